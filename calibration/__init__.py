@@ -1,0 +1,1 @@
+"""From a picture to where the board is: rings, camera and lens."""
