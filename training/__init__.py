@@ -1,0 +1,1 @@
+"""Generates pictures of boards and trains the disc network on them. Not installed."""

@@ -1,0 +1,94 @@
+"""Where a picture cannot show discs, and when its calibration is too poor to trust."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from calibration.board import Calibration
+from calibration.camera import unit_circle
+from calibration.sampling import in_frame
+from scoring.position import Doubt, Point, clock, general_doubt
+from scoring.values import DISC_RADIUS_MM
+from vision.detect import Detection, grid_mm
+from vision.network import CELL_MM, VIEW_MM_PER_PX
+
+BURNT_LEVEL = 250
+HIDDEN_BELIEF = 0.7
+HIDDEN_CELLS = 8  # a disc covers eight
+POOR_SUPPORT = 0.4  # of the worst ring
+POOR_MEAN_SUPPORT = 0.62
+MAX_TILT_DEG = 63
+MIN_PX_PER_MM = 0.36  # a disc under 12 pixels across merges with a peg or a neighbour
+
+
+def _point(xy_mm: np.ndarray) -> Point:
+    return float(xy_mm[0]), float(xy_mm[1])
+
+
+def blind_spots(
+    bgr: np.ndarray,
+    calibration: Calibration,
+    detection: Detection,
+    surface: np.ndarray,
+    discs_mm: np.ndarray,
+) -> tuple[Doubt, ...]:
+    # A disc that scores has its centre a whole radius inside the outer ring.
+    reach_mm = calibration.rings.radii_mm[2] - DISC_RADIUS_MM / 2
+    return (
+        *_cropped(bgr, calibration, reach_mm),
+        *_hidden(detection, reach_mm),
+        *_burnt(detection.view, surface, discs_mm, reach_mm),
+        *_poor_fit(calibration),
+    )
+
+
+def _cropped(bgr: np.ndarray, calibration: Calibration, reach_mm: float) -> Iterator[Doubt]:
+    edge_mm = unit_circle(120) * reach_mm
+    lost = edge_mm[~in_frame(calibration.camera.to_pixels(edge_mm), bgr)]
+    if len(lost):
+        where = _point(lost[(lost @ lost.T > 0.8 * reach_mm**2).sum(1).argmax()])
+        message = f"The board is cut off {clock(where)}: step back to get all of it in the frame."
+        yield general_doubt("cropped", message, where)
+
+
+def _hidden(detection: Detection, reach_mm: float) -> Iterator[Doubt]:
+    cells_mm = grid_mm(len(detection.hidden), CELL_MM)
+    covered = (detection.hidden > HIDDEN_BELIEF) & (np.linalg.norm(cells_mm, axis=-1) < reach_mm)
+    count, labels = cv2.connectedComponents(covered.astype(np.uint8))
+    for label in range(1, count):
+        if (labels == label).sum() >= HIDDEN_CELLS:
+            where = _point(cells_mm[labels == label].mean(0))
+            message = f"A hand or an object may hide a disc {clock(where)}: take it off the board."
+            yield general_doubt("hidden", message, where, key=str(label))
+
+
+def _burnt(
+    view: np.ndarray, surface: np.ndarray, discs_mm: np.ndarray, reach_mm: float
+) -> Iterator[Doubt]:
+    if surface.min() > BURNT_LEVEL - 15:
+        return  # a white board, not glare
+    burnt = cv2.inRange(view, (BURNT_LEVEL,) * 3, (255,) * 3)
+    room_mm = cv2.distanceTransform(burnt, cv2.DIST_L2, 3) * VIEW_MM_PER_PX
+    spots = np.argwhere(room_mm > DISC_RADIUS_MM)
+    spots_mm = (spots[:, ::-1] - (len(view) - 1) / 2) * VIEW_MM_PER_PX
+    open_ = np.hypot(*spots_mm.T) < reach_mm
+    for disc_mm in discs_mm:  # a white disc is burnt out too
+        open_ &= np.hypot(*(spots_mm - disc_mm).T) > DISC_RADIUS_MM
+    if open_.any():
+        where = _point(spots_mm[(room_mm[tuple(spots.T)] * open_).argmax()])
+        message = f"Glare may hide a disc {clock(where)}: move the lamp's reflection off the board."
+        yield general_doubt("glare", message, where)
+
+
+def _poor_fit(calibration: Calibration) -> Iterator[Doubt]:
+    camera = calibration.camera
+    if min(calibration.support) < POOR_SUPPORT or calibration.mean_support < POOR_MEAN_SUPPORT:
+        message = "The rings are hard to make out: check that the drawn ones lie on the lines."
+    elif camera.tilt_deg > MAX_TILT_DEG:
+        message = "From this low, discs hide each other: take the photo from higher up."
+    elif camera.px_per_mm(np.zeros((16, 2)), unit_circle(16)).min() < MIN_PX_PER_MM:
+        message = "The discs are very small in this picture: take it from closer, or higher up."
+    else:
+        return
+    yield general_doubt("fit", message)

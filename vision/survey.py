@@ -1,0 +1,140 @@
+"""Everything that one picture shows of the discs, before they are sorted into sides."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import logit
+
+from calibration.board import Calibration
+from scoring.position import Doubt
+from scoring.values import DISC_RADIUS_MM, HOLE_RADIUS_MM, call_line
+from vision.blind_spots import blind_spots
+from vision.detect import Candidate, Detection, detect
+from vision.outline import Outlines, fit_outlines, sunk_logit
+from vision.shape import HEIGHT_ERROR_MM, HOLE_DEPTH_MM, DiscShape
+from vision.tone import measure_tones, surface_color
+
+SURE = 0.85
+SIZE_SPREAD = 0.05  # of the network's radius, among the discs of one set
+# No disc is larger than tournament size, so discs that look larger lie on a smaller board.
+LARGEST_DISC_MM = 1.04 * DISC_RADIUS_MM
+DITCH_FROM_MM = 12.0  # past the outer ring: nearer than this, a disc is on the surface
+MAX_CANDIDATES = 80
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    xy_mm: np.ndarray  # the centre of its base
+    error_mm: float  # the standard error of its gap to the nearest line
+    log_odds: float  # that it is a disc
+    tone: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    calibration: Calibration
+    shape: DiscShape
+    sightings: tuple[Sighting, ...]  # on the surface
+    hole: Sighting  # whatever is in the hole, be it only its floor
+    ditch_tones: np.ndarray
+    blind_spots: tuple[Doubt, ...]
+
+
+def survey(bgr: np.ndarray, calibration: Calibration, *, may_rescale: bool = True) -> Survey:
+    """Find and measure the discs. They may show that the board is smaller than was assumed."""
+    camera, outer_mm = calibration.camera, calibration.rings.radii_mm[2]
+    detection = detect(bgr, camera)
+    on_surface, in_ditch = _by_place(detection, calibration)
+    trust = np.array([float(found.belief > SURE) for found in on_surface])
+    sizes_mm = [found.radius_mm for found in on_surface if found.belief > SURE]
+    sizes_mm = sizes_mm or [found.radius_mm for found in in_ditch] or [DISC_RADIUS_MM]
+    guess = DiscShape(float(np.median(sizes_mm)))
+    outlines = fit_outlines(bgr, camera, _middles(on_surface), guess, trust)
+    shape = outlines.shape
+    if may_rescale and trust.any() and shape.radius_mm > LARGEST_DISC_MM:
+        return survey(
+            bgr, calibration.rescaled(DISC_RADIUS_MM / shape.radius_mm), may_rescale=False
+        )
+
+    surface = surface_color(detection.view, outer_mm)
+    sunk_mm = camera.lean(np.zeros((1, 2))) * (shape.height_mm - HOLE_DEPTH_MM)
+    middles_mm = np.vstack([outlines.middles_mm, sunk_mm, _middles(in_ditch)])
+    tones = measure_tones(detection.view, camera, shape, middles_mm, surface)
+    sightings = tuple(
+        Sighting(*_placed(calibration, outlines, i), _log_odds(found, guess), tones[i])
+        for i, found in enumerate(on_surface)
+    )
+    hole_odds = _hole_log_odds(sunk_logit(bgr, camera, shape), detection, sightings, shape)
+    return Survey(
+        calibration,
+        shape,
+        sightings,
+        Sighting(np.zeros(2), 0.0, hole_odds, tones[len(sightings)]),
+        tones[len(sightings) + 1 :],
+        blind_spots(bgr, calibration, detection, surface, outlines.middles_mm[trust > 0]),
+    )
+
+
+def _middles(candidates: list[Candidate]) -> np.ndarray:
+    return np.array([found.middle_mm for found in candidates]).reshape(-1, 2)
+
+
+def _is_sunk(found: Candidate) -> bool:
+    reach_mm = np.hypot(*found.middle_mm)
+    return reach_mm < HOLE_RADIUS_MM * (0.65 if found.in_hole > 0.5 else 0.2)
+
+
+def _by_place(
+    detection: Detection, calibration: Calibration
+) -> tuple[list[Candidate], list[Candidate]]:
+    on_surface, in_ditch = [], []
+    for found in detection.candidates[:MAX_CANDIDATES]:
+        base_mm = DiscShape().base(calibration.camera, found.middle_mm)
+        beyond_mm = np.hypot(*base_mm) - calibration.rings.radii_mm[2]
+        if beyond_mm > DITCH_FROM_MM and (found.in_ditch > 0.3 or beyond_mm > 2 * DITCH_FROM_MM):
+            in_ditch += [found] * (found.belief > SURE)
+        elif not _is_sunk(found):
+            on_surface.append(found)
+    return on_surface, in_ditch
+
+
+def _belief_as_log_odds(belief: float) -> float:
+    return float(logit(np.clip(belief, 1e-3, 1 - 1e-3)))
+
+
+def _log_odds(found: Candidate, usual: DiscShape) -> float:
+    """The network judges each disc alone; here it must also be the size of the others."""
+    oddness = np.log(found.radius_mm / usual.radius_mm) / SIZE_SPREAD
+    return _belief_as_log_odds(found.belief) - max(float(oddness) ** 2 - 4, 0) / 4
+
+
+def _hole_log_odds(
+    close_look: float, detection: Detection, sightings: tuple[Sighting, ...], shape: DiscShape
+) -> float:
+    if any(s.log_odds > 0 and np.hypot(*s.xy_mm) < 1.7 * shape.radius_mm for s in sightings):
+        return -np.inf  # a sunk disc stands proud of the surface, so no other can lie this near
+    belief = max((found.belief for found in detection.candidates if _is_sunk(found)), default=0.02)
+    return 0.6 * (close_look + _belief_as_log_odds(belief))
+
+
+def _placed(calibration: Calibration, outlines: Outlines, index: int) -> tuple[np.ndarray, float]:
+    """A disc's base, relative to the nearest line as that is drawn, and the error of its gap."""
+    camera, shape, middle_mm = calibration.camera, outlines.shape, outlines.middles_mm[index]
+    base_mm = shape.base(camera, middle_mm)
+    reach_mm = float(np.hypot(*base_mm))
+    outward = base_mm / max(reach_mm, 1e-6)
+    ring = call_line(reach_mm, shape.radius_mm, calibration.rings).ring
+    wobble_mm, wobble_error_mm = calibration.wobble_at(ring, base_mm)
+    pixel, inside_mm = camera.to_pixels(middle_mm), calibration.rings.radii_mm[ring] - reach_mm
+    errors_mm = [
+        np.sqrt(outward @ outlines.covariances[index] @ outward),
+        outlines.radius_error_mm,
+        calibration.line_width_error_mm / 2,
+        wobble_error_mm,
+        HEIGHT_ERROR_MM / 2 * (camera.lean(base_mm) @ outward),
+        *(
+            rings.radii_mm[ring] - np.hypot(*shape.base(other, other.to_board(pixel))) - inside_mm
+            for other, rings in calibration.alternatives
+        ),
+    ]
+    return base_mm - outward * wobble_mm, float(np.linalg.norm(errors_mm))
