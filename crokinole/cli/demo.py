@@ -1,0 +1,33 @@
+"""`crokinole demo`."""
+
+from typing import Annotated
+
+import typer
+
+from crokinole import samples
+from crokinole.cli import options
+from crokinole.cli.report import print_result
+from crokinole.cli.score import score_source
+from crokinole.cli.terminal import say
+from crokinole.cli.watch import watch
+from crokinole.files import home
+
+
+def demo(
+    live: Annotated[bool, typer.Option("--live", help="Watch a short clip instead.")] = False,
+    port: options.Port = None,
+    no_open: options.NoOpen = False,
+) -> None:
+    """Score a bundled render, with no board or camera of your own."""
+    if live:
+        watch(str(samples.CLIP), real_time=True, port=port, no_open=no_open)
+        return
+    from crokinole.drawing import annotate, to_jpeg
+
+    result = score_source(str(samples.PHOTO))
+    print_result(result)
+    home().mkdir(parents=True, exist_ok=True)
+    picture = home() / "demo-scored.jpg"
+    picture.write_bytes(to_jpeg(annotate(result)))
+    say(f"Annotated picture: {picture}")
+    say("Next: crokinole score YOUR_PHOTO, or crokinole serve --lan for your phone.", "dim")

@@ -1,0 +1,71 @@
+"""The `crokinole` command."""
+
+import io
+import os
+import sys
+import warnings
+from typing import Annotated
+
+import typer
+
+from crokinole.cli import calibrate, demo, game, score, serve, watch
+from crokinole.cli.terminal import say, warn
+from scoring.errors import CrokinoleError, InputError
+
+app = typer.Typer(
+    help="Score crokinole from a photo or a webcam. Try: crokinole demo",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (
+    demo.demo,
+    score.score,
+    serve.serve,
+    watch.watch,
+    watch.cameras,
+    calibrate.calibrate,
+):
+    app.command()(command)
+app.add_typer(game.app, name="game")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        say(f"crokinole {version('crokinole')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    # The matrices are small, so BLAS threads only spin, and each reserves memory.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Faults are reported in our own words; FFmpeg's would repeat a stream's password.
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    warnings.filterwarnings("ignore", module="PIL")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        # File arguments are expanded by `files.expand`; Click would expand names and colours too.
+        app(prog_name="crokinole", windows_expand_args=False)
+    except CrokinoleError as error:
+        warn(error, "red")
+        sys.exit(2 if isinstance(error, InputError) else 1)
+    except OSError as error:
+        place = error.filename or "the output"
+        warn(f"Cannot write {place}: {error.strerror}. Choose another place, or make room.", "red")
+        sys.exit(1)

@@ -1,0 +1,39 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from scoring.game import MAX_DISCS, Rules
+
+AsJson = Annotated[bool, Option("--json", help="Print JSON lines and nothing else.")]
+Colors = Annotated[
+    str | None, Option(metavar="A,B", help="The sides in play, such as black,natural.")
+]
+Twenties = Annotated[
+    list[str] | None,
+    Option(metavar="COLOR=N", help="20s that were lifted out and set aside. Once for each side."),
+]
+Overhang = Annotated[
+    str | None,
+    Option(metavar="MM", help="How far a disc's rim reaches past its bottom edge. Default: 0."),
+]
+Points = Annotated[
+    str | None,
+    Option(
+        metavar='"X,Y X,Y ..."',
+        help="If no board is found: the hole's pixel, then five or more on the outer ring.",
+    ),
+]
+AnnotateFolder = Annotated[
+    Path | None, Option(metavar="DIR", help="Write each photo, marked up, into this folder.")
+]
+GameId = Annotated[int | None, Option("--game", metavar="ID", help="Default: the newest game.")]
+RuleSet = Annotated[Rules | None, Option(case_sensitive=False, help="Default: classic.")]
+Discs = Annotated[
+    int | None, Option(min=1, max=MAX_DISCS, help="Discs a side. Default: as the rules have it.")
+]
+Port = Annotated[int | None, Option(min=0, max=65535, help="The page's port. Default: 8420.")]
+Lan = Annotated[bool, Option("--lan", help="Let phones on this network open the page, by QR code.")]
+NoOpen = Annotated[bool, Option("--no-open", help="Do not open a browser.")]

@@ -1,0 +1,151 @@
+"""`crokinole score`."""
+
+import os
+import sys
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, BinaryIO
+
+import typer
+
+from crokinole import spreadsheet
+from crokinole.cli import options, report
+from crokinole.cli.terminal import emit, err, out, say, warn
+from crokinole.files import MAX_PHOTO_BYTES, STDIN, expand
+from crokinole.typed import parse_colors, parse_overhang, parse_points, parse_twenties
+from scoring.errors import InputError
+from scoring.position import Position, general_doubt
+
+if TYPE_CHECKING:
+    from crokinole.result import Result
+
+MAX_WORKERS = 4  # each holds one photo and its working arrays, about 150 MB
+
+
+def score_source(source: str, **settings: Any) -> "Result":
+    """Score the file of that name, or standard input."""
+    from crokinole.pipeline import score
+
+    return replace(score(picture_named(source), **settings), source=source)
+
+
+def picture_named(source: str) -> str | bytes:
+    if source != STDIN:
+        return source
+    if sys.stdin.isatty():
+        raise InputError('"-" reads a photo from standard input, but none is piped in.')
+    return sys.stdin.buffer.read(MAX_PHOTO_BYTES + 1)
+
+
+def annotated(result: "Result", folder: Path) -> Path:
+    from crokinole.drawing import annotate, to_jpeg
+
+    return report.save_picture(folder, result.source, "scored", to_jpeg(annotate(result)))
+
+
+def _in_order(work: Callable[[str], "Result"], sources: Sequence[str]) -> Iterator["Result"]:
+    """Work on a few photos at once, never far ahead, so that memory stays flat."""
+    workers = min(os.cpu_count() or 1, MAX_WORKERS)
+    pending: deque[Future[Result]] = deque()
+    pool = ThreadPoolExecutor(workers)
+    try:
+        for source in sources:
+            pending.append(pool.submit(work, source))
+            if len(pending) > workers:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _with_progress(results: Iterator["Result"], count: int) -> Iterator["Result"]:
+    if count < 3 or not err.is_terminal:
+        yield from results
+        return
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    progress = Progress(*columns, console=err, transient=True, redirect_stdout=False)
+    task = progress.add_task("Scoring", total=count)
+    for _ in range(count):
+        with progress:  # taken down while a result is printed
+            result = next(results)
+        progress.advance(task)
+        yield result
+
+
+def _open_csv(target: str, sources: Sequence[str], stack: ExitStack) -> BinaryIO:
+    path = Path(target)
+    if target == STDIN:
+        sheet = sys.stdout.buffer
+    elif path.is_file() and (path.suffix.lower() not in (".csv", ".txt") or target in sources):
+        raise InputError(f"--csv would overwrite {target}. Give it a name such as scores.csv.")
+    else:
+        sheet = stack.enter_context(path.open("wb"))
+    sheet.write(spreadsheet.START + spreadsheet.csv_row(report.CSV_COLUMNS))
+    return sheet
+
+
+def score(
+    photos: Annotated[
+        list[str],
+        typer.Argument(metavar="PHOTO|FOLDER...", help='Files, folders, wildcards, or "-".'),
+    ],
+    as_json: options.AsJson = False,
+    colors: options.Colors = None,
+    twenties: options.Twenties = None,
+    overhang: options.Overhang = None,
+    points: options.Points = None,
+    annotate: options.AnnotateFolder = None,
+    csv: Annotated[
+        str | None, typer.Option(metavar="FILE", help='Write a row a photo; "-" prints them.')
+    ] = None,
+) -> None:
+    """Score photos taken after a round."""
+    sides, set_aside = parse_colors(colors), parse_twenties(twenties)
+    settings = {"overhang_mm": parse_overhang(overhang), "points": parse_points(points)}
+    Position().check_twenties(set_aside)
+    if as_json and csv == STDIN:
+        raise InputError("--json and --csv cannot both print. Give --csv a file name.")
+    sources = expand(photos)
+    results = _in_order(lambda name: score_source(name, colors=sides, **settings), sources)
+    for_people = not as_json and csv != STDIN
+    exit_code, last_scored = 0, None
+    with ExitStack() as stack:
+        sheet = None if csv is None else _open_csv(csv, sources, stack)
+        for index, result in enumerate(_with_progress(results, len(sources))):
+            try:
+                result = result.with_twenties(set_aside) if result.scored else result
+            except InputError as error:
+                if len(sources) == 1:
+                    raise
+                warn(f"{result.source}: {error}", "red")
+                exit_code, result = 2, _without_twenties(result, error)
+            exit_code = max(exit_code, int(not result.scored))
+            last_scored = result if result.scored else last_scored
+            picture = annotated(result, annotate) if annotate and result.scored else None
+            if sheet:
+                sheet.write(spreadsheet.csv_row(report.csv_cells(result)))
+                sheet.flush()
+            if as_json:
+                emit(result.as_dict() | ({"annotated": str(picture)} if picture else {}))
+            if for_people:
+                out.line(min(index, 1))
+                report.print_result(result)
+                if picture:
+                    say(f"Annotated picture: {picture}")
+    if for_people and last_scored and not set_aside:
+        report.remind_of_twenties(last_scored)
+    raise typer.Exit(exit_code)
+
+
+def _without_twenties(result: "Result", error: InputError) -> "Result":
+    """In a batch the photo keeps its line, but cannot pass as `ok`."""
+    doubt = general_doubt("twenties", f"The 20s given were not added. {error}")
+    position = replace(result.position, suspicions=(doubt, *result.position.suspicions))
+    return replace(result, position=position)

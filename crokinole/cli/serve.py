@@ -1,0 +1,6 @@
+def serve():
+    pass
+
+
+def cameras():
+    pass

@@ -1,0 +1,49 @@
+"""Printing and asking. What users typed is always printed as text, never as markup."""
+
+import json
+import re
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+out = Console(markup=False, emoji=False, highlight=False)
+err = Console(markup=False, emoji=False, highlight=False, stderr=True)
+
+
+def plain(text: object, style: str = "") -> Text:
+    """Control characters are replaced, so that a file's name cannot drive the terminal."""
+    return Text(re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", str(text)), style)
+
+
+def say(text: object, style: str = "") -> None:
+    out.print(plain(text, style), soft_wrap=True)
+
+
+def warn(text: object, style: str = "") -> None:
+    err.print(plain(text, style), soft_wrap=True)
+
+
+def emit(record: Any) -> None:
+    sys.stdout.write(json.dumps(record) + "\n")
+    sys.stdout.flush()
+
+
+def table(headings: Iterable[str], rows: Iterable[Iterable[object]], *, words: int = 1) -> Table:
+    """The first `words` columns are aligned left, the rest right, as numbers."""
+    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for index, heading in enumerate(headings):
+        grid.add_column(
+            plain(heading), justify="left" if index < words else "right", overflow="fold"
+        )
+    for row in rows:
+        grid.add_row(*(cell if isinstance(cell, Text) else plain(cell) for cell in row))
+    return grid
+
+
+def can_ask() -> bool:
+    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))

@@ -1,0 +1,6 @@
+def watch():
+    pass
+
+
+def cameras():
+    pass

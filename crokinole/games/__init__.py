@@ -1,0 +1,1 @@
+"""Stored games. Only `photo_round` needs OpenCV."""

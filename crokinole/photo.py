@@ -1,0 +1,134 @@
+"""Reads a photo file into upright sRGB pixels of a size that is enough to measure."""
+
+import io
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+import pillow_heif
+from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
+
+from calibration.sampling import shrink
+from crokinole.files import MAX_PHOTO_BYTES, VIDEO_SUFFIXES
+from scoring.errors import CrokinoleError, InputError
+
+MAX_PIXELS = 250_000_000  # phones reach 200 million
+ENOUGH_PX = 1500  # on the long side: about 0.5 mm a pixel on a board that fills the frame
+FILM_DIAGONAL_MM = 43.27
+FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "TIFF", "BMP", "GIF")
+
+pillow_heif.register_heif_opener()
+if Image.MAX_IMAGE_PIXELS:
+    Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
+
+TOO_MANY_PIXELS = f"The picture has over {MAX_PIXELS // 10**6} megapixels. Save a smaller copy."
+
+
+class UnreadableError(CrokinoleError):
+    """A file is not a whole picture."""
+
+
+@dataclass(frozen=True, eq=False)
+class Photo:
+    bgr: np.ndarray
+    full_size_wh: tuple[int, int]  # upright, before it was reduced to `bgr`
+    focal_px: float | None = None  # in pixels of `bgr`, as EXIF has it
+
+    @classmethod
+    def from_array(cls, bgr: np.ndarray) -> "Photo":
+        if bgr.dtype != np.uint8 or bgr.ndim != 3 or bgr.shape[2] != 3 or not bgr.size:
+            raise InputError(
+                f"Expected a BGR array of uint8 with shape (height, width, 3), as cv2.imread "
+                f"gives, not {bgr.dtype} with shape {bgr.shape}."
+            )
+        small = shrink(np.ascontiguousarray(bgr), 1 / _reduction(bgr.shape[:2]))
+        return cls(small, (bgr.shape[1], bgr.shape[0]))
+
+    @property
+    def _scale(self) -> np.ndarray:
+        return np.divide(self.full_size_wh, self.bgr.shape[1::-1])
+
+    def to_full(self, pixels: np.ndarray) -> np.ndarray:
+        return (pixels + 0.5) * self._scale - 0.5
+
+    def from_full(self, pixels: np.ndarray) -> np.ndarray:
+        return (pixels + 0.5) / self._scale - 0.5
+
+
+def _reduction(size: tuple[int, ...]) -> int:
+    return max(min(max(size) // ENOUGH_PX, min(size)), 1)
+
+
+def read_photo(source: Path | bytes) -> Photo:
+    """Raises `UnreadableError` with the cause."""
+    try:
+        with io.BytesIO(source) if isinstance(source, bytes) else source.open("rb") as file:
+            return _decode(file if file.seekable() else io.BytesIO(file.read(MAX_PHOTO_BYTES + 1)))
+    except UnreadableError:
+        raise
+    except FileNotFoundError:
+        cause = "There is no such file. Check the name and the folder."
+    except PermissionError:
+        cause = "Permission to read the file was denied. Change its permissions, or use a copy."
+    except IsADirectoryError:
+        cause = "This is a folder with no photos in it. Name a photo, or a folder that holds some."
+    except Image.DecompressionBombError:
+        cause = TOO_MANY_PIXELS
+    except UnidentifiedImageError:
+        cause = "The file is not a picture. Use JPEG, HEIC, PNG, WebP, AVIF, TIFF or BMP."
+        if isinstance(source, Path) and source.suffix.lower() in VIDEO_SUFFIXES:
+            cause = "This is a video. Use `crokinole watch` for it."
+    except MemoryError:
+        cause = "There is not enough memory to open the picture. Save a smaller copy."
+    except Exception as error:  # decoders raise many kinds on damaged data
+        detail = " ".join(str(error).split())
+        cause = f"The file is cut off or damaged ({detail}). Copy it from the camera again."
+    raise UnreadableError(cause)
+
+
+def _decode(file: BinaryIO) -> Photo:
+    size_bytes = file.seek(0, io.SEEK_END)
+    file.seek(0)
+    if not size_bytes:
+        raise UnreadableError("The file is empty. Copy it from the camera again.")
+    # Opened first, since that reads only the header, so that a long video is still called a video.
+    image: Image.Image = Image.open(file, formats=FORMATS)
+    if size_bytes > MAX_PHOTO_BYTES:
+        raise UnreadableError(f"The file is over {MAX_PHOTO_BYTES // 10**6} MB. Save it as JPEG.")
+    width, height = image.size
+    if width * height > MAX_PIXELS:
+        raise UnreadableError(TOO_MANY_PIXELS)
+    reduction = _reduction(image.size)
+    image.draft(None, (width // reduction, height // reduction))
+    exif = image.getexif()
+    focal_35mm = exif.get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.FocalLengthIn35mmFilm)
+    ImageOps.exif_transpose(image, in_place=True)
+    if (image.width > image.height) != (width > height):
+        width, height = height, width
+    image = _in_srgb(image)
+    bgr = np.frombuffer(image.tobytes("raw", "BGR"), np.uint8).reshape(image.height, -1, 3)
+    focal_px = None
+    if isinstance(focal_35mm, int) and 10 <= focal_35mm <= 250:
+        focal_px = focal_35mm / FILM_DIAGONAL_MM * float(np.hypot(*image.size))
+    return Photo(bgr, (width, height), focal_px)
+
+
+def _in_srgb(image: Image.Image) -> Image.Image:
+    profile = image.info.get("icc_profile")
+    if image.mode.startswith("I"):  # Pillow clips 16-bit grey where it should scale
+        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    if image.mode not in ("RGB", "CMYK"):
+        image.info.pop("transparency", None)
+        image = image.convert("RGB")
+    if (reduction := _reduction(image.size)) > 1:
+        image = image.reduce(reduction)
+    if profile:
+        with suppress(ImageCms.PyCMSError):  # a profile that does not fit costs only a tint
+            srgb = ImageCms.createProfile("sRGB")
+            image = (
+                ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode="RGB")
+                or image
+            )
+    return image if image.mode == "RGB" else image.convert("RGB")

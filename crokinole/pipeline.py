@@ -1,0 +1,67 @@
+"""The whole way from a photo to a score."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from calibration.board import Calibration, NoBoardError
+from calibration.find import calibrate
+from calibration.points import calibrate_from_points
+from crokinole.photo import Photo, UnreadableError, read_photo
+from crokinole.result import Result
+from scoring.colors import side_colors
+from scoring.position import Point, check_overhang
+from scoring.totals import MAX_DISCS_A_SIDE
+from vision.reading import read_position
+from vision.sides import sort_into_sides
+from vision.survey import survey
+
+Picture = str | os.PathLike[str] | bytes | np.ndarray
+
+
+def score(
+    picture: Picture,
+    *,
+    colors: Sequence[str] | None = None,
+    twenties: Mapping[str, int] | None = None,
+    overhang_mm: float | None = None,
+    points: Sequence[Point] | None = None,
+    discs_a_side: int = MAX_DISCS_A_SIDE,
+) -> Result:
+    """Score a photo given as a path, as a file's bytes or as a BGR array.
+
+    `colors` names the sides in play, and `twenties` counts the 20s set aside, by colour.
+    `overhang_mm` is how far a disc's rim reaches past its bottom edge. `points` are pixels that
+    show where the board is: the hole, then five or more on the outer ring.
+
+    A picture that cannot be scored gives a result that says why. Bad arguments raise `InputError`.
+    """
+    colors = None if colors is None else side_colors(colors)
+    check_overhang(overhang_mm)
+    source = os.fspath(picture) if isinstance(picture, str | os.PathLike) else ""
+    try:
+        photo = open_picture(picture)
+        calibration = find_board(photo, points)
+    except UnreadableError as error:
+        return Result(source, failure=str(error))
+    except NoBoardError as error:
+        return Result(source, photo=photo, failure=str(error))
+    seen = survey(photo.bgr, calibration)
+    sorting = sort_into_sides(seen, colors)
+    position = read_position(seen, sorting, overhang_mm=overhang_mm, discs_a_side=discs_a_side)
+    return Result(source, position.with_twenties(twenties or {}), photo, seen.calibration)
+
+
+def open_picture(picture: Picture) -> Photo:
+    if isinstance(picture, np.ndarray):
+        return Photo.from_array(picture)
+    return read_photo(picture if isinstance(picture, bytes) else Path(picture))
+
+
+def find_board(photo: Photo, points: Sequence[Point] | None) -> Calibration:
+    if points is None:
+        return calibrate(photo.bgr, focal_px=photo.focal_px)
+    pixels = photo.from_full(np.array(points, float).reshape(-1, 2))
+    return calibrate_from_points(photo.bgr, pixels, focal_px=photo.focal_px)
