@@ -23,6 +23,7 @@ class Calibration:
     camera: Camera
     rings: Rings
     size_wh: tuple[int, int]
+    polarity: int  # 1 for lines darker than the board, -1 for paler
     residual_px: float
     support: tuple[float, ...]  # for each ring, the share of its visible length where it was found
     line_width_error_mm: float
@@ -45,6 +46,23 @@ class Calibration:
         count = self.wobble_mm.shape[1]
         sector = round(np.arctan2(xy_mm[1], xy_mm[0]) / (2 * np.pi) * count) % count
         return float(self.wobble_mm[ring, sector]), float(self.wobble_error_mm[ring, sector])
+
+    def turned(self, angle_rad: float) -> "Calibration":
+        """The same fit with its axes turned: what was at `angle_rad` is now on the x axis."""
+        cos, sin = np.cos(angle_rad), np.sin(angle_rad)
+        turn = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
+        sectors = -round(angle_rad / (2 * np.pi) * self.wobble_mm.shape[1])
+
+        def spun(camera: Camera) -> Camera:
+            return replace(camera, rotation=camera.rotation @ turn, eye_mm=camera.eye_mm @ turn)
+
+        return replace(
+            self,
+            camera=spun(self.camera),
+            wobble_mm=np.roll(self.wobble_mm, sectors, 1),
+            wobble_error_mm=np.roll(self.wobble_error_mm, sectors, 1),
+            alternatives=tuple((spun(camera), rings) for camera, rings in self.alternatives),
+        )
 
     def rescaled(self, factor: float) -> "Calibration":
         """The same picture of a board `factor` times the size."""

@@ -51,6 +51,7 @@ def calibrate_from_points(
         camera=guesses[0].camera,
         rings=Rings(),
         size_wh=priors.size_wh,
+        polarity=1,
         residual_px=ellipse.misfit_px(pixels[1:]),
         support=(0, 0, 0),
         line_width_error_mm=1.0,

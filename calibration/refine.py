@@ -65,10 +65,10 @@ def refine(level: np.ndarray, guess: Guess, priors: Priors) -> Calibration | Non
     )
     closer = _follow(level, guess, priors, reach_mm=3)
     final = closer and _follow(level, closer[0], priors, reach_mm=3)
-    return _measured(final[1], final[2], priors) if final else None
+    return _measured(*final, priors) if final else None
 
 
-def _measured(fit: Fit, tracing: Tracing, priors: Priors) -> Calibration | None:
+def _measured(guess: Guess, fit: Fit, tracing: Tracing, priors: Priors) -> Calibration | None:
     points = tracing.points
     misses_px = fit.residuals_mm * points.px_per_mm
     on_line = (np.abs(fit.residuals_mm) < 0.7) | (np.abs(misses_px) < 0.6)
@@ -81,6 +81,7 @@ def _measured(fit: Fit, tracing: Tracing, priors: Priors) -> Calibration | None:
         camera=fit.camera,
         rings=Rings(fit.radii_mm, width_mm),
         size_wh=priors.size_wh,
+        polarity=guess.polarity,
         residual_px=1.48 * float(np.median(np.abs(misses_px))),
         support=tuple((found / np.maximum(tracing.places_in_frame, PLACES_A_RING / 3)).tolist()),
         line_width_error_mm=width_error_mm,

@@ -37,13 +37,17 @@ def _whole(photo: Photo, calibration: Calibration) -> tuple[Image.Image, Marks]:
     return _view(photo, size_wh, zoom, np.zeros(2)), Marks(calibration.camera, size_wh, zoom)
 
 
+def close_up_mm(doubt: Doubt) -> float:
+    """How far around a doubt a person needs to see."""
+    return {"line": 28, "disc": 45, "hole": 45, "side": 45}.get(doubt.kind, 90)
+
+
 def enlarged(result: Result, doubt: Doubt, size_px: int = INSET_PX) -> Image.Image | None:
     """The place that a doubt is about, close up; None if it is about the whole picture."""
     if doubt.xy_mm is None:
         return None
     photo, calibration = result.board()
-    reach_mm = 30 if doubt.kind == "line" else 45 if doubt.kind in ("disc", "hole", "side") else 90
-    around = calibration.camera.to_pixels(doubt.xy_mm + unit_circle(16) * reach_mm)
+    around = calibration.camera.to_pixels(doubt.xy_mm + unit_circle(16) * close_up_mm(doubt))
     span_px = np.ptp(around, axis=0).max()
     zoom, corner_px = size_px / span_px, around.mean(0) - span_px / 2
     marks = Marks(calibration.camera, (size_px, size_px), zoom, corner_px)

@@ -68,8 +68,11 @@ class Marks:
     def footprints(self, position: Position) -> None:
         """Each disc as seen from straight above: what is measured against the lines."""
         for disc in position.discs:
-            radius_mm = position.disc_radius_mm - (position.overhang_mm or 0)
-            self.loop(self.camera.to_pixels(disc.xy_mm + unit_circle(60) * radius_mm), ALERT, 1.5)
+            self.loop(
+                self.camera.to_pixels(disc.xy_mm + unit_circle(60) * position.touching_radius_mm),
+                ALERT,
+                1.5,
+            )
 
     def discs(self, position: Position) -> None:
         shape = DiscShape(position.disc_radius_mm)

@@ -61,6 +61,16 @@ def _reduction(size: tuple[int, ...]) -> int:
     return max(min(max(size) // ENOUGH_PX, min(size)), 1)
 
 
+def is_photo(path: Path) -> bool:
+    try:
+        with Image.open(path, formats=FORMATS):
+            return True
+    except Image.DecompressionBombError:
+        return True
+    except (OSError, ValueError, SyntaxError, RuntimeError):
+        return False
+
+
 def read_photo(source: Path | bytes) -> Photo:
     """Raises `UnreadableError` with the cause."""
     try:

@@ -124,9 +124,12 @@ class Position:
     dismissed: frozenset[str] = frozenset()
     last_id: int = 0  # so that a removed disc's number is not used again
 
+    @property
+    def touching_radius_mm(self) -> float:
+        return self.disc_radius_mm - (self.overhang_mm or 0)
+
     def line_call(self, disc: Disc) -> LineCall:
-        radius_mm = self.disc_radius_mm - (self.overhang_mm or 0)
-        return call_line(math.hypot(*disc.xy_mm), radius_mm, self.rings)
+        return call_line(math.hypot(*disc.xy_mm), self.touching_radius_mm, self.rings)
 
     def value(self, disc: Disc) -> int:
         if disc.decided is not None:

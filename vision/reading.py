@@ -49,11 +49,11 @@ def read_position(
     hole = replace(seen.hole, log_odds=hole_log_odds(seen.hole, palette))
     discs: list[Disc] = []
     doubts = [*seen.blind_spots, *_misnamed(palette)]
-    for index, sighting in enumerate((*seen.sightings, hole)):
+    for sighting in (*seen.sightings, hole):
         log_odds = sighting.log_odds - (sighting is not hole) * _strangeness(sighting, palette)
         if log_odds < -SURE_LOG_ODDS:
             continue
-        wider = _with_room_for(palette, sighting.tone)
+        wider = with_room_for(palette, sighting.tone)
         ranked = wider.ranked(sighting.tone)
         x, y = sighting.xy_mm.tolist()
         disc = Disc(len(discs) + 1, ranked[0][1], (x, y), sighting.error_mm, sighting is hole)
@@ -63,7 +63,9 @@ def read_position(
         if not position.value(disc):
             continue
         if log_odds < SURE_LOG_ODDS:
-            doubts.append(_maybe_disc(disc, f"disc{index}", counted=log_odds > 0))
+            doubts.append(
+                _maybe_disc(disc, f"disc@{x // 20:.0f},{y // 20:.0f}", counted=log_odds > 0)
+            )
         if log_odds > 0:
             doubts += _unclear_side(disc, ranked, palette, discs=seen.sightings)
     return replace(
@@ -90,7 +92,7 @@ def hole_log_odds(hole: Sighting, palette: Palette) -> float:
     return hole.log_odds + HOLE_PRIOR + by_color
 
 
-def _with_room_for(palette: Palette, tone: np.ndarray) -> Palette:
+def with_room_for(palette: Palette, tone: np.ndarray) -> Palette:
     """With one more side, if there are not yet two and `tone` is unlike the one there is."""
     if len(palette.tones) >= 2 or (palette.tones and palette.ranked(tone)[0][0] < PLAINLY_APART):
         return palette

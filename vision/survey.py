@@ -38,6 +38,7 @@ class Survey:
     hole: Sighting  # whatever is in the hole, be it only its floor
     ditch_tones: np.ndarray
     blind_spots: tuple[Doubt, ...]
+    hidden: np.ndarray  # as in `Detection`
 
 
 def survey(bgr: np.ndarray, calibration: Calibration, *, may_rescale: bool = True) -> Survey:
@@ -72,6 +73,7 @@ def survey(bgr: np.ndarray, calibration: Calibration, *, may_rescale: bool = Tru
         Sighting(np.zeros(2), 0.0, hole_odds, tones[len(sightings)]),
         tones[len(sightings) + 1 :],
         blind_spots(bgr, calibration, detection, surface, outlines.middles_mm[trust > 0]),
+        detection.hidden,
     )
 
 

@@ -29,10 +29,6 @@ def surface_color(view: np.ndarray, reach_mm: float) -> np.ndarray:
     return np.median(sample(view, view_pixels(view, inside))[0], 0)
 
 
-def to_lab(bgr: np.ndarray) -> np.ndarray:
-    return cv2.cvtColor(np.float32(bgr).reshape(1, -1, 3) / 255, cv2.COLOR_BGR2Lab)[0]
-
-
 def tone_distances(ones: np.ndarray, others: np.ndarray) -> np.ndarray:
     """(n, m) distances between (n, 3) and (m, 3) tones."""
     return deltaE_cie76(ones[:, None], others[None])
@@ -62,7 +58,13 @@ def measure_tones(
     around = sample(view, view_pixels(view, spots)) @ _LUMA + 4
     local = np.array([np.median(np.r_[row[ok], level]) for row, ok in zip(around, bare)]) / level
     gain = local ** -np.where(local < 1, SHADE_SHARE, GLARE_SHARE)
-    exposure = min((MAPLE_BGR @ _LUMA / level) ** EXPOSURE_SHARE, 2.0)
-    cast = np.clip(MAPLE_BGR / (surface + 4) * level / (MAPLE_BGR @ _LUMA), 0.8, 2) ** CAST_SHARE
-    lit = colors * gain[:, None] * exposure * cast
-    return to_lab(lit / np.maximum(lit.max(1, keepdims=True) / 255, 1))
+    return tones_of(colors * gain[:, None], surface)
+
+
+def tones_of(colors: np.ndarray, surface: np.ndarray) -> np.ndarray:
+    """(n, 3) tones of (n, 3) BGR colours, seen in the light that makes the board `surface`."""
+    dimness = MAPLE_BGR @ _LUMA / (surface @ _LUMA + 4)
+    cast = np.clip(MAPLE_BGR / (surface + 4) / dimness, 0.8, 2) ** CAST_SHARE
+    lit = colors * min(dimness**EXPOSURE_SHARE, 2.0) * cast
+    lit /= np.maximum(lit.max(1, keepdims=True), 255)
+    return cv2.cvtColor(lit.astype(np.float32)[None], cv2.COLOR_BGR2Lab)[0]

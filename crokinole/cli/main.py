@@ -60,8 +60,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
-        # File arguments are expanded by `files.expand`; Click would expand names and colours too.
-        app(prog_name="crokinole", windows_expand_args=False)
+        app(watch.with_bare_game(sys.argv[1:]), prog_name="crokinole")
     except CrokinoleError as error:
         warn(error, "red")
         sys.exit(2 if isinstance(error, InputError) else 1)

@@ -1,6 +1,75 @@
-def serve():
-    pass
+"""`crokinole serve`."""
+
+import sys
+import threading
+import time
+import webbrowser
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from crokinole.cli import options
+from crokinole.cli.terminal import err, warn
+
+if TYPE_CHECKING:
+    from crokinole.live.session import Session
 
 
-def cameras():
-    pass
+@contextmanager
+def open_page(
+    port: int | None,
+    *,
+    lan: bool,
+    browse: bool,
+    session: "Session | None" = None,
+    reset_key: bool = False,
+) -> Iterator[None]:
+    """Run the web app while the block lasts, and say where it is."""
+    from crokinole.web.access import Access, load_key
+    from crokinole.web.app import create_app
+    from crokinole.web.server import lan_address, listen, running
+
+    # `watch` does not stop for want of a port that nobody asked for.
+    with listen(port, lan=lan, any_free=session is not None) as listener:
+        key = load_key(reset=reset_key) if lan or reset_key else None
+        access = Access(key if lan else None)
+        port = listener.getsockname()[1]
+        entrance = f"/?key={key}" if lan else "/"
+        with running(create_app(access, session), listener):
+            address = f"http://127.0.0.1:{port}{entrance}{'#/live' if session else ''}"
+            warn(f"The page is at {address}")
+            if lan:
+                base = f"http://{lan_address()}:{port}"
+                _print_qr_code(base + entrance)
+                warn(f"Phone: scan the code, or open {base}{entrance}")
+                warn(f"Television: open {base}/tv and type the pairing code {access.code}")
+            if browse:  # on a thread, for a text browser would not return
+                threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+            yield
+
+
+def _print_qr_code(address: str) -> None:
+    import segno
+
+    blocks = err.encoding.startswith("utf")
+    segno.make(address, error="l").terminal(sys.stderr, border=2, compact=blocks)
+
+
+def serve(
+    port: options.Port = None,
+    lan: options.Lan = False,
+    no_open: options.NoOpen = False,
+    reset_key: Annotated[
+        bool, typer.Option("--reset-key", help="Make a new key, which locks out paired devices.")
+    ] = False,
+) -> None:
+    """Start the page for the phone at the table and the television behind it."""
+    with (
+        suppress(KeyboardInterrupt),
+        open_page(port, lan=lan, browse=not no_open, reset_key=reset_key),
+    ):
+        warn("Press Ctrl-C to stop." if lan else "Add --lan to use a phone. Press Ctrl-C to stop.")
+        while True:
+            time.sleep(3600)

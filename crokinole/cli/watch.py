@@ -1,6 +1,152 @@
-def watch():
-    pass
+"""`crokinole watch` and `crokinole cameras`."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from crokinole.cli import options
+from crokinole.cli.serve import open_page
+from crokinole.cli.terminal import emit, out, say, table
+from crokinole.games.records import Game
+from crokinole.games.store import Store, check_open
+from crokinole.typed import parse_colors, parse_overhang
+from scoring.errors import CrokinoleError, InputError
+from scoring.events import Event
+from scoring.game import Rules, usual_discs
+from scoring.play import Terms
+from scoring.shots import SWITCHABLE, Call, House
+
+NEWEST = "newest"
+_CALLS = ", ".join(SWITCHABLE)
 
 
-def cameras():
-    pass
+def with_bare_game(arguments: Sequence[str]) -> list[str]:
+    """`watch --game` with no number means the newest game; Typer has no optional values."""
+    spelt_out = list(arguments)
+    if spelt_out[:1] == ["watch"] and "--game" in spelt_out:
+        after = spelt_out.index("--game") + 1
+        if not any(word.isdecimal() or word == NEWEST for word in spelt_out[after : after + 1]):
+            spelt_out.insert(after, NEWEST)
+    return spelt_out
+
+
+def _calls(typed: list[str] | None) -> frozenset[Call]:
+    names = {name.strip().lower() for entry in typed or () for name in entry.split(",")}
+    if unknown := names - set(SWITCHABLE):
+        raise InputError(f'"{unknown.pop()}" cannot be switched. These can: {_CALLS}.')
+    return frozenset(map(Call, names))
+
+
+def _game(typed: str | None, **given: object) -> Game | None:
+    if typed is None:
+        return None
+    if typed != NEWEST and not typed.isdecimal():
+        raise InputError(f'"{typed}" is no game\'s number. `crokinole game list` shows them.')
+    game = Store().game(None if typed == NEWEST else int(typed))
+    check_open(game)
+    for name, value in given.items():
+        if value not in (None, getattr(game.setup, name)):
+            raise InputError(f"Game {game.id} has its own {name}. Leave --{name} out.")
+    return game
+
+
+def watch(
+    source: Annotated[
+        str, typer.Argument(metavar="[CAMERA|URL|FILE]", help="Default: camera 0.")
+    ] = "0",
+    as_json: options.AsJson = False,
+    game_id: Annotated[
+        str | None,
+        typer.Option("--game", metavar="[ID]", help="Book rounds into this game, or the newest."),
+    ] = None,
+    rules: options.RuleSet = None,
+    discs: options.Discs = None,
+    colors: options.Colors = None,
+    overhang: options.Overhang = None,
+    foul: Annotated[
+        list[str] | None, typer.Option(metavar="CALL", help=f"Make a foul of: {_CALLS}.")
+    ] = None,
+    allow: Annotated[
+        list[str] | None, typer.Option(metavar="CALL", help="Allow one of those.")
+    ] = None,
+    no_referee: Annotated[bool, typer.Option("--no-referee", help="Call no shots.")] = False,
+    annotate: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save the video with the overlay.")
+    ] = None,
+    real_time: Annotated[
+        bool, typer.Option("--real-time", help="Play a file at its own speed, like a camera.")
+    ] = False,
+    port: options.Port = None,
+    lan: options.Lan = False,
+    no_open: options.NoOpen = False,
+) -> None:
+    """Follow a game from a camera, a stream or a video, hands-free."""
+    from crokinole.cli.live_board import live_board
+    from crokinole.live.captions import event_caption
+    from crokinole.live.engine import Engine, event_json
+    from crokinole.live.recording import Recording, check_target
+    from crokinole.live.session import Session
+    from crokinole.live.sources import Source
+
+    sides = parse_colors(colors)
+    if game := _game(game_id, rules=rules, discs=discs, colors=sides):
+        rules, discs, sides = game.setup.rules, game.setup.discs, game.setup.colors
+    if both := _calls(foul) & _calls(allow):
+        raise InputError(f"{min(both)} cannot be both a foul and allowed. Choose one.")
+    rules = rules or Rules.CLASSIC
+    terms = Terms(
+        House.of(rules, foul=_calls(foul), allow=_calls(allow)),
+        discs or usual_discs(rules, len(sides or ())),
+        doubles=bool(game and len(game.setup.players) > len(game.setup.colors)),
+        referee=not no_referee,
+    )
+    if annotate:
+        check_target(annotate)
+
+    def announce(event: Event) -> None:
+        record = event_json(event)
+        if as_json:
+            emit(record)
+        else:
+            minutes, seconds = divmod(int(record["time_s"]), 60)
+            say(f"{minutes}:{seconds:02}  {event_caption(record)}")
+
+    engine = Engine(terms, sides, parse_overhang(overhang))
+    session = Session(engine, announce, game, follow_newest=game_id == NEWEST)
+    with ExitStack() as stack, suppress(KeyboardInterrupt):
+        video = stack.enter_context(closing(Source(source, real_time=real_time)))
+        recording = annotate and stack.enter_context(closing(Recording(annotate, video.fps)))
+        browse = not (as_json or no_open)
+        if browse or lan or port is not None or (video.is_live and not as_json):
+            stack.enter_context(open_page(port, lan=lan, browse=browse, session=session))
+        going_on = stack.enter_context(live_board(session, quiet=as_json))
+        for frame in video.frames():
+            if frame:
+                session.see(frame)
+            elif not video.connected:
+                session.interruption = f"{video.name} to come back; the round is kept"
+            if frame and recording:
+                recording.add(frame, session)
+            if not going_on():
+                break
+        else:
+            session.finish()
+            going_on()
+    raise typer.Exit(1 if session.unbooked else 0)
+
+
+def cameras(as_json: options.AsJson = False) -> None:
+    """List the cameras that open."""
+    from crokinole.live.sources import CAMERA_ADVICE, list_cameras
+
+    found = list(list_cameras())
+    if not found:
+        raise CrokinoleError(f"No camera opens. {CAMERA_ADVICE}")
+    if as_json:
+        for camera in found:
+            emit(camera)
+    else:
+        out.print(table(("camera", "width", "height", "fps"), (c.values() for c in found)))

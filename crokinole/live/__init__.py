@@ -1,0 +1,1 @@
+"""Following a game from a camera, a stream or a video."""

@@ -1,0 +1,58 @@
+"""Who may use the page from the network: the key, and the pairing code that hands it out."""
+
+import json
+import os
+import secrets
+import tempfile
+from pathlib import Path
+
+from crokinole.files import home
+from scoring.errors import CrokinoleError
+
+KEY_FILE = "access.json"
+KEY_FORMAT = 1
+PAIRING_TRIES = 5
+
+
+def load_key(*, reset: bool = False) -> str:
+    path = home() / KEY_FILE
+    if reset or not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        handle, draft = tempfile.mkstemp(dir=path.parent)  # readable by its owner alone
+        with os.fdopen(handle, "w") as file:
+            json.dump({"format_version": KEY_FORMAT, "key": secrets.token_urlsafe(18)}, file)
+        Path(draft).replace(path)
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["format_version"] == KEY_FORMAT and stored["key"].isascii() and stored["key"]:
+            return stored["key"]
+    except (ValueError, KeyError, TypeError, AttributeError):
+        pass
+    raise CrokinoleError(
+        f"{path} is damaged, or too new. `crokinole serve --reset-key` replaces it."
+    )
+
+
+def _same(offered: str, secret: str) -> bool:
+    return secrets.compare_digest(offered.encode(errors="replace"), secret.encode())
+
+
+class Access:
+    """With no key, the app is on loopback and open to this machine."""
+
+    def __init__(self, key: str | None = None) -> None:
+        self.key = key
+        self.renew_code()
+
+    def renew_code(self) -> str:
+        self.code, self.tries_left = f"{secrets.randbelow(10**6):06}", PAIRING_TRIES
+        return self.code
+
+    def admits(self, offered: str | None) -> bool:
+        return self.key is None or _same(offered or "", self.key)
+
+    def pair(self, typed: str) -> bool:
+        if self.tries_left and _same("".join(filter(str.isdecimal, typed)), self.code):
+            return True
+        self.tries_left = max(self.tries_left - 1, 0)
+        return False

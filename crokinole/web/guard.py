@@ -1,0 +1,111 @@
+"""What every request must pass: its host, its origin, its size and, on a network, the key."""
+
+import re
+import socket
+from pathlib import Path
+from string import Template
+
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from crokinole.web.access import Access
+
+MAX_UPLOAD_BYTES = 100_000_000  # a 200-megapixel JPEG has about 60 million
+MAX_BODY_BYTES = 200_000
+UPLOAD_PATHS = ("/api/score", "/api/photos")
+PAGES = ("/", "/tv", "/overlay")
+COOKIE = "crokinole_key"
+COOKIE_LIFE_S = 400 * 24 * 3600  # the longest that browsers allow
+SAFETY_HEADERS = {
+    "content-security-policy": "default-src 'self'; img-src 'self' blob: data:; "
+    "style-src 'self' 'unsafe-inline'; frame-ancestors 'none'",
+    "x-content-type-options": "nosniff",
+    "referrer-policy": "same-origin",
+    "cache-control": "no-cache",
+}
+_PAIRING_PAGE = Template(Path(__file__).with_name("pair.html").read_text(encoding="utf-8"))
+
+
+def refusal(status: int, message: str) -> JSONResponse:
+    return JSONResponse({"message": message}, status)
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, access: Access) -> None:
+        self.app, self.access = app, access
+        self.names = {"localhost", "127.0.0.1", "[::1]"}
+        if access.key:
+            own = socket.gethostname().lower()
+            self.names |= {own, f"{own.split('.')[0]}.local"}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+        limit = MAX_UPLOAD_BYTES if scope["path"] in UPLOAD_PATHS else MAX_BODY_BYTES
+        too_large = f"That is over the limit of {limit / 1e6:g} MB. Send a smaller photo."
+        received, remember_key = 0, False
+
+        async def counting() -> Message:
+            nonlocal received
+            message = await receive()
+            received += len(message.get("body", b""))
+            if received > limit:  # a chunked request states no length
+                raise HTTPException(413, too_large)
+            return message
+
+        async def with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers.update(SAFETY_HEADERS)
+                if remember_key:
+                    terms = f"Max-Age={COOKIE_LIFE_S}; Path=/; HttpOnly; SameSite=Lax"
+                    headers.append("set-cookie", f"{COOKIE}={self.access.key}; {terms}")
+            await send(message)
+
+        request = Request(scope, counting)
+        answer: ASGIApp = self.app
+        if not self._is_ours(request):
+            answer = refusal(403, "This address is not this computer's. Use the one it printed.")
+        elif int(request.headers.get("content-length", 0)) > limit:
+            answer = refusal(413, too_large)
+        elif self.access.key and request.method == "POST" and scope["path"] in PAGES:
+            answer, remember_key = await self._pair(request)
+        elif self.access.key and self.access.admits(request.query_params.get("key")):
+            remember_key = True
+        elif not self._has_key(request):
+            answer = self._ask_for_key(request)
+        await answer(scope, counting, with_headers)
+
+    def _is_ours(self, request: Request) -> bool:
+        """A foreign host means DNS rebinding; a foreign origin, another site's script."""
+        host = request.headers.get("host", "").lower()
+        reached_at = (request.scope.get("server") or [""])[0]
+        origin = request.headers.get("origin", f"http://{host}").lower()
+        return (
+            re.sub(r":\d+$", "", host) in {*self.names, reached_at} and origin == f"http://{host}"
+        )
+
+    def _has_key(self, request: Request) -> bool:
+        bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
+        return self.access.admits(request.cookies.get(COOKIE)) or self.access.admits(bearer)
+
+    def _ask_for_key(self, request: Request, trouble: str = "", status: int = 401) -> Response:
+        if request.scope["path"] in PAGES:
+            return HTMLResponse(_PAIRING_PAGE.substitute(trouble=trouble), status)
+        return refusal(401, "This device is not paired. Scan the QR code again.")
+
+    async def _pair(self, request: Request) -> tuple[Response, bool]:
+        try:
+            typed = (await request.form(max_files=0)).get("code", "")
+        except Exception:  # whatever is no small, well-formed form holds no code
+            typed = ""
+        if self.access.pair(str(typed)):
+            return RedirectResponse(request.scope["path"], 303), True
+        if self.access.tries_left:
+            trouble = f"That is not the code. Tries left: {self.access.tries_left}."
+            return self._ask_for_key(request, trouble), False
+        trouble = "Too many wrong codes. Get a new one on a paired phone, under Screens."
+        return self._ask_for_key(request, trouble, 429), False

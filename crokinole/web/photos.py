@@ -1,0 +1,105 @@
+"""Routes that score a photo and its corrections."""
+
+import secrets
+from collections import OrderedDict
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Annotated, Any
+
+from anyio import CapacityLimiter, to_thread
+from fastapi import APIRouter, Form, HTTPException, Response, UploadFile
+from fastapi.responses import FileResponse, JSONResponse
+from pydantic import BaseModel, Field
+
+from crokinole import samples
+from crokinole.drawing import to_jpeg
+from crokinole.games.store import Store
+from crokinole.pipeline import score
+from crokinole.result import Result
+from crokinole.typed import parse_colors, parse_overhang, parse_points, parse_twenties
+from crokinole.web.scene import Change, scene
+
+SCORED_AT_ONCE = 2  # other uploads wait their turn on disk
+PHOTOS_KEPT = 8
+MAX_CORRECTIONS = 500
+Text = Annotated[str | None, Form()]
+
+
+class Review(BaseModel):
+    """All that a person has said about a photo. The page keeps it, so it outlives the server."""
+
+    photo: str
+    corrections: list[Change] = Field([], max_length=MAX_CORRECTIONS)
+    twenties: dict[str, int] = {}
+
+
+class Photos:
+    """The last few photos, as they were first scored."""
+
+    def __init__(self) -> None:
+        self._results: OrderedDict[str, Result] = OrderedDict()
+
+    def keep(self, result: Result) -> str:
+        name = secrets.token_hex(12)
+        self._results[name] = result
+        while len(self._results) > PHOTOS_KEPT:
+            self._results.popitem(last=False)
+        return name
+
+    def reviewed(self, review: Review) -> Result:
+        result = self._results.get(review.photo)
+        if result is None:
+            raise HTTPException(410, "That photo is no longer here. Send it again.")
+        for change in review.corrections:
+            result = result.corrected(change.correction(result))
+        return result.with_twenties(review.twenties) if result.scored else result
+
+
+def photo_routes(photos: Photos, store: Store) -> APIRouter:
+    router = APIRouter(prefix="/api")
+    turns = CapacityLimiter(SCORED_AT_ONCE)
+
+    async def in_turn(photo: UploadFile, then: Callable[[Result], Any], **settings: Any) -> Any:
+        def work() -> Any:
+            return then(replace(score(photo.file.read(), **settings), source=photo.filename or ""))
+
+        return await to_thread.run_sync(work, limiter=turns)
+
+    @router.post("/score")
+    async def score_photo(
+        photo: UploadFile, colors: Text = None, twenties: Text = None, overhang: Text = None
+    ) -> Response:
+        return await in_turn(
+            photo,
+            lambda result: JSONResponse(result.as_dict(), 200 if result.scored else 422),
+            colors=parse_colors(colors),
+            twenties=parse_twenties([twenties] if twenties else None),
+            overhang_mm=parse_overhang(overhang),
+        )
+
+    @router.post("/photos")
+    async def keep_photo(
+        photo: UploadFile, game: Annotated[int | None, Form()] = None, points: Text = None
+    ) -> Any:
+        settings: dict[str, Any] = {"points": parse_points(points)}
+        if game is not None:
+            setup = (await to_thread.run_sync(store.game, game)).setup
+            settings |= {"colors": setup.colors, "discs_a_side": setup.discs}
+        return await in_turn(photo, lambda r: scene(r) | {"photo": photos.keep(r)}, **settings)
+
+    @router.post("/review")
+    def review_photo(review: Review) -> dict[str, Any]:
+        return scene(photos.reviewed(review)) | {"photo": review.photo}
+
+    @router.get("/photos/{name}")
+    def picture(name: str) -> Response:
+        photo = photos.reviewed(Review(photo=name)).photo
+        if photo is None:
+            raise HTTPException(404, "That file was no picture.")
+        return Response(to_jpeg(photo.bgr, 2100, 85), media_type="image/jpeg")
+
+    @router.get("/sample")
+    def sample() -> Response:
+        return FileResponse(samples.PHOTO)
+
+    return router

@@ -1,0 +1,53 @@
+"""Runs the app on a socket, in a thread."""
+
+import errno
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import uvicorn
+from starlette.types import ASGIApp
+
+from scoring.errors import CrokinoleError
+
+DEFAULT_PORT = 8420
+
+
+def listen(port: int | None, *, lan: bool, any_free: bool = False) -> socket.socket:
+    chosen = DEFAULT_PORT if port is None else port
+    try:
+        return socket.create_server(("0.0.0.0" if lan else "127.0.0.1", chosen))
+    except OSError as error:
+        if port is None and any_free:
+            return listen(0, lan=lan)
+        cause = "is in use" if error.errno == errno.EADDRINUSE else "may not be used"
+        raise CrokinoleError(
+            f"Port {chosen} {cause}. Is the page already running? Choose another with --port."
+        ) from None
+
+
+def lan_address() -> str:
+    """This machine's address on its network. Connecting a UDP socket sends nothing."""
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        try:
+            probe.connect(("192.0.2.1", 9))
+        except OSError:
+            return socket.gethostname()
+        return probe.getsockname()[0]
+
+
+@contextmanager
+def running(app: ASGIApp, listener: socket.socket) -> Iterator[None]:
+    # No access log: an address may hold the key.
+    config = uvicorn.Config(
+        app, log_level="error", access_log=False, proxy_headers=False, timeout_graceful_shutdown=3
+    )
+    server = uvicorn.Server(config)
+    thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        server.should_exit = True
+        thread.join(5)

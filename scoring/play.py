@@ -1,0 +1,273 @@
+"""Live play as a pure reducer: from what happened at the board to scores, calls and rounds."""
+
+from dataclasses import dataclass, field, replace
+
+from scoring.events import (
+    ChangeTwenties,
+    Corrected,
+    EndRound,
+    Event,
+    Happening,
+    KnockedOut,
+    Overrule,
+    Rest,
+    RoundEvent,
+    ScoreEvent,
+    Shot,
+    ShotEvent,
+    Sunk,
+    Tick,
+)
+from scoring.game import Rules
+from scoring.position import Disc, Doubt, Position, general_doubt
+from scoring.shots import Call, House, rule_on, ruling_for
+from scoring.totals import MAX_DISCS_A_SIDE, SideTotal
+from scoring.turns import Taken, conduct_notes
+
+LAST_LOOK_S = 4.0  # after the last disc, the board must be left alone this long
+LIFTING_S = 20.0  # or this long, while a foul or a 20 still waits to be lifted
+# Discs taken off by hand may be the start of the clearing. They leave the score when no more go.
+LATE_FOUL_S = 2.0
+RETHINK_S = 4.0
+FEWEST_SHOTS = 0.5  # of a full round; fewer is practice
+
+
+@dataclass(frozen=True)
+class Terms:
+    house: House = field(default_factory=lambda: House.of(Rules.CLASSIC))
+    discs: int = MAX_DISCS_A_SIDE
+    doubles: bool = False
+    referee: bool = True
+
+
+@dataclass(frozen=True)
+class Play:
+    """The state of one round."""
+
+    terms: Terms = field(default_factory=Terms)
+    board: Position = field(default_factory=Position)  # what is there
+    counted: Position = field(default_factory=Position)  # what the running score is made of
+    final: Position | None = None  # what was counted before hands began to take discs off
+    twenties: tuple[str, ...] = ()
+    fouled_twenties: tuple[str, ...] = ()
+    shots: tuple[Taken, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+    last_shot: ShotEvent | None = None
+    shot_unseen: bool = False  # there has been no rest since the last shot
+    liftable: frozenset[int] = frozenset()  # the discs that the last shot moved
+    count_at_s: float | None = None  # when `board` becomes `counted`
+    calm_since_s: float = 0.0
+    over: bool = False  # the round has been announced, and its discs are not yet cleared
+    reopened: bool = False  # a person took its end back, so only the clearing can end it
+    announced: tuple[SideTotal, ...] | None = None
+
+    def discs_left(self, color: str) -> int:
+        return max(self.terms.discs - sum(shot == color for shot, _ in self.shots), 0)
+
+    @property
+    def used_up(self) -> bool:
+        colors = self.board.colors
+        return len(colors) > 1 and not any(map(self.discs_left, colors))
+
+    @property
+    def all_shots(self) -> int:
+        return self.terms.discs * max(len(self.board.colors), 2)
+
+    @property
+    def too_few_shots(self) -> bool:
+        return len(self.shots) < FEWEST_SHOTS * self.all_shots
+
+    @property
+    def position(self) -> Position:
+        """The running score, with every 20 as one set aside."""
+        return self._with_twenties(self.counted)
+
+    def _with_twenties(self, position: Position) -> Position:
+        colors = tuple(dict.fromkeys((*self.board.colors, *self.twenties)))
+        return replace(
+            position,
+            colors=colors,
+            discs=_on_surface(position),
+            set_aside={color: self.twenties.count(color) for color in colors},
+            discs_a_side=self.terms.discs,
+        )
+
+    def outcome(self) -> Position:
+        position = self._with_twenties(self.final or self.counted)
+        return replace(position, suspicions=(*position.suspicions, *self._round_doubts()))
+
+    def _round_doubts(self) -> list[Doubt]:
+        doubts = list(self.doubts)
+        if self.too_few_shots:
+            message = (
+                f"Only {len(self.shots)} of {self.all_shots} shots were seen: was this practice?"
+            )
+            doubts.append(general_doubt("shots", message))
+        for color in dict.fromkeys(self.fouled_twenties):
+            message = f"A 20 for {color} came from a foul, and is still counted."
+            doubts.append(general_doubt("foul", message, key=color))
+        return doubts
+
+
+def _on_surface(position: Position) -> tuple[Disc, ...]:
+    return tuple(disc for disc in position.discs if not disc.in_hole)
+
+
+def _without(colors: tuple[str, ...], color: str) -> tuple[str, ...]:
+    index = colors.index(color) if color in colors else len(colors)
+    return colors[:index] + colors[index + 1 :]
+
+
+def advance(play: Play, happening: Happening, time_s: float) -> tuple[Play, list[Event]]:
+    """The state after one happening, and what is to be announced."""
+    events: list[Event] = []
+    if not isinstance(happening, Tick) or happening.busy:
+        play = replace(play, calm_since_s=time_s)
+    match happening:
+        case Shot():
+            play = _shot(_open_round(play, time_s, events), happening, events)
+        case Sunk(color) if not play.over:
+            play = replace(play, twenties=(*play.twenties, color))
+        case KnockedOut(color):
+            play = replace(play, twenties=_without(play.twenties, color))
+        case Rest():
+            play = _rest(play, happening, time_s, events)
+        case Tick(busy=False):
+            play = _wait(play, time_s, events)
+        case ChangeTwenties(color, by) if by > 0:
+            play = replace(play, twenties=(*play.twenties, color))
+        case ChangeTwenties(color):
+            fouled = _without(play.fouled_twenties, color)
+            play = replace(play, twenties=_without(play.twenties, color), fouled_twenties=fouled)
+        case Corrected(position):
+            play = replace(play, board=position, counted=position, final=None, count_at_s=None)
+        case Overrule(foul) if play.last_shot:
+            play = _overrule(play, play.last_shot, foul, events)
+        case EndRound():
+            play = _end(play, time_s, events)
+    if isinstance(happening, Shot | Sunk | KnockedOut) or happening == Tick(busy=True):
+        return play, events
+    return _announce(play, time_s, events), events
+
+
+def _announce(play: Play, time_s: float, events: list[Event]) -> Play:
+    def figures(sides: tuple[SideTotal, ...] | None) -> set[tuple[str, int, int]]:
+        return {(side.color, side.total, side.twenties) for side in sides or () if side.total}
+
+    sides = play.position.sides
+    if figures(sides) == figures(play.announced):
+        return play
+    events.append(ScoreEvent(time_s, sides))
+    return replace(play, announced=sides)
+
+
+def _next_round(play: Play) -> Play:
+    return Play(play.terms, play.board, play.board, announced=play.announced)
+
+
+def _end(play: Play, time_s: float, events: list[Event]) -> Play:
+    if play.over or not (play.shots or any(side.total for side in play.outcome().sides)):
+        return play
+    events.append(RoundEvent(time_s, play.outcome()))
+    return replace(play, over=True, count_at_s=None)
+
+
+def _open_round(play: Play, time_s: float, events: list[Event]) -> Play:
+    """A shot after the last one starts the next round, if the board is empty."""
+    if play.used_up and not play.board.discs:
+        play = _end(play, time_s, events)
+    return _next_round(play) if play.over and not _on_surface(play.board) else play
+
+
+def _shot(play: Play, shot: Shot, events: list[Event]) -> Play:
+    record, terms = shot.record, play.terms
+    taken = record.color, shot.quadrant
+    notes = conduct_notes(taken, play.shots, record.before.colors, doubles=terms.doubles)
+    called = ShotEvent(record, rule_on(record, terms.house), notes)
+    if terms.referee:
+        events.append(called)
+    play = replace(play, shots=(*play.shots, taken), shot_unseen=True, final=None, count_at_s=None)
+    return _under(replace(play, last_shot=None), called)
+
+
+def _under(play: Play, called: ShotEvent) -> Play:
+    """Play with `called` as the call on the last shot, in place of any other."""
+    fouled = play.fouled_twenties
+    for path in play.last_shot.ruling.to_ditch if play.last_shot else ():
+        fouled = _without(fouled, path.color) if path.sunk else fouled
+    if play.terms.referee:
+        fouled += tuple(path.color for path in called.ruling.to_ditch if path.sunk)
+    return replace(play, last_shot=called, fouled_twenties=fouled)
+
+
+def _overrule(play: Play, last: ShotEvent, foul: bool, events: list[Event]) -> Play:
+    ruling = ruling_for(last.record, play.terms.house, Call.MISS if foul else Call.VALID)
+    call = last.ruling.call if foul and last.ruling.call is not Call.VALID else Call.UNSURE
+    called = replace(last, ruling=replace(ruling, call=call) if foul else ruling, overruled=True)
+    events.append(called)
+    return _under(play, called)
+
+
+def _rest(play: Play, rest: Rest, time_s: float, events: list[Event]) -> Play:
+    before, now = ({disc.id for disc in _on_surface(p)} for p in (play.board, rest.position))
+    gone, hole_was_full = before - now, len(before) < len(play.board.discs)
+    by_shot = play.shot_unseen
+    play = replace(play, board=rest.position, shot_unseen=False)
+    if play.over:
+        emptied = rest.handled and not now and not by_shot
+        return _next_round(play) if emptied and (gone or not hole_was_full) else play
+    if by_shot:
+        play = replace(play, counted=rest.position, liftable=frozenset(now - before))
+        hurried = "A hand reached in before the last shot's discs had been read."
+        return _doubting(play, hurried) if rest.handled and gone and play.used_up else play
+    if not (gone and rest.handled):
+        return play if play.count_at_s else replace(play, counted=rest.position)
+    lifted = [disc for disc in _on_surface(play.counted) if disc.id in gone]
+    return _taken_off(play, lifted, time_s, events)
+
+
+def _doubting(play: Play, message: str) -> Play:
+    return replace(play, doubts=(*play.doubts, general_doubt("hand", message)))
+
+
+def _taken_off(play: Play, lifted: list[Disc], time_s: float, events: list[Event]) -> Play:
+    """Hands took discs off the surface: to pay for a foul, or to clear the board."""
+    last, emptied = play.last_shot, not _on_surface(play.board)
+    may_be_a_foul = (
+        last is not None
+        and play.final is None
+        and all(disc.id in play.liftable for disc in lifted)
+        and sum(disc.color != last.record.color for disc in lifted) <= 1
+    )
+    if last and may_be_a_foul and not last.ruling.leaves_all_in_play:
+        if last.ruling.call is Call.UNSURE and play.used_up:
+            play = _doubting(play, "The last shot's disc was lifted first: was that a foul?")
+        return replace(play, counted=play.board)
+    play = replace(play, final=play.final or play.counted)
+    if emptied and not (may_be_a_foul and play.too_few_shots):
+        return _next_round(_end(play, time_s, events))
+    if not may_be_a_foul:
+        return replace(play, count_at_s=time_s + RETHINK_S, liftable=frozenset())
+    counted = play.counted if play.used_up else play.board
+    return replace(play, counted=counted, count_at_s=time_s + LATE_FOUL_S)
+
+
+def _wait(play: Play, time_s: float, events: list[Event]) -> Play:
+    if play.over:
+        return play
+    if play.count_at_s is not None and time_s >= play.count_at_s:
+        if play.liftable:  # a foul that the referee did not see, lifted after the last shot
+            play = replace(play, counted=play.board, final=None)
+        elif not play.used_up:
+            play = replace(play, counted=play.board)
+        play = replace(play, count_at_s=None)
+    patience_s = LIFTING_S if to_lift(play) else LAST_LOOK_S
+    if play.used_up and not play.reopened and time_s - play.calm_since_s >= patience_s:
+        return _end(play, time_s, events)
+    return play
+
+
+def to_lift(play: Play) -> list[Disc]:
+    """The discs that the players have yet to take off: a 20, and what the last call ditched."""
+    ends = {path.end_mm for path in play.last_shot.ruling.to_ditch} if play.last_shot else set()
+    return [disc for disc in play.board.discs if disc.in_hole or disc.xy_mm in ends]

@@ -1,0 +1,1 @@
+"""Seeing over time: stillness, hands, the hole, and the paths of a shot."""

@@ -1,0 +1,134 @@
+"""What is kept of the frames between two rests, and whether they held a shot."""
+
+from collections import deque
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from calibration.camera import Camera
+from scoring.position import Position
+from vision.live.backdrop import PLAIN_DISC, Backdrop, Change, typical
+from vision.live.overhead import REACH_MM, grown, to_bgr, values_at
+from vision.live.paths import Glimpse, find_flick
+from vision.outline import fit_outlines
+from vision.shape import DiscShape
+from vision.sides import Palette
+from vision.tone import tones_of
+
+MAX_FRAMES = 900
+REPLAY_FRAMES = 150
+BLOB_ERROR_MM = 2.5  # a blob's middle is pulled towards the disc's shadow
+SHARP_ERROR_MM = 0.6
+SHARPENED = 6  # glimpses of a flick
+CROP_MM = 50
+MISCOLORED = 14.0  # CIELAB
+_PLUS = np.array([[0, 0], [9, 0], [-9, 0], [0, 9], [0, -9], [6, 6], [-6, 6], [6, -6], [-6, -6]])
+
+
+def contrast_at(contrast: np.ndarray, xy_mm: np.ndarray) -> np.ndarray:
+    """The mean over a disc at each of (n, 2) points."""
+    spots = np.reshape(xy_mm, (-1, 1, 2)) + 1.5 * _PLUS
+    return values_at(contrast, spots).reshape(-1, len(_PLUS)).mean(1)
+
+
+@dataclass(frozen=True, eq=False)
+class _Spot:
+    time_s: float
+    middle_mm: np.ndarray
+    contrast: float
+    levels: np.ndarray  # (2, 3): of the blob, and of the board under it
+    crop: np.ndarray
+    camera: Camera  # of `crop`
+
+
+class Episode:
+    def __init__(self, before: Position, camera: Camera, backdrop: Backdrop) -> None:
+        self.before, self.shape = before, DiscShape(before.disc_radius_mm)
+        self.reached = np.zeros(REACH_MM.shape, bool)  # where hands have been
+        self.reached_in_s = 0.0  # for how long one was well over the board
+        self.first_reach_s = np.inf
+        self.left_at_s: dict[int, float] = {}
+        self.jolted = False
+        self.views: deque[tuple[float, np.ndarray]] = deque(maxlen=REPLAY_FRAMES)
+        self._frames: deque[list[_Spot]] = deque(maxlen=MAX_FRAMES)
+        self._surface = to_bgr(typical(backdrop.empty))
+        bases_mm = np.array([disc.xy_mm for disc in before.discs]).reshape(-1, 2)
+        self._middles_mm = self.shape.middle(camera, bases_mm)
+        self._contrast = contrast_at(backdrop.discs_contrast, self._middles_mm)
+
+    def add(
+        self,
+        time_s: float,
+        pictures: tuple[np.ndarray, np.ndarray],
+        camera: Camera,
+        change: Change,
+        empty: np.ndarray,
+        blobs: np.ndarray,
+    ) -> None:
+        """Keep one frame's blobs. `pictures` are the frame and its overhead view."""
+        bgr, view = pictures
+        spots = []
+        for middle_mm, contrast in zip(blobs[:, :2], blobs[:, 2]):
+            levels = np.vstack([values_at(level, middle_mm) for level in (change.level, empty)])
+            corners = camera.to_pixels(middle_mm + CROP_MM * np.sign(_PLUS[5:]))
+            left, top = np.clip(corners.min(0), 0, np.subtract(bgr.shape[1::-1], 2)).astype(int)
+            right, bottom = np.maximum(corners.max(0), [left + 2, top + 2]).astype(int)
+            shifted = replace(camera, principal_px=camera.principal_px - [left, top])
+            spots.append(
+                _Spot(
+                    time_s, middle_mm, contrast, levels, bgr[top:bottom, left:right].copy(), shifted
+                )
+            )
+        if spots or (self._frames and self._frames[-1]):
+            self._frames.append(spots)
+        if spots:
+            self.views.append((time_s, view))
+        gone = contrast_at(change.from_rest, self._middles_mm) > 0.3 * self._contrast + change.noise
+        for disc, has_gone in zip(self.before.discs, gone):
+            if has_gone:
+                self.left_at_s.setdefault(disc.id, time_s)
+
+    def was_touched(self, xy_mm: tuple[float, float]) -> bool:
+        return bool(values_at(grown(self.reached, 20), np.array(xy_mm))[0])
+
+    def glimpses(self, palette: Palette) -> tuple[list[list[Glimpse]], list[Glimpse], np.ndarray]:
+        """All the glimpses by frame, the flick among them, and the flick's clearest tone."""
+        spots: dict[Glimpse, _Spot] = {}
+        frames = []
+        for frame in self._frames:
+            frames.append([self._glimpse(spot, palette) for spot in frame])
+            spots |= dict(zip(frames[-1], frame))
+        run = find_flick(frames, self.before.rings.radii_mm[2])
+        if not any(spots[glimpse].contrast > PLAIN_DISC for glimpse in run):
+            return frames, [], np.zeros(3)
+        clearest = max((spots[glimpse] for glimpse in run), key=lambda spot: spot.contrast)
+        chosen = np.unique(np.r_[np.linspace(0, len(run) - 2, SHARPENED - 1).round(), len(run) - 1])
+        flick = [self._sharpened(run[i], spots[run[i]]) for i in chosen.astype(int)]
+        return frames, flick, self.tone_of(clearest.levels[0])
+
+    def tone_of(self, level: np.ndarray) -> np.ndarray:
+        return tones_of(to_bgr(level)[None], self._surface)[0]
+
+    def _glimpse(self, spot: _Spot, palette: Palette) -> Glimpse:
+        """A blurred disc's tone lies between its side's and the board's."""
+        tone, ground = map(self.tone_of, spot.levels)
+        misfits = {}
+        for color, side in palette.seen.items():
+            share = (tone - ground) @ (side - ground) / ((side - ground) @ (side - ground) + 1e-6)
+            misfits[color] = np.linalg.norm(
+                tone - ground - np.clip(share, 0.35, 1.2) * (side - ground)
+            )
+        best = min(misfits, key=misfits.__getitem__, default=None)
+        base_mm = self.shape.base(spot.camera, spot.middle_mm)
+        fits = best is not None and misfits[best] < MISCOLORED
+        return Glimpse(spot.time_s, base_mm, BLOB_ERROR_MM, best if fits else None)
+
+    def _sharpened(self, glimpse: Glimpse, spot: _Spot) -> Glimpse:
+        outline = fit_outlines(
+            spot.crop, spot.camera, spot.middle_mm[None], self.shape, np.zeros(1)
+        )
+        error_mm = float(np.sqrt(np.trace(outline.covariances[0]) + SHARP_ERROR_MM**2))
+        if error_mm > BLOB_ERROR_MM:
+            return glimpse
+        base_mm = self.shape.base(spot.camera, outline.middles_mm[0])
+        return replace(glimpse, xy_mm=base_mm, error_mm=error_mm)

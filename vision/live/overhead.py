@@ -1,0 +1,89 @@
+"""A coarse view of the board from straight above, cheap enough to make of every frame."""
+
+import cv2
+import numpy as np
+
+from calibration.camera import Camera, unit_circle
+from calibration.sampling import peak_offset, sample
+from vision.detect import VIEW_CELLS, grid_mm
+
+SIZE_PX = 2 * VIEW_CELLS
+MM_PER_PX = 5.0
+POINTS_MM = grid_mm(SIZE_PX, MM_PER_PX)
+REACH_MM = np.hypot(POINTS_MM[..., 0], POINTS_MM[..., 1])
+
+UNCHANGED = 3  # levels of 255 in any square centimetre: less than the faintest disc makes
+
+_ON_BOARD = (REACH_MM[::2, ::2] < 335).view(np.uint8)
+_PERCENT = 100 * np.log(np.arange(256, dtype=np.float32) + 14)
+
+
+def to_bgr(level: np.ndarray) -> np.ndarray:
+    return np.clip(np.exp(level / 100) - 14, 0, 255)
+
+
+def to_px(xy_mm: np.ndarray) -> np.ndarray:
+    return xy_mm / MM_PER_PX + (SIZE_PX - 1) / 2
+
+
+def values_at(picture: np.ndarray, xy_mm: np.ndarray) -> np.ndarray:
+    """An overhead picture's nearest pixels to (n, 2) points."""
+    x, y = np.clip(np.rint(to_px(xy_mm.reshape(-1, 2))).astype(int), 0, SIZE_PX - 1).T
+    return picture[y, x]
+
+
+def around(points_mm: np.ndarray, reach_mm: float) -> np.ndarray:
+    """The mask of pixels near any of (n, 2) points."""
+    mask = np.zeros((SIZE_PX, SIZE_PX), np.uint8)
+    for centre in np.rint(to_px(points_mm.reshape(-1, 2))).astype(int).tolist():
+        cv2.circle(mask, centre, round(reach_mm / MM_PER_PX), 1, -1)
+    return mask > 0
+
+
+def grown(mask: np.ndarray, by_mm: float) -> np.ndarray:
+    side = 2 * round(by_mm / MM_PER_PX) + 1
+    return cv2.dilate(mask.view(np.uint8), np.ones((side, side), np.uint8)) > 0
+
+
+class Overhead:
+    """Rectifies frames from one camera."""
+
+    def __init__(self, camera: Camera) -> None:
+        pixels = camera.to_pixels(grid_mm(2 * SIZE_PX, MM_PER_PX / 2))
+        self._maps = cv2.convertMaps(pixels.astype(np.float32), None, cv2.CV_16SC2)
+        self._last: tuple[np.ndarray, np.ndarray] | None = None
+
+    def view(self, bgr: np.ndarray) -> np.ndarray:
+        """BGR, at twice the size of `level`."""
+        return cv2.remap(bgr, *self._maps, cv2.INTER_LINEAR)
+
+    def look(self, bgr: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """A frame's view and level. While nothing changes, the level is the very same array."""
+        view = self.view(bgr)
+        thumbnail = cv2.resize(view, (VIEW_CELLS,) * 2, interpolation=cv2.INTER_AREA)
+        if (
+            not self._last
+            or cv2.norm(thumbnail, self._last[0], cv2.NORM_INF, _ON_BOARD) > UNCHANGED
+        ):
+            self._last = thumbnail, self.level(view)
+        return view, self._last[1]
+
+    @staticmethod
+    def level(view: np.ndarray) -> np.ndarray:
+        """Log levels, scaled so that a difference of 1 is one per cent."""
+        soft = cv2.blur(view, (3, 3))
+        return cv2.resize(cv2.LUT(soft, _PERCENT), (SIZE_PX, SIZE_PX), interpolation=cv2.INTER_AREA)
+
+
+def turn_between(old: np.ndarray, new: np.ndarray) -> float:
+    """The angle by which the board in one level picture is turned from that in another."""
+    count = 720
+    rings = to_px(np.arange(60, 290, 5)[:, None, None] * unit_circle(count))
+    spectra = [np.fft.rfft(sample(level, rings).mean(-1), axis=1) for level in (old, new)]
+    product = (spectra[1] * spectra[0].conj()).sum(0)
+    product[:4] = 0  # the lighting, which does not turn with the board
+    match = np.fft.irfft(product, count)
+    # A board looks much the same a quarter turn on, so small turns are preferred.
+    best = int((match * (2 + unit_circle(count)[:, 0])).argmax())
+    step = best + peak_offset(match[best - 1], match[best], match[(best + 1) % count])
+    return float(step * 2 * np.pi / count)
