@@ -46,14 +46,14 @@ def find_ridges(level: np.ndarray) -> Ridges:
     angle = np.arctan2(2 * xy * sign, (xx - yy) * sign) / 2
     normals = np.stack([np.cos(angle), np.sin(angle)], -1)
     points = np.stack(np.divmod(flat, level.shape[1])[::-1], -1).astype(np.float32)
-    flanks = points[:, None] + normals[:, None] * np.float32([[RIDGE_FLANK_PX], [-RIDGE_FLANK_PX]])
+    flanks = points[:, None] + normals[:, None] * np.array([[1], [-1]], "f4") * RIDGE_FLANK_PX
     # Both flanks must differ from the middle: the foot of a step is curved too, but is no line.
     parts = np.array_split(flanks, len(flanks) // 30000 + 1)  # cv2.remap takes under 32,767 rows
     beside = np.concatenate([sample(smooth, part) for part in parts])
     rise = (beside - smooth.take(flat)[:, None]) * sign[:, None]
     contrast = np.minimum(rise[:, 0], rise[:, 1])
     keep = contrast > 0.006
-    return Ridges(points[keep], normals[keep, ::-1] * np.float32([-1, 1]), contrast[keep])
+    return Ridges(points[keep], normals[keep, ::-1] * np.array([-1, 1], "f4"), contrast[keep])
 
 
 def plane_through(ellipse: Ellipse, centre: np.ndarray) -> np.ndarray:

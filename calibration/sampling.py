@@ -14,7 +14,7 @@ def log_level(picture: np.ndarray) -> np.ndarray:
 def sample(picture: np.ndarray, pixels: np.ndarray) -> np.ndarray:
     """The picture at (..., n, 2) pixels, bilinear; its border is continued outwards."""
     grid = pixels.reshape(-1, pixels.shape[-2], 2).astype(np.float32, copy=False)
-    values = cv2.remap(picture, grid, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+    values = cv2.remap(picture, grid, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     return values.reshape(pixels.shape[:-1] + picture.shape[2:])
 
 

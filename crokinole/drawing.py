@@ -123,7 +123,7 @@ def show_fit(photo: Photo, calibration: Calibration, caption: str) -> np.ndarray
 
 
 def to_jpeg(bgr: np.ndarray, max_width_px: int | None = None, quality: int = 88) -> bytes:
-    """Pixels only: nothing of the source's metadata, such as where it was taken, is carried over."""
+    """Pixels only: none of the source's metadata, such as where it was taken, comes along."""
     if max_width_px and bgr.shape[1] > max_width_px:
         size_wh = max_width_px, max(round(bgr.shape[0] * max_width_px / bgr.shape[1]), 1)
         bgr = cv2.resize(bgr, size_wh, interpolation=cv2.INTER_AREA)

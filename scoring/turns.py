@@ -8,7 +8,7 @@ Taken = tuple[str, int | None]  # a shot's colour and quadrant
 
 def next_to_shoot(shots: Sequence[Taken], colors: Sequence[str]) -> str | None:
     """The side that has waited longest; None before the first shot, or if that is not one side."""
-    last_shot = {color: -1 for color in colors} | {color: n for n, (color, _) in enumerate(shots)}
+    last_shot = dict.fromkeys(colors, -1) | {color: n for n, (color, _) in enumerate(shots)}
     waiting = [color for color, n in last_shot.items() if n == min(last_shot.values())]
     return waiting[0] if shots and len(last_shot) > 1 and len(waiting) == 1 else None
 

@@ -79,7 +79,7 @@ def _strips(
     hole_mm = RAYS * radius_mm * HOLE_IN_RADII * np.exp(size_error)
     outlines_mm = np.concatenate([shape.outline(camera, middles_mm, RAYS), [hole_mm]])
     pixels = canvas.to_px(strip_points(outlines_mm, STORED_OFFSETS_MM))
-    whole = in_frame(pixels[0, :, :, -6], picture).all(-1)
+    whole = np.asarray(in_frame(pixels[0, :, :, -6], picture).all(-1))
     sunk = discs[:, 3] == IN_HOLE
     whole[-1] &= bool((discs[sunk, 4] > 0.6).all())
     kinds = [*[AROUND_DISC] * len(middles_mm), FULL_HOLE if sunk.any() else EMPTY_HOLE]

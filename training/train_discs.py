@@ -30,7 +30,7 @@ FREE_MM = 12.5  # and those up to here may
 
 def build_network() -> nn.Module:
     head = nn.Conv2d(64, len(Output), 1)
-    head.bias.data[:4] = -2.5  # type: ignore[union-attr]
+    head.bias.data[:4] = -2.5
     return nn.Sequential(
         conv(INPUT_PLANES, 16, 4, 2),
         conv(16, 32, 4, 2),

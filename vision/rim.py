@@ -29,7 +29,7 @@ class RimOutput(IntEnum):
 
 
 def strip_points(outlines_mm: np.ndarray, offsets_mm: np.ndarray) -> np.ndarray:
-    """(2, ..., rays, offsets, 2) for (..., rays, 2) outlines: two readings a ray, to be averaged."""
+    """(2, ..., rays, offsets, 2) for (..., rays, 2) outlines: two readings a ray, to average."""
     sideways = 0.5 * RAYS[:, ::-1] * [-1, 1]
     starts = np.stack([outlines_mm - sideways, outlines_mm + sideways]).astype(np.float32)
     return starts[..., None, :] + (RAYS[:, None] * offsets_mm[:, None]).astype(np.float32)

@@ -21,10 +21,8 @@ def shot_caption(shot: dict[str, Any]) -> str:
     call = "as the players called it" if shot["event"] == "overrule" else _CALLS[shot["call"]]
     notes = "".join(f", {note}" for note in shot["notes"])
     lift = ", ".join(d["color"] + " 20" * d["twenty"] for d in shot["to_ditch"])
-    return (
-        f"{'Foul by ' + shot['color'] if shot['foul'] else shot['color'].capitalize()}: {call}{notes}."
-        + f" To the ditch: {lift}." * bool(lift)
-    )
+    who = f"Foul by {shot['color']}" if shot["foul"] else shot["color"].capitalize()
+    return f"{who}: {call}{notes}." + f" To the ditch: {lift}." * bool(lift)
 
 
 def event_caption(event: dict[str, Any]) -> str:

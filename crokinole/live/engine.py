@@ -42,7 +42,7 @@ class Engine:
         return events
 
     def correct(self, after: Position) -> list[Event]:
-        """The position as a person corrected it. That holds until the disc that it is about is moved."""
+        """Take the position as a person corrected it. That holds until the disc is moved."""
         before, self.watcher.position = self.watcher.position, after
         # A disc in the hole is counted among the 20s, which outlast it.
         twenties = [

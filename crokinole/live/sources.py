@@ -184,7 +184,9 @@ class Source:
     def _offer(self, frame: Frame | None) -> None:
         while not self._closed.is_set():
             try:
-                self._queue.put(frame and (frame, time.monotonic()), not self.is_live, timeout=0.1)
+                self._queue.put(
+                    (frame, time.monotonic()) if frame else None, not self.is_live, timeout=0.1
+                )
                 return
             except Full:
                 if self.is_live:

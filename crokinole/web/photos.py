@@ -29,7 +29,7 @@ class Review(BaseModel):
     """All that a person has said about a photo. The page keeps it, so it outlives the server."""
 
     photo: str
-    corrections: list[Change] = Field([], max_length=MAX_CORRECTIONS)
+    corrections: list[Change] = Field(default=[], max_length=MAX_CORRECTIONS)
     twenties: dict[str, int] = {}
 
 

@@ -41,8 +41,8 @@ def pixels_of(result: Result, xy_mm: Any, z_mm: float = 0.0) -> list[list[float]
 
 
 def scene(result: Result) -> dict[str, Any]:
-    """`result.as_dict()`, with the shapes to draw, in the photo's pixels, and each doubt's choices."""
-    record = result.as_dict() | {"size": result.photo and result.photo.full_size_wh}
+    """`result.as_dict()`, with shapes to draw, in the photo's pixels, and each doubt's choices."""
+    record: dict[str, Any] = result.as_dict() | {"size": result.photo and result.photo.full_size_wh}
     if not result.scored:
         return record
     (photo, calibration), position = result.board(), result.position

@@ -14,7 +14,7 @@ HAND_AT_RAIL_PX = 60  # nearly two discs
 HAND_ANYWHERE_PX = 300
 RAIL_FROM_MM = 352.0
 SURFACE_TO_MM = 325.0
-FAINTEST_DISC = 2.6  # per cent over the noise: bare maple, blurred, on maple
+FAINTEST_DISC = 2.3  # per cent over the noise: bare maple, blurred, on maple
 PLAIN_DISC = 5.0  # fainter blobs come and go with shadows and noise
 MAX_BLOBS = 12
 SHAKEN_SHARE = 0.35
@@ -83,7 +83,7 @@ class Backdrop:
         self._prepare()
 
     def update(self, level: np.ndarray, discs: np.ndarray, covered: np.ndarray) -> None:
-        """Take `level` as the new rest, but for what is `covered`; learn what `discs` leave bare."""
+        """Take `level` as the rest, but for what is `covered`; learn what `discs` leave bare."""
         relight = lighting(level - self.rest)
         relight[grown(covered, 30)] = typical(relight)
         self.rest = np.where(covered[..., None], self.rest + relight, level)
@@ -145,13 +145,13 @@ def _blobs(change: Change) -> np.ndarray:
     new[grown(change.hand, 10) | ~_SURFACE] = 0
     energy = cv2.GaussianBlur(new, (7, 7), 1.8)
     peaks = (energy >= cv2.dilate(energy, np.ones((7, 7), np.uint8))) & (
-        energy > FAINTEST_DISC + 2 * change.noise
+        energy > FAINTEST_DISC + change.noise
     )
     found: list[tuple[float, ...]] = []
     for row, column in sorted(np.argwhere(peaks).tolist(), key=lambda at: -energy[*at])[:MAX_BLOBS]:
         peak, xy_mm = float(energy[row, column]), POINTS_MM[row, column]
         window = np.s_[max(row - 6, 0) : row + 7, max(column - 6, 0) : column + 7]
-        weights = np.clip(new[window] - 0.3 * peak, 0, 0.5 * peak)
+        weights = np.clip(new[window] - 0.15 * peak, 0, 0.2 * peak)  # or a hidden line would pull
         for _ in range(3):
             near = np.linalg.norm(POINTS_MM[window] - xy_mm, axis=-1) < 4.4 * MM_PER_PX
             xy_mm = np.average(POINTS_MM[window][near], 0, weights[near] + 1e-6)

@@ -19,7 +19,7 @@ MAX_FRAMES = 900
 REPLAY_FRAMES = 150
 BLOB_ERROR_MM = 2.5  # a blob's middle is pulled towards the disc's shadow
 SHARP_ERROR_MM = 0.6
-SHARPENED = 6  # glimpses of a flick
+SHARPENED = 10  # glimpses of a flick
 CROP_MM = 50
 MISCOLORED = 14.0  # CIELAB
 _PLUS = np.array([[0, 0], [9, 0], [-9, 0], [0, 9], [0, -9], [6, 6], [-6, 6], [6, -6], [-6, -6]])
@@ -46,7 +46,7 @@ class Episode:
         self.before, self.shape = before, DiscShape(before.disc_radius_mm)
         self.reached = np.zeros(REACH_MM.shape, bool)  # where hands have been
         self.reached_in_s = 0.0  # for how long one was well over the board
-        self.first_reach_s = np.inf
+        self.reach_times_s: deque[float] = deque(maxlen=MAX_FRAMES)
         self.left_at_s: dict[int, float] = {}
         self.jolted = False
         self.views: deque[tuple[float, np.ndarray]] = deque(maxlen=REPLAY_FRAMES)
@@ -98,8 +98,12 @@ class Episode:
         for frame in self._frames:
             frames.append([self._glimpse(spot, palette) for spot in frame])
             spots |= dict(zip(frames[-1], frame))
-        run = find_flick(frames, self.before.rings.radii_mm[2])
-        if not any(spots[glimpse].contrast > PLAIN_DISC for glimpse in run):
+        run = find_flick(frames, self.before)
+        plain = sum(spots[glimpse].contrast > PLAIN_DISC for glimpse in run)
+        # Bits of a hand that reaches in, or of its shadow, move inwards too.
+        if (plain < 2 and len(run) < 4) or any(
+            abs(at_s - run[0].time_s) < 0.25 for at_s in self.reach_times_s
+        ):
             return frames, [], np.zeros(3)
         clearest = max((spots[glimpse] for glimpse in run), key=lambda spot: spot.contrast)
         chosen = np.unique(np.r_[np.linspace(0, len(run) - 2, SHARPENED - 1).round(), len(run) - 1])
@@ -120,8 +124,11 @@ class Episode:
             )
         best = min(misfits, key=misfits.__getitem__, default=None)
         base_mm = self.shape.base(spot.camera, spot.middle_mm)
+        faint = spot.contrast < 3 * PLAIN_DISC
         fits = best is not None and misfits[best] < MISCOLORED
-        return Glimpse(spot.time_s, base_mm, BLOB_ERROR_MM, best if fits else None)
+        return Glimpse(
+            spot.time_s, base_mm, BLOB_ERROR_MM * (1 + 0.5 * faint), best if fits else None
+        )
 
     def _sharpened(self, glimpse: Glimpse, spot: _Spot) -> Glimpse:
         outline = fit_outlines(

@@ -1,4 +1,8 @@
-"""What a shot struck first: its straight run is carried on, many times, within its errors."""
+"""What a shot struck first.
+
+Its straight run is carried on many times, each within the errors of measurement, and each trial
+is weighed by how well it explains what was seen next.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,13 +11,16 @@ import numpy as np
 
 from scoring.position import Disc
 from scoring.shots import Contact, Struck
-from vision.live.paths import Glimpse, velocity
+from vision.live.footage import Footage
+from vision.live.paths import CREEPING_MM_S, Glimpse, velocity
 
 PEG_RADIUS_MM = 4.75
 PEG_ERROR_MM = 1.0  # of a peg's place and size together
+PEG_REBOUND = 0.65  # the share of its closing speed that a disc keeps; sleeves and screws differ
 DISC_ERROR_MM = 0.5
-TRIALS = 600
-SURE_OF_A_FOUL = 0.99  # a false foul is worse than no call
+TRIALS = 1500
+UNSEEN = 0.1  # the chance that a glimpse is lost, or is not where one contact would put it
+SURE_OF_A_FOUL = 0.98  # a false foul is worse than no call
 SURE_OF_FAIR_PLAY = 0.85
 
 
@@ -24,62 +31,108 @@ class FirstContact:
     disc: Disc | None = None
 
 
-def first_contact(
-    run: Sequence[Glimpse],
-    color: str,
-    moved: Sequence[Disc],
-    unmoved: Sequence[Disc],
-    pegs_mm: np.ndarray,
-    radius_mm: float,
-) -> FirstContact:
-    """Trials that strike a disc which did not move, or something already passed, are struck out."""
-    rng = np.random.default_rng(0)
-    # The last glimpse may be just after the contact, so it does not steer unless it must.
-    steering = run[:-1] if len(run) > 2 else run
-    start = run[0].xy_mm
-    heading = (steering[-1].xy_mm - start) / np.hypot(*(steering[-1].xy_mm - start))
-    axes = np.array([heading, heading[::-1] * [-1, 1]]).T
-    ahead, aside = (np.array([g.xy_mm - start for g in steering]) @ axes).T
-    errors_mm = np.array([g.error_mm for g in steering])
-    noisy = aside[:, None] + errors_mm[:, None] * rng.standard_normal((len(steering), TRIALS))
-    slope, offset = np.polyfit(ahead, noisy, 1, w=1 / errors_mm)
-    offset += (
-        0.5 * errors_mm.mean() * rng.standard_normal(TRIALS)
-    )  # shadows bias all glimpses alike
+class _Trials:
+    """In the run's own axes: ahead from its first glimpse, and aside."""
 
-    discs = [*moved, *unmoved]
-    places = (np.vstack([*(disc.xy_mm for disc in discs), pegs_mm]) - start) @ axes
-    is_peg = np.arange(len(places)) >= len(discs)
+    def __init__(
+        self,
+        run: Sequence[Glimpse],
+        places_mm: np.ndarray,
+        reach_mm: np.ndarray,
+        errors_mm: np.ndarray,
+    ) -> None:
+        rng = np.random.default_rng(0)
+        # The last glimpse may be just after the contact, so it does not steer unless it must.
+        steering = run[:-1] if len(run) > 2 else run
+        self.start, heading = run[0].xy_mm, steering[-1].xy_mm - run[0].xy_mm
+        self.axes = np.array([heading, heading[::-1] * [-1, 1]]).T / np.hypot(*heading)
+        ahead, aside = self.local([glimpse.xy_mm for glimpse in steering]).T
+        spread = np.array([glimpse.error_mm for glimpse in steering])
+        noisy = aside[:, None] + spread[:, None] * rng.standard_normal((len(steering), TRIALS))
+        slope, offset = np.polyfit(ahead, noisy, 1, w=1 / spread)
+        offset += 0.5 * spread.mean() * rng.standard_normal(TRIALS)  # shadows bias all alike
+
+        places = self.local(places_mm)
+        apart = places[:, 1] - offset[:, None] - slope[:, None] * places[:, 0]
+        apart = (apart + errors_mm * rng.standard_normal(apart.shape)) / reach_mm
+        depth = np.sqrt(np.maximum(1 - apart**2, 0))
+        hits_mm = np.where(depth > 0, places[:, 0] - depth * reach_mm, np.inf)
+        self.first, self.at_mm = hits_mm.argmin(1), hits_mm.min(1)
+        self.normals = np.stack(
+            [part[np.arange(TRIALS), self.first] for part in (depth, apart)], -1
+        )
+        self.aside_mm = offset + slope * np.minimum(self.at_mm, 1e3)
+
+    def local(self, xy_mm: Sequence[np.ndarray] | np.ndarray) -> np.ndarray:
+        return (np.reshape(xy_mm, (-1, 2)) - self.start) @ self.axes
+
+    def off_a_peg(self, unhindered_mm: float) -> tuple[np.ndarray, np.ndarray]:
+        """Where each trial is once it would have got this far, and how far past its contact."""
+        beyond_mm = np.maximum(unhindered_mm - self.at_mm, 0)
+        kick = (1 + PEG_REBOUND) * self.normals[:, :1] * self.normals
+        straight = np.c_[np.full(TRIALS, unhindered_mm), self.aside_mm]
+        return straight - kick * beyond_mm[:, None], beyond_mm
+
+
+def first_contact(run: Sequence[Glimpse], color: str, footage: Footage) -> FirstContact:
+    moved, radius_mm = footage.moved, footage.before.disc_radius_mm
+    discs = [*moved, *footage.unmoved]
+    places_mm = np.vstack([*(disc.xy_mm for disc in discs), footage.pegs_mm])
+    is_peg = np.arange(len(places_mm)) >= len(discs)
     reach_mm = radius_mm + np.where(is_peg, PEG_RADIUS_MM, radius_mm)
-    jitter_mm = np.where(is_peg, PEG_ERROR_MM, DISC_ERROR_MM)
-    apart_mm = places[:, 1] - offset[:, None] - slope[:, None] * places[:, 0]
-    room = reach_mm**2 - (apart_mm + jitter_mm * rng.standard_normal(apart_mm.shape)) ** 2
-    hits_mm = np.where(room > 0, places[:, 0] - np.sqrt(np.abs(room)), np.inf)
-    step_mm = np.hypot(*velocity(run[-2], run[-1])) * (run[-1].time_s - run[-2].time_s)
-    hits_mm[hits_mm > (run[-1].xy_mm - start) @ heading + 3 * step_mm + radius_mm] = np.inf
-    first, at_mm = hits_mm.argmin(1), hits_mm.min(1)
-
-    free = np.isinf(at_mm)
-    passed = is_peg[first] & (at_mm < ahead[-1] - 2 * radius_mm)
-    possible = np.where(free, not moved, ((first < len(moved)) | is_peg[first]) & ~passed)
-    # With two glimpses, nothing shows that the second came before the contact.
-    bent_unseen = len(run) == 2 and _could_have_bent(places, reach_mm, ahead[-1])
-    if possible.mean() < 0.05 or bent_unseen:
+    if len(run) == 2 and _could_have_bent(run, places_mm, reach_mm):
         return FirstContact(known=False)
-    outcomes, counts = np.unique(np.where(free, -1, first)[possible], return_counts=True)
-    best = int(outcomes[counts.argmax()])
+    trials = _Trials(run, places_mm, reach_mm, np.where(is_peg, PEG_ERROR_MM, DISC_ERROR_MM))
+
+    speed, last_mm = float(np.hypot(*velocity(*run[-2:]))), trials.local([run[-1].xy_mm])[0, 0]
+    step_mm = speed * footage.frame_s
+    free = trials.at_mm > last_mm + 4 * step_mm + 3
+    outcomes = np.where(free, -1, trials.first)
+    # A struck disc moves; and had the run gone on for long, it would have been seen to.
+    weights = np.where(free, not moved, (trials.first < len(moved)) | is_peg[trials.first])
+    unseen = np.where(free, 0, np.maximum(trials.at_mm - last_mm - 5, 0)) // max(step_mm, 1)
+    weights = weights * UNSEEN ** np.minimum(unseen, 2)
+    weights *= np.where(~free & is_peg[trials.first], _peg_fits(trials, run, footage, speed), 1)
+    if weights.mean() < 0.01:
+        return FirstContact(known=False)
+
+    shares = np.bincount(outcomes + 1, weights) / weights.sum()
+    best = int(shares.argmax()) - 1
     disc = discs[best] if 0 <= best < len(discs) else None
     fair = best < 0 or (disc is not None and disc.color != color)
-    if counts.max() / counts.sum() < (SURE_OF_FAIR_PLAY if fair else SURE_OF_A_FOUL):
+    dying = disc is None and speed < 2 * CREEPING_MM_S  # it may have stopped just short of the peg
+    if shares.max() < (SURE_OF_FAIR_PLAY if fair else SURE_OF_A_FOUL) or (dying and not fair):
         return FirstContact(known=False)
     if best < 0:
         return FirstContact(known=True)
-    x, y = (start + heading * np.median(at_mm[possible & (first == best)])).tolist()
-    struck = Struck.DISC if disc else Struck.PEG
-    return FirstContact(True, Contact(struck, (x, y), disc.color if disc else None), disc)
+    x, y = trials.start + trials.axes[:, 0] * np.median(trials.at_mm[outcomes == best])
+    place = round(float(x), 1), round(float(y), 1)
+    contact = Contact(Struck.DISC, place, disc.color) if disc else Contact(Struck.PEG, place)
+    return FirstContact(True, contact, disc)
 
 
-def _could_have_bent(places: np.ndarray, reach_mm: np.ndarray, length_mm: float) -> bool:
+def _peg_fits(
+    trials: _Trials, run: Sequence[Glimpse], footage: Footage, speed: float
+) -> np.ndarray:
+    """How well a rebound from the peg explains the end of the run, and the frame after it."""
+    fits = np.ones(TRIALS)
+    for glimpse, seen in zip(run[-2:], trials.local([g.xy_mm for g in run[-2:]])):
+        due, beyond_mm = trials.off_a_peg(seen[0])
+        fits *= (beyond_mm == 0) | (np.abs(due[:, 1] - seen[1]) < 4 * glimpse.error_mm)
+        fits *= seen[0] - due[:, 0] < 12
+    last = run[-1]
+    after = next((f for f in footage.frames if f and f[0].time_s > last.time_s), None)
+    if after is None:
+        return fits * UNSEEN
+    unhindered_mm = trials.local([last.xy_mm])[0, 0] + speed * (after[0].time_s - last.time_s)
+    due, beyond_mm = trials.off_a_peg(unhindered_mm)
+    misses_mm = np.linalg.norm(due[:, None] - trials.local([g.xy_mm for g in after]), axis=-1).min(
+        1
+    )
+    return fits * np.where(misses_mm < 7 + 0.3 * beyond_mm, 1, UNSEEN)
+
+
+def _could_have_bent(run: Sequence[Glimpse], places_mm: np.ndarray, reach_mm: np.ndarray) -> bool:
     """Whether anything stands near enough to the way between two glimpses to have turned it."""
-    ways_mm = np.hypot(*places.T) + np.hypot(places[:, 0] - length_mm, places[:, 1])
-    return bool((ways_mm - 2 * reach_mm < 1.15 * length_mm).any())
+    ways_mm = sum(np.hypot(*(places_mm - glimpse.xy_mm).T) for glimpse in run)
+    return bool((ways_mm - 2 * reach_mm < 1.15 * np.hypot(*(run[1].xy_mm - run[0].xy_mm))).any())

@@ -12,7 +12,7 @@ SETTLE_S = 0.05
 HAND_MEMORY_S = 0.5  # a change this soon after a hand was over the hole is the hand's doing
 LEAST_CHANGE = 1.5  # per cent over the noise
 DRIFT = 6.0  # per cent: how far an empty hole's look wanders with the light
-PRIOR_LOG_ODDS = -3.0
+PRIOR_LOG_ODDS = -2.0
 
 _INSIDE = REACH_MM < 17.5
 _NEARBY = REACH_MM < 30
@@ -64,7 +64,7 @@ class HoleWatch:
             # A sunk disc changes the hole on every side; one that hangs over it, on one.
             sides = _SIDES @ change.from_empty[_INSIDE]
             evenly = sides.min() - max(DRIFT, 0.3 * sides.max())
-            log_odds += PRIOR_LOG_ODDS - self._when_empty + np.clip(evenly / 1.5, -3, 4)
+            log_odds += PRIOR_LOG_ODDS - self._when_empty / 2 + np.clip(evenly / 1.5, -3, 4)
         was, self.color = self.color, color_of(look) if log_odds > 0 else None
         if was == self.color or time_s - self._hand_at_s < HAND_MEMORY_S:
             return []
@@ -73,4 +73,4 @@ class HoleWatch:
     def learn_empty(self) -> None:
         """The backdrop has just been renewed: if the hole is empty, it now shows it so."""
         if self.color is None and self._when_empty is None:
-            self._when_empty = max(self._by_shape, -2.0)
+            self._when_empty = max(self._by_shape, -8.0)

@@ -1,4 +1,4 @@
-"""Keeps the board in view from frame to frame: finds it, finds it again, and tells when it is still."""
+"""Keeps the board in view: finds it, finds it again, and tells when it is still."""
 
 from collections import deque
 

@@ -1,14 +1,19 @@
 """Straight runs and whole tracks, from the glimpses of moving discs in a few frames."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from scoring.position import Position
+
 SLOWEST_FLICK_MM_S = 280.0  # slower than this, a disc does not reach the middle ring
+CREEPING_MM_S = 60.0
 FASTEST_MM_S = 5500.0
 MIN_RUN_MM = 55.0
+BLINK_S = 0.06  # a faint disc may be lost this long as it crosses a line
 LOST_S = 0.7  # a disc may be out of sight this long between the ditch and the rail
 WRONG_COLOR_MM = 60.0  # what a glimpse of another colour costs, as a distance
 
@@ -32,29 +37,60 @@ def velocity(first: Glimpse, second: Glimpse) -> np.ndarray:
 
 def _continues(run: Sequence[Glimpse], glimpse: Glimpse) -> float | None:
     """How far a glimpse is from carrying a run on, straight and slowing; None if it cannot be."""
-    last, heading = run[-1], run[-1].xy_mm - run[0].xy_mm
-    heading = heading / np.hypot(*heading)
-    step = glimpse.xy_mm - last.xy_mm
-    ahead_mm, aside_mm = step @ heading, abs(step[0] * heading[1] - step[1] * heading[0])
+    # The newest glimpses do not steer, or a slow bend would be followed a little at a time.
+    last, anchor = run[-1], run[max(2 * len(run) // 3, 1)]
+    baseline_mm = np.hypot(*(anchor.xy_mm - run[0].xy_mm)) + 1e-6
+    heading = (anchor.xy_mm - run[0].xy_mm) / baseline_mm
+    beyond = glimpse.xy_mm - anchor.xy_mm
+    aside_mm = abs(beyond[0] * heading[1] - beyond[1] * heading[0])
+    ahead_mm = (glimpse.xy_mm - last.xy_mm) @ heading
     due_mm = (velocity(run[-min(len(run), 3)], last) @ heading) * (glimpse.time_s - last.time_s)
-    slack_mm = 2 * max(glimpse.error_mm, last.error_mm) + 1
-    if (
-        aside_mm > slack_mm + 0.03 * due_mm
-        or abs(ahead_mm - 0.95 * due_mm) > slack_mm + 0.2 * due_mm
-    ):
+    error_mm = max(glimpse.error_mm, last.error_mm)
+    if aside_mm > 1.6 * error_mm * (1 + min(np.hypot(*beyond) / baseline_mm, 1)):
+        return None
+    if abs(ahead_mm - 0.95 * due_mm) > 2 * error_mm + 0.2 * due_mm:
         return None
     return float(aside_mm + abs(ahead_mm - due_mm))
 
 
-def _extended(run: list[Glimpse], later: Frames) -> list[Glimpse]:
+def _extended(run: list[Glimpse], later: Frames, board: Position) -> list[Glimpse]:
     missed = 0
     for frame in later:
         fits = [(off, i) for i, g in enumerate(frame) if (off := _continues(run, g)) is not None]
         missed = 0 if fits else missed + 1
+        if fits and _passes_through_a_disc(run[-1], frame[min(fits)[1]], board):
+            break
         if fits:
             run = [*run, frame[min(fits)[1]]]
-        elif missed > 1:
+        lost = missed > 1 and (not frame or frame[0].time_s - run[-1].time_s > BLINK_S)
+        if lost or np.hypot(*velocity(*run[-2:])) < CREEPING_MM_S:
             break
+    return run
+
+
+def _passes_through_a_disc(first: Glimpse, second: Glimpse, board: Position) -> bool:
+    """A disc struck full on carries the same line on, but it is another disc."""
+    way_mm = np.linspace(first.xy_mm, second.xy_mm, 12)
+    return any(
+        np.hypot(*(way_mm - disc.xy_mm).T).min() < 1.5 * board.disc_radius_mm
+        for disc in board.discs
+    )
+
+
+def straightened(run: Sequence[Glimpse]) -> list[Glimpse]:
+    """A run without the glimpses that lie off its line, and with errors as large as its scatter."""
+    run = list(run)
+    while len(run) > 2:
+        points = np.array([glimpse.xy_mm for glimpse in run])
+        errors_mm = np.array([glimpse.error_mm for glimpse in run])
+        heading = (points[-1] - points[0]) / np.hypot(*(points[-1] - points[0]))
+        ahead, aside = points @ heading, points @ (heading[::-1] * [-1, 1])
+        line = np.polyfit(ahead - ahead[0], aside, 1, w=1 / errors_mm)
+        misses = np.abs(aside - np.polyval(line, ahead - ahead[0])) / errors_mm
+        if misses.max() < 2.5 or len(run) == 3:
+            scatter = max(float(np.sqrt(misses @ misses / (len(run) - 2))), 1)
+            return [replace(glimpse, error_mm=glimpse.error_mm * scatter) for glimpse in run]
+        run.pop(int(misses.argmax()))
     return run
 
 
@@ -64,10 +100,11 @@ def origin_on(ring_mm: float, xy_mm: np.ndarray, heading: np.ndarray) -> np.ndar
     return xy_mm - heading * (along + np.sqrt(max(ring_mm**2 - xy_mm @ xy_mm + along**2, 0)))
 
 
-def find_flick(frames: Frames, ring_mm: float) -> list[Glimpse]:
+def find_flick(frames: Frames, board: Position) -> list[Glimpse]:
     """The first straight run that comes in from the shooting line, or none."""
     brief: list[Glimpse] = []
-    for index, (frame, following) in enumerate(zip(frames, frames[1:])):
+    ring_mm = board.rings.radii_mm[2]
+    for index, (frame, following) in enumerate(pairwise(frames)):
         runs = []
         for first, second in ((a, b) for a in frame for b in following):
             motion = velocity(first, second)
@@ -77,8 +114,10 @@ def find_flick(frames: Frames, ring_mm: float) -> list[Glimpse]:
             origin = origin_on(ring_mm, first.xy_mm, motion / speed)
             inward = -(origin @ motion) > 0.4 * ring_mm * speed
             # The hand hides the first few centimetres, and a fast disc is a frame ahead.
-            if inward and np.hypot(*(first.xy_mm - origin)) < 70 + 1.1 * step_mm:
-                runs.append(_extended([first, second], frames[index + 2 :]))
+            fresh = np.hypot(*(first.xy_mm - origin)) < 70 + 1.1 * step_mm
+            if inward and fresh:
+                later = () if _passes_through_a_disc(first, second, board) else frames[index + 2 :]
+                runs.append(_extended([first, second], later, board))
         runs = [run for run in runs if np.hypot(*(run[-1].xy_mm - run[0].xy_mm)) > MIN_RUN_MM]
         run = max(runs, key=len, default=[])
         if brief and frame and frame[0].time_s > brief[-1].time_s:

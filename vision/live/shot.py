@@ -1,44 +1,28 @@
 """A shot's record, reasoned from the board before and after it and the glimpses between."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from scoring.position import Disc, Point, Position
 from scoring.shots import Contact, Path, ShotRecord, Struck
 from vision.live.first_contact import PEG_RADIUS_MM, FirstContact, first_contact
-from vision.live.paths import Frames, Glimpse, Track, follow, origin_on, turns, velocity
+from vision.live.footage import Footage
+from vision.live.paths import (
+    Glimpse,
+    Track,
+    follow,
+    origin_on,
+    straightened,
+    turns,
+    velocity,
+)
 
-NUDGE_MM = 3.0  # a disc that stops this near another may have touched it without moving it
+NUDGE_MM = 3.0
+DYING_MM_S = 500.0
 SAME_PLACE_MM = 25.0
-
-
-@dataclass(frozen=True, eq=False)
-class Footage:
-    """All that was seen of one shot."""
-
-    frames: Frames
-    frame_s: float
-    flick: Sequence[Glimpse]  # empty if the shot is known only by what it changed
-    before: Position
-    after: Position  # a disc that did not move has the id it had before
-    pegs_mm: np.ndarray
-    left_at_s: Mapping[int, float] = field(
-        default_factory=dict
-    )  # when a disc's place first changed
-    unobstructed: bool = True  # no hand or jolt came between the shot and `after`
-
-    @property
-    def moved(self) -> list[Disc]:
-        stayed = {disc.id for disc in self.after.discs}
-        return [disc for disc in self.before.discs if disc.id not in stayed]
-
-    @property
-    def arrived(self) -> list[Disc]:
-        stayed = {disc.id for disc in self.before.discs}
-        return [disc for disc in self.after.discs if disc.id not in stayed]
 
 
 def _point(xy_mm: np.ndarray) -> Point:
@@ -54,15 +38,14 @@ def shooter_color(footage: Footage) -> str | None:
 
 def record_shot(footage: Footage, color: str, time_s: float) -> ShotRecord:
     """`time_s` stands in for the time of the flick if that was not seen."""
-    before, flick, moved = footage.before, footage.flick, footage.moved
-    unmoved = [disc for disc in before.discs if disc not in moved]
+    before, flick, moved = footage.before, straightened(footage.flick), footage.moved
     origin, first, speed = None, FirstContact(known=False), 5000.0
     if flick:
         motion = velocity(flick[0], flick[min(len(flick) - 1, 2)])
         speed = float(np.hypot(*motion))
         origin = origin_on(before.rings.radii_mm[2], flick[0].xy_mm, motion / speed)
         time_s = flick[0].time_s - float(np.hypot(*(flick[0].xy_mm - origin))) / speed
-        first = first_contact(flick, color, moved, unmoved, footage.pegs_mm, before.disc_radius_mm)
+        first = first_contact(flick, color, footage)
 
     start = [] if origin is None else [Glimpse(time_s, origin, 0), *flick]
     tracks = [Track(color, start, top_speed_mm_s=1.2 * speed)]
@@ -76,12 +59,6 @@ def record_shot(footage: Footage, color: str, time_s: float) -> ShotRecord:
 
     contacts = [first.contact] if first.contact else []
     contacts += _later_contacts(tracks, footage, first)
-    grazed = any(
-        np.hypot(*np.subtract(disc.xy_mm, other.xy_mm)) < 2 * before.disc_radius_mm + NUDGE_MM
-        for disc in footage.arrived
-        for other in unmoved
-        if other.color != color
-    )
     return ShotRecord(
         time_s=max(time_s, 0.0),
         color=color,
@@ -90,7 +67,23 @@ def record_shot(footage: Footage, color: str, time_s: float) -> ShotRecord:
         contacts=tuple(contacts),
         origin_mm=None if origin is None else _point(origin),
         first_contact_known=first.known,
-        all_moves_known=footage.unobstructed and not grazed and bool(flick),
+        all_moves_known=bool(flick)
+        and footage.unobstructed
+        and not _may_have_nudged(tracks, footage, color),
+    )
+
+
+def _may_have_nudged(tracks: Sequence[Track], footage: Footage, color: str) -> bool:
+    """Whether a dying disc came near enough to an opposing one to touch it and hardly move it."""
+    near_mm = [np.array(disc.xy_mm) for disc in footage.arrived]
+    for first, second in (pair for track in tracks for pair in pairwise(track.points)):
+        if np.hypot(*velocity(first, second)) < DYING_MM_S:
+            near_mm += list(np.linspace(first.xy_mm, second.xy_mm, 5))
+    return any(
+        np.hypot(*(place - other.xy_mm)) < 2 * footage.before.disc_radius_mm + NUDGE_MM
+        for other in footage.unmoved
+        if other.color != color
+        for place in near_mm
     )
 
 

@@ -13,11 +13,12 @@ from scoring.position import Disc, Point, Position
 from vision.live.backdrop import PLAIN_DISC, Backdrop, Change
 from vision.live.episode import Episode, contrast_at
 from vision.live.fittings import find_fittings
+from vision.live.footage import Footage
 from vision.live.hole import HoleWatch
 from vision.live.lookout import STILL_FRAMES, Lookout, Stillness
 from vision.live.memory import carry_over, learn_sides, remeasured
 from vision.live.overhead import REACH_MM, SIZE_PX, around, grown, values_at
-from vision.live.shot import Footage, record_shot, shooter_color
+from vision.live.shot import record_shot, shooter_color
 from vision.outline import sunk_logit
 from vision.reading import hole_log_odds, read_position, with_room_for
 from vision.shape import DiscShape
@@ -114,7 +115,7 @@ class Watcher:
         episode.reached |= change.hand
         episode.reached_in_s += self._frame_s * reached_in
         if reached_in:
-            episode.first_reach_s = min(episode.first_reach_s, time_s)
+            episode.reach_times_s.append(time_s)
         self._hand_for_s = (self._hand_for_s + self._frame_s) * change.hand
         covering = bool(reached_in or values_at(change.hand, self._disc_middles()).any())
         if self.waiting_for == HAND and not covering:
@@ -133,7 +134,8 @@ class Watcher:
         ]
         self._sunk += [happening.color for happening in happenings if isinstance(happening, Sunk)]
 
-        self._stirred |= bool(covering or in_play.any() or episode.left_at_s)
+        if not self._stirred and (covering or in_play.any() or episode.left_at_s):
+            self._stirred, self._stillness.since_s = True, time_s
         if time_s - self._looked_at_s > GIVE_UP_S:  # a hard shadow must not hide discs for good
             self._stirred |= bool((self._hand_for_s[_SCORING] > GIVE_UP_S).any())
         if not covering:
@@ -276,9 +278,7 @@ class Watcher:
         touched = [disc for disc in footage.moved if episode.was_touched(disc.xy_mm)]
         if flick:
             pushed = any(episode.left_at_s.get(d.id, np.inf) < flick[0].time_s for d in touched)
-            if pushed or (
-                abs(episode.first_reach_s - flick[0].time_s) < 0.25 and not footage.unobstructed
-            ):
+            if pushed:
                 return []
         elif not self._sunk and not (
             footage.unobstructed

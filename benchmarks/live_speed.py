@@ -1,0 +1,73 @@
+"""What watching a clip costs against decoding it, and whether memory stays flat when it loops."""
+
+import resource
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import cv2
+import numpy as np
+import typer
+
+from benchmarks.measure import run_command, timed
+from crokinole import samples
+from crokinole.live.engine import Engine
+from crokinole.live.session import Session
+from crokinole.live.sources import Frame, Source
+from scoring.play import Terms
+
+
+def decoded(clip: Path) -> Iterator[np.ndarray]:
+    capture = cv2.VideoCapture(str(clip))
+    while (frame := capture.read()[1]) is not None:
+        yield frame
+
+
+def new_session() -> Session:
+    return Session(Engine(Terms()), lambda event: None)
+
+
+def still_board_ms(clip: Path) -> float:
+    session, frames = new_session(), [frame for frame, _ in zip(decoded(clip), range(15))]
+    times_s = [timed(session.see, Frame(frames[n % 15], n / 15))[0] for n in range(300)]
+    return 1000 * float(np.mean(times_s[50:]))
+
+
+def keep_up(clip: Path) -> None:
+    source, session, late_s, seen = Source(str(clip), real_time=True), new_session(), [], 0
+    started_s = time.monotonic()
+    for frame in filter(None, source.frames()):
+        session.see(frame)
+        late_s.append(time.monotonic() - started_s - frame.time_s)
+        seen += 1
+    print(f"played live: {source.dropped} of {seen + source.dropped} frames dropped, ", end="")
+    print(
+        f"{1000 * np.median(late_s):.0f} ms behind as a rule, {1000 * max(late_s):.0f} ms at worst"
+    )
+
+
+def loop(clip: Path, hours: float) -> None:
+    session, fps, count = new_session(), cv2.VideoCapture(str(clip)).get(cv2.CAP_PROP_FPS), 0
+    for quarter in range(1, 5):
+        while count / fps < quarter * hours * 900:
+            for bgr in decoded(clip):
+                session.see(Frame(bgr, count / fps))
+                count += 1
+        peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**10
+        print(f"after {count / fps / 60:.0f} minutes of video: peak {peak_mb:.0f} MB", flush=True)
+
+
+def main(clip: Path = samples.CLIP, live: bool = False, hours: float = 0) -> None:
+    if hours:
+        return loop(clip, hours)
+    decode_s, count = timed(lambda: sum(1 for _ in decoded(clip)))
+    watch_s, peak_mb = run_command("watch", clip, "--json")
+    print(f"{count} frames: decode {decode_s:.1f} s, watch {watch_s:.1f} s, start-up included")
+    print(f"{watch_s / decode_s:.2f}x the decode, {peak_mb:.0f} MB")
+    print(f"a still board: {still_board_ms(clip):.2f} ms a frame")
+    if live:
+        keep_up(clip)
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,139 @@
+"""Seeded shots under simple physics, and what a camera would glimpse of them."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.random import Generator
+
+from calibration.camera import unit_circle
+from scoring.position import Disc, Position
+from scoring.shots import Call
+from scoring.values import DISC_RADIUS_MM, Rings
+from vision.live.first_contact import PEG_RADIUS_MM
+from vision.live.footage import Footage
+from vision.live.paths import Glimpse, find_flick
+
+STEP_S = 1 / 1800
+FRICTION_MM_S2 = 1300.0
+EDGE_MM, RAIL_MM = 330.0, 370.0
+OUTER_MM = Rings().radii_mm[2]
+LINE_MM = OUTER_MM - 1 - DISC_RADIUS_MM
+COLORS = ("black", "natural")
+SHOOTER = COLORS[0]
+
+
+@dataclass
+class PlayedShot:
+    colors: list[str]  # the shot disc's first
+    pegs_mm: np.ndarray
+    places_mm: list[np.ndarray] = field(default_factory=list)  # (discs, 2) at each step
+    first_struck: str | None = None  # "peg", or a colour
+    struck: set[int] = field(default_factory=set)
+    came_back: bool = False
+
+    def call(self) -> Call:
+        """Under the classic rules, from the physics itself."""
+        opposed = any(color != SHOOTER for color in self.colors)
+        if opposed and all(self.colors[index] == SHOOTER for index in self.struck):
+            return Call.MISS
+        if self.first_struck in ("peg", SHOOTER):
+            return Call.CAROM if self.first_struck == "peg" else Call.COMBINATION
+        ends_mm = np.hypot(*self.places_mm[-1][[0, *self.struck]].T)
+        if not opposed and ends_mm.min() > Rings().radii_mm[0] + 1 + DISC_RADIUS_MM:
+            return Call.HIDDEN
+        return Call.BOUNCE_BACK if self.came_back else Call.VALID
+
+
+def _lay_out(rng: Generator, pegs_mm: np.ndarray) -> np.ndarray:
+    places = [unit_circle(360)[rng.integers(360)] * OUTER_MM]
+    for _ in range(rng.integers(0, 10)):
+        place = unit_circle(360)[rng.integers(360)] * rng.uniform(36, 250)
+        if np.hypot(*(places - place).T).min() > 34 and np.hypot(*(pegs_mm - place).T).min() > 22:
+            places.append(place)
+    return np.array(places)
+
+
+def play_shot(seed: int) -> PlayedShot:
+    """A flick at 0.8 to 4 m/s, aimed at some disc, or at the hole, as well as people aim."""
+    rng = np.random.default_rng(seed)
+    pegs_mm = unit_circle(360)[rng.integers(45) :: 45] * Rings().radii_mm[0]
+    places = _lay_out(rng, pegs_mm)
+    shot = PlayedShot(
+        [SHOOTER, *rng.choice(COLORS, len(places) - 1, p=[0.4, 0.6]).tolist()], pegs_mm
+    )
+    target = places[rng.integers(1, len(places))] if len(places) > 1 else np.zeros(2)
+    aim = target + rng.normal(0, 9, 2) - places[0]
+    speeds = np.zeros_like(places)
+    speeds[0] = aim / np.hypot(*aim) * 800 * 5 ** rng.random()
+    left_play, has_entered = np.zeros(len(places), bool), False
+    while speeds.any():
+        shot.places_mm.append(places)
+        pace = np.hypot(*speeds.T)[:, None]
+        speeds = speeds * np.maximum(1 - FRICTION_MM_S2 * STEP_S / np.maximum(pace, 1e-9), 0)
+        places = places + speeds * STEP_S
+        reach_mm = np.hypot(*places.T)
+        for index in np.flatnonzero(pace).tolist():
+            _collide(shot, index, places, speeds)
+            outward = places[index] / reach_mm[index]
+            if reach_mm[index] > RAIL_MM and speeds[index] @ outward > 0:
+                rebound = speeds[index] - 2 * (speeds[index] @ outward) * outward
+                speeds[index] = 0.4 * rebound * (rng.random() < 0.2)
+        has_entered |= reach_mm[0] < LINE_MM
+        left_play |= (reach_mm > LINE_MM) & has_entered
+    shot.places_mm.append(places)
+    shot.came_back = bool((left_play & (np.hypot(*places.T) < LINE_MM)).any())
+    return shot
+
+
+def _collide(shot: PlayedShot, index: int, places: np.ndarray, speeds: np.ndarray) -> None:
+    offsets = np.vstack([places, shot.pegs_mm]) - places[index]
+    apart_mm = np.hypot(*offsets.T)
+    for other in np.flatnonzero(apart_mm < 2 * DISC_RADIUS_MM):
+        is_peg = other >= len(places)
+        if other == index or (is_peg and apart_mm[other] > DISC_RADIUS_MM + PEG_RADIUS_MM):
+            continue
+        normal = offsets[other] / apart_mm[other]
+        closing = (speeds[index] - (0 if is_peg else speeds[other])) @ normal
+        if closing <= 0:
+            continue
+        speeds[index] -= (1.7 if is_peg else 0.94) * closing * normal
+        if not is_peg:
+            speeds[other] += 0.94 * closing * normal
+            shot.struck |= {int(other), int(index)} - {0}
+        shot.first_struck = shot.first_struck or ("peg" if is_peg else shot.colors[other])
+
+
+def film(shot: PlayedShot, fps: float, seed: int) -> Footage:
+    """Glimpses with noise, some lost, some of no clear colour, none under the shooter's hand."""
+    rng = np.random.default_rng(seed)
+    start, end = shot.places_mm[0], shot.places_mm[-1]
+    frames = []
+    left_at_s: dict[int, float] = {}
+    for time_s in np.arange(rng.random() / fps, len(shot.places_mm) * STEP_S + 2 / fps, 1 / fps):
+        frame = []
+        for index, place in enumerate(
+            shot.places_mm[min(int(time_s / STEP_S), len(shot.places_mm) - 1)]
+        ):
+            travel_mm = np.hypot(*(place - start[index]))
+            if travel_mm > 5:
+                left_at_s.setdefault(index, time_s)
+            if travel_mm > (16 if index else 25) and np.hypot(*place) < 320 and rng.random() > 0.04:
+                color = shot.colors[index] if rng.random() > 0.1 else None
+                frame.append(Glimpse(time_s, place + rng.normal(0, 1.0, 2), 2.5, color))
+        frames.append(frame)
+
+    def disc(number: int, index: int, place: np.ndarray) -> Disc:
+        x, y = (place + rng.normal(0, 0.3, 2)).tolist()
+        return Disc(number, shot.colors[index], (x, y), 0.3)
+
+    before = [disc(index, index, start[index]) for index in range(1, len(start))]
+    stayed = [old for old in before if np.hypot(*(end[old.id] - start[old.id])) < 1.2]
+    arrived = [
+        disc(100 + index, index, place)
+        for index, place in enumerate(end)
+        if np.hypot(*place) < LINE_MM and index not in {old.id for old in stayed}
+    ]
+    first, last = (Position(colors=COLORS, discs=tuple(d)) for d in (before, [*stayed, *arrived]))
+    # The flick's glimpses are measured again closely, and carry that smaller error.
+    flick = [Glimpse(g.time_s, g.xy_mm, 1.1, g.color) for g in find_flick(frames, first)]
+    return Footage(frames, 1 / fps, flick, first, last, shot.pegs_mm, left_at_s)

@@ -1,0 +1,47 @@
+// Talking to the server, and the state that every screen follows.
+
+const POLL_MS = 350;
+const OFFLINE = "Cannot reach the scorer. Check that it is running and that this device is on its network.";
+
+export async function request(path, body, timeoutMs = 90000) {
+  const options = { signal: AbortSignal.timeout(timeoutMs) };
+  if (body instanceof FormData) Object.assign(options, { method: "POST", body });
+  else if (body) Object.assign(options, { method: "POST", body: JSON.stringify(body), headers: { "content-type": "application/json" } });
+  const response = await fetch(`/api${path}`, options).catch(() => {
+    throw new Error(OFFLINE);
+  });
+  const answer = await response.json().catch(() => ({ message: "The scorer gave no answer. Try again." }));
+  if (!response.ok) throw Object.assign(new Error(answer.message), answer, { status: response.status });
+  return answer;
+}
+
+// Names one change, so that the server makes it once however often it is sent.
+export const newRequestId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+export const state = { game: null, live: null, colors: [], lan: false, trouble: null };
+let listener = () => {};
+let asked = 0;
+
+export async function refresh() {
+  const turn = ++asked;
+  const news = await request("/state", null, 4000).catch((error) => ({ trouble: error.message }));
+  if (turn !== asked) return;
+  Object.assign(state, news);
+  listener();
+}
+
+export async function change(path, body = {}) {
+  try {
+    return await request(path, body);
+  } finally {
+    await refresh();
+  }
+}
+
+export async function follow(onState) {
+  listener = onState;
+  for (;;) {
+    await refresh();
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  }
+}

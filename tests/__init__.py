@@ -1,0 +1,1 @@
+"""The specification, mirroring the source. Helpers are in `tests.support`."""

@@ -1,0 +1,48 @@
+import pytest
+
+from crokinole.typed import parse_colors, parse_overhang, parse_points, parse_totals, parse_twenties
+from scoring.errors import InputError
+
+
+@pytest.mark.parametrize(
+    "text", ["black=2", "Black=2", "black:2", "black = 2", " BLACK 2", "black=\uff12"]
+)
+def test_twenties(text):
+    assert parse_twenties([text]) == {"black": 2}
+
+
+@pytest.mark.parametrize(
+    "text", ["60,45", "60, 45", "60-45", "60 - 45", "60\u201345", "60 45", "60:45"]
+)
+def test_totals(text):
+    assert parse_totals(text) == (60, 45)
+
+
+@pytest.mark.parametrize("text", ["60,-45", "60, -45", "60 -45", "60--45"])
+def test_a_minus_is_not_taken_for_a_dash(text):
+    assert parse_totals(text) == (60, -45)
+
+
+def test_other_values():
+    assert parse_twenties(["black=1, red=0"]) == {"black": 1, "red": 0}
+    assert parse_colors("Black, natural") == parse_colors("black natural") == ("black", "natural")
+    assert parse_overhang("1,5 mm") == 1.5
+    assert parse_points("(1,2) 3.5,4") == [(1, 2), (3.5, 4)]
+
+
+@pytest.mark.parametrize(
+    ("parse", "text"),
+    [
+        *(
+            (parse_twenties, [text])
+            for text in ("black=-1", "black=1.5", "black=1,5", "2", "plaid=1")
+        ),
+        (parse_twenties, ["black=1", "Black=2"]),
+        *((parse_totals, text) for text in ("", "60,,45", "sixty,45", "60.5,45", "9" * 5000)),
+        *((parse_overhang, text) for text in ("nan", "-1", "16", "wide")),
+        (parse_points, "1,2 3"),
+    ],
+)
+def test_what_cannot_be_read_is_refused(parse, text):
+    with pytest.raises(InputError):
+        parse(text)

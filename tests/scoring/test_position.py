@@ -1,0 +1,76 @@
+import pytest
+
+from scoring.errors import InputError
+from scoring.position import Action, Correction, Status
+from tests.support import board
+
+TOUCHING = 101.6 - 1 - 15.875
+
+
+def figures(position):
+    return [side.total for side in position.sides]
+
+
+@pytest.mark.parametrize(
+    ("over_mm", "overhang", "status", "shown"),
+    [
+        (-0.5, None, Status.OK, False),
+        (-0.3, None, Status.REVIEW, True),  # within two standard errors
+        (0.3, None, Status.REVIEW, True),
+        (1.5, None, Status.OK, True),  # the bottom edge may be clear: said, but no review
+        (1.5, 0.0, Status.OK, False),
+        (2.1, None, Status.OK, False),
+    ],
+)
+def test_close_calls(over_mm, overhang, status, shown):
+    position = board(("black", TOUCHING + over_mm), overhang_mm=overhang)
+    assert (position.status, bool(position.doubts)) == (status, shown)
+
+
+def test_overhang_lets_a_rim_reach_over_a_line():
+    assert figures(board(("black", TOUCHING + 1))) == [10, 0]
+    assert figures(board(("black", TOUCHING + 1), overhang_mm=1.5)) == [15, 0]
+
+
+def test_each_choice_settles_a_close_call():
+    position = board(("black", TOUCHING))
+    assert "black disc at 12 o'clock" in position.message
+    settled = [position.corrected(choice.correction) for choice in position.doubts[0].choices]
+    assert [(figures(p)[0], p.status) for p in settled] == [(15, Status.OK), (10, Status.OK)]
+
+
+def test_more_discs_than_a_side_has_is_for_review():
+    position = board(*[("black", 150)] * 11)
+    assert position.with_twenties({"black": 1}).status is Status.OK
+    assert position.with_twenties({"black": 2}).status is Status.REVIEW
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        (Correction(Action.ADD, color="White", xy_mm=(0, 50)), [10, 15]),
+        (Correction(Action.ADD, color="black", xy_mm=(2, 2)), [30, 0]),
+        (Correction(Action.REMOVE, 1), [0, 0]),
+        (Correction(Action.MOVE, 1, xy_mm=(250, 0)), [5, 0]),
+        (Correction(Action.RECOLOR, 1, "natural"), [0, 10]),
+        (Correction(Action.DECIDE, 1, value=20), [20, 0]),
+    ],
+)
+def test_corrections_are_scored_again(change, expected):
+    assert figures(board(("black", 150)).corrected(change)) == expected
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        Correction(Action.ADD, color="black", xy_mm=(500, 0)),
+        Correction(Action.ADD, color="black", xy_mm=(float("nan"), 0)),
+        Correction(Action.ADD, xy_mm=(50, 0)),
+        Correction(Action.REMOVE, 7),
+        Correction(Action.RECOLOR, 1, "green"),
+        Correction(Action.DECIDE, 1, value=7),
+    ],
+)
+def test_impossible_corrections_are_refused(change):
+    with pytest.raises(InputError):
+        board(("black", 150)).corrected(change)

@@ -1,0 +1,84 @@
+import pytest
+
+from scoring.game import Rules
+from scoring.shots import Call, Contact, House, Path, ShotRecord, Struck, rule_on
+from scoring.turns import conduct_notes, next_to_shoot
+from tests.support import board
+
+CLASSIC, TOURNAMENT = House.of(Rules.CLASSIC), House.of(Rules.TOURNAMENT)
+PEG = Contact(Struck.PEG, (0, 0))
+OWN, THEIRS = (Contact(Struck.DISC, (0, 0), color) for color in ("black", "natural"))
+NEAR, FAR = Path("black", end_mm=(0, 50)), Path("black", end_mm=(0, 200))
+STRUCK = Path("natural", end_mm=(0, 150))
+BACK = Path("natural", end_mm=(0, 250), came_back=True)
+OFF_THE_RAIL = Path("natural", end_mm=(0, 250), came_back=True, struck_rail=True)
+OPPOSED, OPEN = board(("natural", 150)), board(("natural", 300), ("black", 150))
+
+
+def shot(before, paths, *contacts, **known):
+    return ShotRecord(0, "black", before, tuple(paths), contacts, **known)
+
+
+@pytest.mark.parametrize(
+    ("record", "classic", "tournament"),
+    [
+        (shot(OPPOSED, [NEAR, STRUCK], THEIRS), ("valid", False), ("valid", False)),
+        (shot(OPPOSED, [NEAR, STRUCK], THEIRS, PEG), ("valid", False), ("valid", False)),
+        (shot(OPPOSED, [NEAR]), ("miss", True), ("miss", True)),
+        (shot(OPPOSED, [NEAR], PEG), ("miss", True), ("miss", True)),
+        (shot(OPPOSED, [NEAR, STRUCK], PEG, THEIRS), ("carom", True), ("carom", False)),
+        (shot(OPPOSED, [NEAR, FAR, STRUCK], OWN), ("combination", True), ("combination", False)),
+        (shot(OPEN, [NEAR]), ("valid", False), ("valid", False)),  # a dead disc is no target
+        (shot(OPEN, [Path("black", end_mm=(0, 118))]), ("valid", False), ("valid", False)),
+        (shot(OPEN, [FAR]), ("hidden", False), ("hidden", True)),
+        (shot(OPEN, [FAR], PEG), ("carom", True), ("hidden", True)),
+        (shot(OPPOSED, [NEAR, BACK], THEIRS), ("bounce_back", False), ("bounce_back", False)),
+        (
+            shot(OPPOSED, [NEAR, STRUCK], first_contact_known=False),
+            ("unsure", False),
+            ("unsure", False),
+        ),
+        (shot(OPPOSED, [NEAR], first_contact_known=False), ("miss", True), ("miss", True)),
+        (shot(OPPOSED, [NEAR], all_moves_known=False), ("unsure", False), ("unsure", False)),
+    ],
+)
+def test_calls(record, classic, tournament):
+    rulings = rule_on(record, CLASSIC), rule_on(record, TOURNAMENT)
+    assert [(ruling.call, ruling.foul) for ruling in rulings] == [classic, tournament]
+
+
+@pytest.mark.parametrize(
+    ("record", "house", "to_ditch"),
+    [
+        (shot(OPPOSED, [NEAR, FAR, STRUCK], OWN), CLASSIC, (NEAR, FAR)),
+        (shot(OPPOSED, [Path("black")]), CLASSIC, ()),
+        (shot(OPPOSED, [NEAR, BACK], THEIRS), CLASSIC, (BACK,)),
+        (shot(OPPOSED, [NEAR, BACK], THEIRS), TOURNAMENT, ()),
+        (shot(OPPOSED, [NEAR, OFF_THE_RAIL], THEIRS), TOURNAMENT, (OFF_THE_RAIL,)),
+        (shot(OPPOSED, [NEAR, BACK], PEG), CLASSIC, (NEAR, BACK)),
+    ],
+)
+def test_what_goes_to_the_ditch(record, house, to_ditch):
+    assert rule_on(record, house).to_ditch == to_ditch
+
+
+def test_house_switches():
+    house = House.of(Rules.CLASSIC, foul=frozenset({Call.HIDDEN}), allow=frozenset({Call.CAROM}))
+    assert not rule_on(shot(OPPOSED, [NEAR, STRUCK], PEG), house).foul
+    assert rule_on(shot(OPEN, [FAR]), house).foul
+
+
+@pytest.mark.parametrize(
+    ("taken", "doubles", "notes"),
+    [
+        (("a", 0), False, ()),
+        (("a", None), False, ()),
+        (("b", 2), False, ("out of turn",)),
+        (("a", 2), False, ("from the wrong quadrant",)),
+        (("a", 2), True, ()),
+    ],
+)
+def test_conduct(taken, doubles, notes):
+    earlier = [("a", 0), ("b", 2)]
+    assert next_to_shoot(earlier, "ab") == "a"
+    assert conduct_notes(taken, earlier, "ab", doubles=doubles) == notes

@@ -1,0 +1,41 @@
+import ast
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+LAYERS = ["crokinole", "vision", "calibration", "scoring"]
+PURE = {"scoring", "collections", "dataclasses", "enum", "functools", "math", "unicodedata"}
+
+
+def imported_by(package):
+    names = set()
+    for path in (ROOT / package).rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                names |= {alias.name for alias in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                names.add(node.module)
+    assert names
+    return {name.split(".")[0] for name in names}
+
+
+@pytest.mark.parametrize("package", LAYERS)
+def test_imports_run_one_way(package):
+    above = {*LAYERS[: LAYERS.index(package)], "training", "benchmarks", "tests"}
+    assert not imported_by(package) & above
+
+
+def test_the_rules_are_pure():
+    assert imported_by("scoring") <= PURE
+
+
+@pytest.mark.parametrize(
+    "arguments", [["game", "new", "--players", "A,B"], ["game", "stats"], ["--version"]]
+)
+def test_a_command_without_a_photo_loads_no_imaging(spawn, arguments):
+    done = spawn(*arguments, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    loaded = {line.split("|")[-1].strip() for line in done.err.splitlines()}
+    assert done.code == 0
+    assert "typer" in loaded
+    assert not loaded & {"cv2", "numpy", "fastapi"}

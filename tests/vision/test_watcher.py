@@ -1,0 +1,111 @@
+"""The watcher on scripted frames, made from the clip's own empty board and its first discs."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+import pytest
+
+from calibration.find import calibrate
+from crokinole import samples
+from scoring.events import Rest, Shot, Sunk
+from vision.live.watcher import Watcher
+
+FPS = 15
+EMPTY_S, TWENTY_S, ONE_DISC_S, TWO_DISCS_S = 1.0, 4.3, 10.5, 14.5
+SKIN = (70, 100, 160)
+
+
+@cache
+def frame_at(time_s):
+    capture = cv2.VideoCapture(str(samples.CLIP))
+    capture.set(cv2.CAP_PROP_POS_MSEC, 1000 * time_s)
+    return capture.read()[1]
+
+
+@cache
+def camera():
+    return calibrate(frame_at(EMPTY_S)).camera
+
+
+def with_arm(bgr, tip_mm, from_mm=(0, -520), width_px=52):
+    start, end = (
+        np.rint(camera().to_pixels(np.array([from_mm, tip_mm], float))).astype(int).tolist()
+    )
+    return cv2.line(bgr.copy(), start, end, SKIN, width_px, cv2.LINE_AA)
+
+
+def shaded(bgr, x_px):
+    shade = np.clip((np.arange(bgr.shape[1]) - x_px) / 160, 0, 1)
+    return (bgr * (0.6 + 0.4 * shade)[:, None]).astype(np.uint8)
+
+
+class Film:
+    def __init__(self, first):
+        self.watcher, self.count, self.happenings = Watcher(), 0, []
+        self.show(first, 1)
+        assert self.watcher.waiting_for is None
+        self.happenings.clear()
+
+    def show(self, picture, seconds):
+        for step in range(round(seconds * FPS)):
+            self.count += 1
+            bgr = picture(step) if callable(picture) else picture
+            self.happenings += self.watcher.see(bgr, self.count / FPS)
+        return self
+
+    def of(self, kind):
+        return [happening for happening in self.happenings if isinstance(happening, kind)]
+
+    @property
+    def values(self):
+        position = self.watcher.position
+        return sorted(position.value(disc) for disc in position.discs)
+
+
+def test_it_starts_in_mid_round():
+    assert Film(frame_at(TWO_DISCS_S)).values == [15, 15]
+
+
+@pytest.mark.parametrize(
+    "disturbed",
+    [
+        lambda bgr: lambda step: cv2.convertScaleAbs(bgr, alpha=1 - 0.02 * min(step, 20)),
+        lambda bgr: lambda step: shaded(bgr, 300 + 12 * step),
+        lambda bgr: lambda step: with_arm(bgr, (0, 90 - 2 * step)),
+        lambda bgr: np.roll(bgr, (9, 25), (0, 1)),
+        lambda bgr: np.zeros_like(bgr),
+        lambda bgr: cv2.resize(bgr, (960, 540), interpolation=cv2.INTER_AREA),
+    ],
+    ids=["exposure", "shadow", "lingering hand", "knock", "covered lens", "new frame size"],
+)
+def test_nothing_but_a_disc_changes_the_discs(disturbed):
+    bgr = frame_at(TWO_DISCS_S)
+    film = Film(bgr)
+    before = film.watcher.position.discs
+    film.show(disturbed(bgr), 3).show(bgr, 3)
+    assert all(rest.position.discs == before for rest in film.of(Rest))
+    assert (film.of(Shot), film.of(Sunk), film.watcher.waiting_for) == ([], [], None)
+
+
+def test_an_arm_fidgeting_on_the_rail_does_not_hold_the_score_up():
+    def fidgeting(time_s):
+        return lambda step: with_arm(frame_at(time_s), (10 * (step % 3), -300))
+
+    film = Film(frame_at(EMPTY_S)).show(fidgeting(EMPTY_S), 1).show(fidgeting(ONE_DISC_S), 0.7)
+    assert film.values == [15]
+
+
+def test_a_twenty_snatched_before_any_rest_is_seen_once():
+    empty, sunk = frame_at(EMPTY_S), frame_at(TWENTY_S)
+    film = Film(empty).show(sunk, 0.2).show(with_arm(sunk, (0, 10)), 0.3).show(empty, 2)
+    assert (film.of(Sunk), film.values) == ([Sunk("red")], [])
+
+
+@pytest.mark.parametrize(("time_s", "values"), [(ONE_DISC_S, [15]), (TWENTY_S, [20])])
+def test_a_disc_put_down_by_hand_is_no_shot(time_s, values):
+    empty = frame_at(EMPTY_S)
+    film = Film(empty).show(lambda step: with_arm(empty, (0, min(40 * step - 330, 90))), 1)
+    film.show(frame_at(time_s), 1)
+    assert (film.values, film.of(Shot), film.of(Sunk)) == (values, [], [])
+    assert film.of(Rest)[-1].handled
