@@ -38,9 +38,8 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as home:
             fill(Path(home), games)
             times_s.append(min(run_command("game", "show", home=Path(home))[0] for _ in range(9)))
-    print(
-        f"10 rounds {times_s[0]:.3f} s, 10,000 rounds {times_s[1]:.3f} s: {times_s[1] / times_s[0]:.2f}x"
-    )
+    few_s, many_s = times_s
+    print(f"10 rounds {few_s:.3f} s, 10,000 rounds {many_s:.3f} s: {many_s / few_s:.2f}x")
 
 
 if __name__ == "__main__":

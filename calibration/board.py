@@ -39,7 +39,7 @@ class Calibration:
 
     @property
     def is_a_board(self) -> bool:
-        return self.mean_support >= MIN_SUPPORT
+        return self.mean_support >= MIN_SUPPORT and min(self.support) >= MIN_SUPPORT / 2
 
     def wobble_at(self, ring: int, xy_mm: np.ndarray) -> tuple[float, float]:
         """The offset of a ring from its circle beside a point, and that offset's standard error."""

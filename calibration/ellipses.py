@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations, pairwise
 
 import cv2
@@ -34,15 +35,20 @@ class Ellipse:
         axes = np.array([[cos * width, -sin * height], [sin * width, cos * height]]) / 2
         return cls(np.array(centre), axes)
 
-    @property
+    @cached_property
     def radii_px(self) -> np.ndarray:
         return np.hypot(*self.axes)
 
+    @cached_property
+    def inverse(self) -> np.ndarray:
+        return self.axes / self.radii_px**2
+
     def to_unit(self, points: np.ndarray) -> np.ndarray:
-        return (points - self.centre) @ (self.axes / self.radii_px**2)
+        return (points - self.centre) @ self.inverse
 
     def misfit_px(self, points: np.ndarray) -> float:
-        return float(np.abs(np.hypot(*self.to_unit(points).T) - 1).mean() * self.radii_px.mean())
+        misses = np.abs(np.hypot(*self.to_unit(points).T) - 1)
+        return float(misses.sum() * self.radii_px.sum()) / (2 * len(points))
 
     def could_be_a_ring(self, shape: tuple[int, ...]) -> bool:
         short, long = sorted(self.radii_px)
@@ -85,7 +91,7 @@ class _Edges:
 
     def along(self, ellipse: Ellipse, reach_px: int) -> np.ndarray:
         """The nearest edge pixel that runs with the ellipse, at each place that has one."""
-        normals = _AROUND @ (ellipse.axes / ellipse.radii_px**2).T
+        normals = _AROUND @ ellipse.inverse.T
         normals /= np.hypot(*normals.T)[:, None]
         steps = _OUTWARDS_PX[: 2 * reach_px + 1, None, None]
         spots = np.rint(_AROUND @ ellipse.axes.T + ellipse.centre + steps * normals).astype(int)
@@ -108,23 +114,30 @@ class _Edges:
         return ellipse
 
 
-def _seeds(arcs: list[np.ndarray]) -> Iterator[np.ndarray]:
-    yield from arcs
-    yield from (np.vstack(pair) for pair in combinations(arcs[:PAIRED_ARCS], 2))
+def _seeds(count: int) -> Iterator[tuple[int, ...]]:
+    """Each arc alone, then the longest in pairs: a short arc does not fix an ellipse."""
+    yield from combinations(range(count), 1)
+    yield from combinations(range(min(count, PAIRED_ARCS)), 2)
 
 
 def find_ellipses(level: np.ndarray) -> list[Ellipse]:
     """Ellipses in a log-level picture, the largest and most complete first."""
     edges = _Edges(level)
     found: list[tuple[float, Ellipse]] = []
-    for seed in _seeds(edges.arcs()):
-        if any(share > 0.6 and known.misfit_px(seed) < 2 for share, known in found):
+    arcs = edges.arcs()
+    explained: set[int] = set()
+    for indices in _seeds(len(arcs)):
+        if explained.intersection(indices):
             continue
+        seed = np.vstack([arcs[index] for index in indices])
         guess = Ellipse.through(seed)
         if not guess.could_be_a_ring(level.shape) or guess.misfit_px(seed) > 1.2:
             continue
         if ellipse := edges.grow(guess):
-            found.append((len(edges.along(ellipse, 1)) / len(_AROUND), ellipse))
+            share = len(edges.along(ellipse, 1)) / len(_AROUND)
+            found.append((share, ellipse))
+            if share > 0.6:
+                explained |= {i for i, arc in enumerate(arcs) if ellipse.misfit_px(arc) < 1.5}
     found.sort(key=lambda pair: -(pair[0] ** 2) * pair[1].radii_px.max())
     distinct: list[Ellipse] = []
     for _, ellipse in found:

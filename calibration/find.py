@@ -18,7 +18,7 @@ from calibration.sampling import log_level, shrink
 SEARCH_MEGAPIXELS = (0.45, 1.3)  # the second look is for small boards and hairlines
 ELLIPSES_TRIED = 7
 MIN_MERIT = 0.9
-SURE_SUPPORT = 0.75
+SURE_SUPPORT = 0.64
 ADVICE = "Take the photo from higher up, with the whole board in the frame and its lines visible."
 
 

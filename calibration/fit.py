@@ -72,7 +72,9 @@ def camera_from_plane(homography: np.ndarray, priors: Priors) -> Camera:
     return Camera(priors.focal_px, priors.middle_px, 0.0, rotation, -rotation.T @ shift.ravel())
 
 
-def fit_camera(points: LinePoints, start: Camera, radii_mm: Radii, priors: Priors) -> Fit:
+def fit_camera(
+    points: LinePoints, start: Camera, radii_mm: Radii, priors: Priors, reweightings: int = 2
+) -> Fit:
     """Refine `start` and the two inner radii. Turning about the board's axis stays as it is."""
     spreads = priors.spreads
 
@@ -101,7 +103,7 @@ def fit_camera(points: LinePoints, start: Camera, radii_mm: Radii, priors: Prior
     ]
     hole_px = hole[:2] / hole[2] * start.focal_px + start.principal_px
     values = np.r_[0, 0, hole_px / priors.diagonal_px, start.focal_px / hole[2], known / spreads]
-    for _ in range(3):
+    for _ in range(reweightings):
         misses_px = misses_mm(values) * points.px_per_mm
         scatter_px = max(1.48 * float(np.median(np.abs(misses_px))), 0.1)
         cauchy = points.weight / np.sqrt(1 + (misses_px / (2 * scatter_px)) ** 2)

@@ -12,7 +12,8 @@ from calibration.sampling import in_frame, sample
 
 PLACES_A_RING = 120
 STEP_MM = 0.25
-FLANK_MM = 4.5
+FLANK_MM = 5.5  # past the edge of the widest printed line
+GAMMA = 2.2  # blur mixes light, not levels
 _ALONG_RAD = np.linspace(-0.4, 0.4, 5) * 2 * np.pi / PLACES_A_RING
 
 
@@ -92,7 +93,7 @@ def line_width(tracing: Tracing, trusted: np.ndarray) -> tuple[float, float]:
     light = (np.exp(tracing.profiles[sharpest]) - 8) ** GAMMA
     profile = np.median(light / light[:, [0, -1]].mean(1, keepdims=True), 0)
     x_mm = np.linspace(-FLANK_MM, FLANK_MM, len(profile))
-    widths_mm = np.arange(0.5, 6, 0.04)[:, None, None]
+    widths_mm = np.arange(0.5, 8, 0.06)[:, None, None]
     blurs_px = np.geomspace(0.45, 2.5, 14)[:, None]
     blurs_mm = blurs_px * pixel_mm
     bars = ndtr((x_mm + widths_mm / 2) / blurs_mm) - ndtr((x_mm - widths_mm / 2) / blurs_mm)
@@ -105,6 +106,3 @@ def line_width(tracing: Tracing, trusted: np.ndarray) -> tuple[float, float]:
     width_mm = np.average(widths_mm.ravel(), weights=belief)
     spread_mm = np.sqrt(np.average((widths_mm.ravel() - width_mm) ** 2, weights=belief))
     return float(width_mm), float(spread_mm)
-
-
-GAMMA = 2.2

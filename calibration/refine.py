@@ -31,7 +31,9 @@ def guess_from_plane(homography: np.ndarray, choice: RingChoice, priors: Priors)
     pixels = cv2.perspectiveTransform(circles[None], homography)[0]
     ones = np.ones(len(circles))
     points = LinePoints(pixels, np.repeat(np.arange(3), 16), 0.2 * ones, ones)
-    fit = fit_camera(points, camera_from_plane(homography, priors), radii_mm, priors)
+    fit = fit_camera(
+        points, camera_from_plane(homography, priors), radii_mm, priors, reweightings=1
+    )
     return Guess(fit.camera, fit.radii_mm, choice.polarity)
 
 
@@ -46,6 +48,15 @@ def _follow(
     if not (fit.camera.eye_mm[2] > 0.3 * outer_mm and 0 < inner_mm < middle_mm < outer_mm):
         return None
     return Guess(fit.camera, fit.radii_mm, guess.polarity), fit, tracing
+
+
+def _shift_mm(old: Guess, new: Guess) -> float:
+    """How far any ring has moved across itself."""
+    reach_mm = [
+        np.hypot(*new.camera.to_board(old.camera.to_pixels(unit_circle(12) * radius)).T)
+        for radius in old.radii_mm
+    ]
+    return float(np.abs(np.transpose(reach_mm) - new.radii_mm).max())
 
 
 def refine(level: np.ndarray, guess: Guess, priors: Priors) -> Calibration | None:
@@ -64,7 +75,8 @@ def refine(level: np.ndarray, guess: Guess, priors: Priors) -> Calibration | Non
         choice.polarity,
     )
     closer = _follow(level, guess, priors, reach_mm=3)
-    final = closer and _follow(level, closer[0], priors, reach_mm=3)
+    settled = closer and _shift_mm(guess, closer[0]) < 0.6
+    final = closer if settled or not closer else _follow(level, closer[0], priors, reach_mm=3)
     return _measured(*final, priors) if final else None
 
 

@@ -126,8 +126,9 @@ def advance(play: Play, happening: Happening, time_s: float) -> tuple[Play, list
     match happening:
         case Shot():
             play = _shot(_open_round(play, time_s, events), happening, events)
-        case Sunk(color) if not play.over:
-            play = replace(play, twenties=(*play.twenties, color))
+        case Sunk(color):  # it is seen before the shot that sank it is
+            play = _open_round(play, time_s, events)
+            play = play if play.over else replace(play, twenties=(*play.twenties, color))
         case KnockedOut(color):
             play = replace(play, twenties=_without(play.twenties, color))
         case Rest():

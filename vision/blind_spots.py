@@ -10,12 +10,11 @@ from calibration.camera import unit_circle
 from calibration.sampling import in_frame
 from scoring.position import Doubt, Point, clock, general_doubt
 from scoring.values import DISC_RADIUS_MM
-from vision.detect import Detection, grid_mm
+from vision.detect import HIDDEN_BELIEF, HIDDEN_CELLS, Detection, grid_mm
 from vision.network import CELL_MM, VIEW_MM_PER_PX
 
 BURNT_LEVEL = 250
-HIDDEN_BELIEF = 0.7
-HIDDEN_CELLS = 8  # a disc covers eight
+BURNT_RADIUS_MM = 1.3 * DISC_RADIUS_MM  # a disc under less than this still shows its rim
 POOR_SUPPORT = 0.4  # of the worst ring
 POOR_MEAN_SUPPORT = 0.62
 MAX_TILT_DEG = 63
@@ -53,14 +52,18 @@ def _cropped(bgr: np.ndarray, calibration: Calibration, reach_mm: float) -> Iter
 
 
 def _hidden(detection: Detection, reach_mm: float) -> Iterator[Doubt]:
+    if not detection.objects:
+        return
     cells_mm = grid_mm(len(detection.hidden), CELL_MM)
-    covered = (detection.hidden > HIDDEN_BELIEF) & (np.linalg.norm(cells_mm, axis=-1) < reach_mm)
-    count, labels = cv2.connectedComponents(covered.astype(np.uint8))
-    for label in range(1, count):
-        if (labels == label).sum() >= HIDDEN_CELLS:
-            where = _point(cells_mm[labels == label].mean(0))
+    covered = cells_mm[
+        (detection.hidden > HIDDEN_BELIEF) & (np.linalg.norm(cells_mm, axis=-1) < reach_mm)
+    ]
+    for number, hull in enumerate(detection.objects):
+        own = [cell for cell in covered.tolist() if cv2.pointPolygonTest(hull, cell, False) >= 0]
+        if len(own) >= HIDDEN_CELLS / 2:
+            where = _point(np.mean(own, 0))
             message = f"A hand or an object may hide a disc {clock(where)}: take it off the board."
-            yield general_doubt("hidden", message, where, key=str(label))
+            yield general_doubt("hidden", message, where, key=str(number))
 
 
 def _burnt(
@@ -70,7 +73,7 @@ def _burnt(
         return  # a white board, not glare
     burnt = cv2.inRange(view, (BURNT_LEVEL,) * 3, (255,) * 3)
     room_mm = cv2.distanceTransform(burnt, cv2.DIST_L2, 3) * VIEW_MM_PER_PX
-    spots = np.argwhere(room_mm > DISC_RADIUS_MM)
+    spots = np.argwhere(room_mm > BURNT_RADIUS_MM)
     spots_mm = (spots[:, ::-1] - (len(view) - 1) / 2) * VIEW_MM_PER_PX
     open_ = np.hypot(*spots_mm.T) < reach_mm
     for disc_mm in discs_mm:  # a white disc is burnt out too

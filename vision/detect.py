@@ -1,6 +1,7 @@
 """Look at the board from straight above, and find what may be discs."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -20,7 +21,9 @@ from vision.network import (
 )
 
 VIEW_CELLS = 76  # 760 mm across: the surface and the ditch
-MIN_BELIEF = 0.1
+MIN_BELIEF = 0.05
+HIDDEN_BELIEF = 0.6
+HIDDEN_CELLS = 10  # a disc covers eight
 SAME_DISC_MM = 16.0  # the middles of two discs are at least 25 mm apart
 
 
@@ -38,6 +41,14 @@ class Detection:
     view: np.ndarray  # the rectified picture; columns follow x and rows y
     candidates: tuple[Candidate, ...]
     hidden: np.ndarray  # for each cell, the belief that a hand or an object covers it
+
+    @cached_property
+    def objects(self) -> list[np.ndarray]:
+        """The convex outline, (n, 2) in mm, of each hand or object."""
+        covered = (self.hidden > HIDDEN_BELIEF).astype(np.uint8)
+        count, labels = cv2.connectedComponents(covered)
+        parts = (grid_mm(len(covered), CELL_MM)[labels == label] for label in range(1, count))
+        return [cv2.convexHull(part).reshape(-1, 2) for part in parts if len(part) >= HIDDEN_CELLS]
 
 
 def grid_mm(size: int, step_mm: float) -> np.ndarray:

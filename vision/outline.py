@@ -31,7 +31,6 @@ class Outlines:
     radius_error_mm: float
     middles_mm: np.ndarray  # (n, 2)
     covariances: np.ndarray  # (n, 2, 2), in mm²
-    swells_mm: np.ndarray  # (n,) how much larger each looks than `shape`, taken alone
 
 
 def _read(bgr: np.ndarray, camera: Camera, outlines_mm: np.ndarray, *, hole: bool) -> np.ndarray:
@@ -53,7 +52,7 @@ def fit_outlines(
 ) -> Outlines:
     """Refine (n, 2) outline middles, and the one radius that they share, weighted by `trust`."""
     if not len(guesses_mm):
-        return Outlines(shape, 0.5, guesses_mm, np.zeros((0, 2, 2)), np.zeros(0))
+        return Outlines(shape, 0.5, guesses_mm, np.zeros((0, 2, 2)))
     for _ in range(2):  # a reading leans towards its guess, so it is read again from nearer
         outlines = _fit_once(bgr, camera, guesses_mm, shape, trust)
         guesses_mm, shape = outlines.middles_mm, outlines.shape
@@ -83,5 +82,4 @@ def _fit_once(
         float(np.sqrt(shared_covariance[0, 0] + RADIUS_FLOOR_MM**2)),
         middles_mm + solutions[:, :2],
         covariances[:, :2, :2],
-        (offsets_mm[..., 0] - shared[0] - shared[1] * leaning).mean(1),
     )

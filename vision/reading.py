@@ -89,7 +89,10 @@ def hole_log_odds(hole: Sighting, palette: Palette) -> float:
     distance = _nearest_seen(hole.tone, palette)
     all_seen = len(palette.seen) >= max(len(palette.tones), 2)
     by_color = float(np.clip((15 - distance) / 3, -6 if all_seen else -1, 1.5))
-    return hole.log_odds + HOLE_PRIOR + by_color
+    log_odds = hole.log_odds + HOLE_PRIOR + by_color
+    # The shadow around a sunk disc is what gives it away, and black on black hardly shows one.
+    is_dark = unlikeness(hole.tone, "black") < 15
+    return log_odds / 5 if is_dark and log_odds > 0 else log_odds
 
 
 def with_room_for(palette: Palette, tone: np.ndarray) -> Palette:
@@ -129,9 +132,12 @@ def _unclear_side(
         unclear = nearest > 0.75 * SIDES_APART
     else:
         unclear = nearest > min(UNCLEAR_RATIO * rival, PLAINLY_APART)
-    # A third side needs more than one disc to prove it: a lone one may be a reflection, or a coin.
+    # A third side needs a second disc, or a plain colour, to prove it: it may be a reflection.
     if len(palette.tones) > 2 and not palette.named_by_user:
-        unclear |= sum(palette.ranked(other.tone)[0][1] == disc.color for other in discs) < 2
+        mates = [s for s in discs if s.log_odds > 0 and palette.ranked(s.tone)[0][1] == disc.color]
+        unclear |= len(mates) < 2 and (
+            rival < 1.2 * PLAINLY_APART or sum(s.log_odds for s in mates) < 4
+        )
     if unclear:
         message = f"Whose is the disc {clock(disc.xy_mm)}? It was counted as {disc.color}."
         choices = [Choice(c, Correction(Action.RECOLOR, disc.id, c)) for _, c in ranked]

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.optimize import linear_sum_assignment
 
-from scoring.colors import COLORS, MAX_SIDES, NEIGHBOUR, TWIN, UNLIKE, kinship, plain_color
+from scoring.colors import COLORS, MAX_SIDES, NEIGHBOUR, SAME, TWIN, UNLIKE, kinship
 from vision.survey import Survey
 from vision.tone import tone_distances
 
@@ -18,8 +19,8 @@ PLAINLY_APART = 33.0
 SURE_LOG_ODDS = 1.5
 
 # How discs of each colour look once `vision.tone` has evened out the light.
-_LOOKS = {
-    "natural": [(70, 7, 28), (58, 8, 26), (88, 2, 24), (75, 16, 38)],
+_LOOKS: dict[str, list[tuple[int, int, int]]] = {
+    "natural": [(70, 7, 28), (58, 8, 26), (88, 2, 24), (75, 16, 38), (72, 4, 42)],
     "white": [(88, 0, 3), (70, 0, 5)],
     "black": [(10, 0, 0), (28, 1, 2)],
     "brown": [(26, 11, 13), (43, 16, 20)],
@@ -33,24 +34,37 @@ _LOOKS = {
     "gray": [(50, 0, 0)],
 }
 _RARITY = {"gray": 12.0, "pink": 8.0}  # more often a black or a red disc under a lamp
-_KIN_COST = {TWIN: 4.0, NEIGHBOUR: 20.0}
+_KIN_COST = {SAME: 0.0, TWIN: 4.0, NEIGHBOUR: 20.0, UNLIKE: np.inf}
+
+
+_LOOK_TONES = np.array([look for looks in _LOOKS.values() for look in looks])
+
+
+@cache
+def _handicaps(color: str) -> np.ndarray:
+    """What it costs to call each look by this name."""
+    return np.array(
+        [
+            _RARITY.get(name, 0) + _KIN_COST[kinship(name, color)]
+            for name, looks in _LOOKS.items()
+            for _ in looks
+        ]
+    )
+
+
+def _costs(tones: np.ndarray, colors: Sequence[str]) -> np.ndarray:
+    handicaps = np.array([_handicaps(color) for color in colors])
+    return (tone_distances(tones.reshape(-1, 3), _LOOK_TONES)[:, None] + handicaps).min(-1)
 
 
 def unlikeness(tone: np.ndarray, color: str) -> float:
     """How far a tone is from what a person would call `color`."""
-    return min(
-        float(tone_distances(tone[None], np.array(_LOOKS[look])).min())
-        + _RARITY.get(look, 0)
-        + _KIN_COST.get(step, 0)
-        for look in COLORS
-        if (step := kinship(look, plain_color(color))) < UNLIKE
-    )
+    return float(_costs(tone, [color])[0, 0])
 
 
 def best_names(tones: Sequence[np.ndarray], colors: Sequence[str]) -> list[str]:
     """One of `colors` for each tone, none twice."""
-    costs = np.array([[unlikeness(tone, color) for color in colors] for tone in tones])
-    return [colors[i] for i in linear_sum_assignment(costs.reshape(-1, len(colors)))[1]]
+    return [colors[i] for i in linear_sum_assignment(_costs(np.array(tones), colors))[1]]
 
 
 @dataclass(frozen=True, eq=False)

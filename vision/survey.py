@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 from scipy.special import logit
 
 from calibration.board import Calibration
+from calibration.camera import Camera
 from scoring.position import Doubt
 from scoring.values import DISC_RADIUS_MM, HOLE_RADIUS_MM, call_line
 from vision.blind_spots import blind_spots
@@ -19,6 +21,7 @@ SIZE_SPREAD = 0.05  # of the network's radius, among the discs of one set
 # No disc is larger than tournament size, so discs that look larger lie on a smaller board.
 LARGEST_DISC_MM = 1.04 * DISC_RADIUS_MM
 DITCH_FROM_MM = 12.0  # past the outer ring: nearer than this, a disc is on the surface
+RIM_ERROR_MM = 0.3  # an outline this uncertain is as likely a disc's as an impostor's
 MAX_CANDIDATES = 80
 
 
@@ -46,13 +49,13 @@ def survey(bgr: np.ndarray, calibration: Calibration, *, may_rescale: bool = Tru
     camera, outer_mm = calibration.camera, calibration.rings.radii_mm[2]
     detection = detect(bgr, camera)
     on_surface, in_ditch = _by_place(detection, calibration)
-    trust = np.array([float(found.belief > SURE) for found in on_surface])
-    sizes_mm = [found.radius_mm for found in on_surface if found.belief > SURE]
+    trust = np.array([found.belief**2 * (found.belief > 0.5) for found in on_surface])
+    sizes_mm = [found.radius_mm for found in on_surface if found.belief > 0.5]
     sizes_mm = sizes_mm or [found.radius_mm for found in in_ditch] or [DISC_RADIUS_MM]
     guess = DiscShape(float(np.median(sizes_mm)))
     outlines = fit_outlines(bgr, camera, _middles(on_surface), guess, trust)
     shape = outlines.shape
-    if may_rescale and trust.any() and shape.radius_mm > LARGEST_DISC_MM:
+    if may_rescale and trust.sum() > SURE**2 and shape.radius_mm > LARGEST_DISC_MM:
         return survey(
             bgr, calibration.rescaled(DISC_RADIUS_MM / shape.radius_mm), may_rescale=False
         )
@@ -62,7 +65,13 @@ def survey(bgr: np.ndarray, calibration: Calibration, *, may_rescale: bool = Tru
     middles_mm = np.vstack([outlines.middles_mm, sunk_mm, _middles(in_ditch)])
     tones = measure_tones(detection.view, camera, shape, middles_mm, surface)
     sightings = tuple(
-        Sighting(*_placed(calibration, outlines, i), _log_odds(found, guess), tones[i])
+        Sighting(
+            *_placed(calibration, outlines, i),
+            _log_odds(found, guess)
+            + _rim_log_odds(camera, outlines, i)
+            + _footing_log_odds(detection, found),
+            tones[i],
+        )
         for i, found in enumerate(on_surface)
     )
     hole_odds = _hole_log_odds(sunk_logit(bgr, camera, shape), detection, sightings, shape)
@@ -108,6 +117,23 @@ def _log_odds(found: Candidate, usual: DiscShape) -> float:
     """The network judges each disc alone; here it must also be the size of the others."""
     oddness = np.log(found.radius_mm / usual.radius_mm) / SIZE_SPREAD
     return _belief_as_log_odds(found.belief) - max(float(oddness) ** 2 - 4, 0) / 4
+
+
+def _rim_log_odds(camera: Camera, outlines: Outlines, index: int) -> float:
+    """A disc's edge can be read all the way round; a knot's, a stain's or a logo's cannot."""
+    error_mm = np.sqrt(np.linalg.eigvalsh(outlines.covariances[index])[0])
+    px_per_mm = camera.px_per_mm(outlines.middles_mm[index], np.eye(2)).max()
+    pivot_mm = RIM_ERROR_MM * max(1, px_per_mm**-0.5)
+    return float(np.clip(4 * np.log(pivot_mm / error_mm), -3.5, 2.5))
+
+
+def _footing_log_odds(detection: Detection, found: Candidate) -> float:
+    """A disc in a bowl or on a bag lies within that object's outline, and is not in play."""
+    inside = (
+        cv2.pointPolygonTest(hull, found.middle_mm.tolist(), False) >= 0
+        for hull in detection.objects
+    )
+    return -10.0 * any(inside)
 
 
 def _hole_log_odds(

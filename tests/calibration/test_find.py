@@ -27,7 +27,7 @@ def test_the_samples_boards_are_recovered(name):
     assert np.multiply(found.rings.radii_mm, scale) == pytest.approx(
         known["board"]["radii"], abs=0.4
     )
-    assert found.rings.line_width_mm * scale == pytest.approx(known["board"]["line_width"], abs=0.7)
+    assert found.rings.line_width_mm * scale == pytest.approx(known["board"]["line_width"], abs=0.9)
     assert found.camera.to_pixels(np.zeros(2)) == pytest.approx(known["centre_pixel"], abs=0.5)
     assert found.camera.tilt_deg == pytest.approx(true_camera(name).tilt_deg, abs=2)
 

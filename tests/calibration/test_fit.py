@@ -26,7 +26,7 @@ def fitted(true, seed, outliers=0):
         true.to_pixels(xy_mm) + noise, ring, true.px_per_mm(xy_mm, outward), np.ones(360)
     )
     start = camera_at(true.tilt_deg + 2, 1320.0, distance_mm=1000)
-    return fit_camera(points, start, (101.6, 203.2, 304.8), Priors(SIZE))
+    return fit_camera(points, start, (101.6, 203.2, 304.8), Priors(SIZE), reweightings=3)
 
 
 @pytest.mark.parametrize("k1", [0.0, -0.08])
