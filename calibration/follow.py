@@ -4,7 +4,6 @@ import cv2
 import numpy as np
 
 from calibration.board import OUTER_RING_MM, Calibration, NoBoardError
-from calibration.camera import unit_circle
 from calibration.find import calibrate
 from calibration.fit import Priors
 from calibration.lines import trace_rings
@@ -39,9 +38,3 @@ def recalibrate(bgr: np.ndarray, old: Calibration) -> Calibration | None:
         except NoBoardError:
             return None
     return new.rescaled(scale)
-
-
-def shift_mm(old: Calibration, new: Calibration) -> float:
-    """How far the outer ring has moved in the picture, at most."""
-    ring_mm = unit_circle(12) * old.rings.radii_mm[2]
-    return float(np.hypot(*(old.camera.to_board(new.camera.to_pixels(ring_mm)) - ring_mm).T).max())

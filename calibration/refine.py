@@ -83,7 +83,10 @@ def refine(level: np.ndarray, guess: Guess, priors: Priors) -> Calibration | Non
 def _measured(guess: Guess, fit: Fit, tracing: Tracing, priors: Priors) -> Calibration | None:
     points = tracing.points
     misses_px = fit.residuals_mm * points.px_per_mm
-    on_line = (np.abs(fit.residuals_mm) < 0.7) | (np.abs(misses_px) < 0.6)
+    before, after = np.roll(fit.residuals_mm, 1), np.roll(fit.residuals_mm, -1)
+    # A ring drawn by hand strays from its circle, but smoothly.
+    smooth = (np.abs(before + after - 2 * fit.residuals_mm) < 0.3) & (np.abs(before - after) < 1.2)
+    on_line = (np.abs(fit.residuals_mm) < 0.7) | (np.abs(misses_px) < 0.6) | smooth
     if on_line.sum() < MIN_POINTS:
         return None
     width_mm, width_error_mm = line_width(tracing, on_line)

@@ -10,8 +10,8 @@ from calibration.camera import unit_circle
 from calibration.sampling import in_frame
 from scoring.position import Doubt, Point, clock, general_doubt
 from scoring.values import DISC_RADIUS_MM
-from vision.detect import HIDDEN_BELIEF, HIDDEN_CELLS, Detection, grid_mm
-from vision.network import CELL_MM, VIEW_MM_PER_PX
+from vision.network import VIEW_MM_PER_PX
+from vision.obstacles import LEAST_CELLS, Obstacles
 
 BURNT_LEVEL = 250
 BURNT_RADIUS_MM = 1.3 * DISC_RADIUS_MM  # a disc under less than this still shows its rim
@@ -28,7 +28,8 @@ def _point(xy_mm: np.ndarray) -> Point:
 def blind_spots(
     bgr: np.ndarray,
     calibration: Calibration,
-    detection: Detection,
+    view: np.ndarray,
+    obstacles: Obstacles,
     surface: np.ndarray,
     discs_mm: np.ndarray,
 ) -> tuple[Doubt, ...]:
@@ -36,8 +37,8 @@ def blind_spots(
     reach_mm = calibration.rings.radii_mm[2] - DISC_RADIUS_MM / 2
     return (
         *_cropped(bgr, calibration, reach_mm),
-        *_hidden(detection, reach_mm),
-        *_burnt(detection.view, surface, discs_mm, reach_mm),
+        *_hidden(obstacles, reach_mm),
+        *_burnt(view, surface, discs_mm, reach_mm),
         *_poor_fit(calibration),
     )
 
@@ -51,17 +52,11 @@ def _cropped(bgr: np.ndarray, calibration: Calibration, reach_mm: float) -> Iter
         yield general_doubt("cropped", message, where)
 
 
-def _hidden(detection: Detection, reach_mm: float) -> Iterator[Doubt]:
-    if not detection.objects:
-        return
-    cells_mm = grid_mm(len(detection.hidden), CELL_MM)
-    covered = cells_mm[
-        (detection.hidden > HIDDEN_BELIEF) & (np.linalg.norm(cells_mm, axis=-1) < reach_mm)
-    ]
-    for number, hull in enumerate(detection.objects):
-        own = [cell for cell in covered.tolist() if cv2.pointPolygonTest(hull, cell, False) >= 0]
-        if len(own) >= HIDDEN_CELLS / 2:
-            where = _point(np.mean(own, 0))
+def _hidden(obstacles: Obstacles, reach_mm: float) -> Iterator[Doubt]:
+    for number, cells_mm in enumerate(obstacles.parts_mm):
+        in_play_mm = cells_mm[np.hypot(*cells_mm.T) < reach_mm]
+        if len(in_play_mm) >= LEAST_CELLS / 2:
+            where = _point(in_play_mm.mean(0))
             message = f"A hand or an object may hide a disc {clock(where)}: take it off the board."
             yield general_doubt("hidden", message, where, key=str(number))
 

@@ -1,7 +1,6 @@
 """Look at the board from straight above, and find what may be discs."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import cv2
 import numpy as np
@@ -22,8 +21,6 @@ from vision.network import (
 
 VIEW_CELLS = 76  # 760 mm across: the surface and the ditch
 MIN_BELIEF = 0.05
-HIDDEN_BELIEF = 0.6
-HIDDEN_CELLS = 10  # a disc covers eight
 SAME_DISC_MM = 16.0  # the middles of two discs are at least 25 mm apart
 
 
@@ -40,15 +37,7 @@ class Candidate:
 class Detection:
     view: np.ndarray  # the rectified picture; columns follow x and rows y
     candidates: tuple[Candidate, ...]
-    hidden: np.ndarray  # for each cell, the belief that a hand or an object covers it
-
-    @cached_property
-    def objects(self) -> list[np.ndarray]:
-        """The convex outline, (n, 2) in mm, of each hand or object."""
-        covered = (self.hidden > HIDDEN_BELIEF).astype(np.uint8)
-        count, labels = cv2.connectedComponents(covered)
-        parts = (grid_mm(len(covered), CELL_MM)[labels == label] for label in range(1, count))
-        return [cv2.convexHull(part).reshape(-1, 2) for part in parts if len(part) >= HIDDEN_CELLS]
+    hidden_log_odds: np.ndarray  # for each cell, that a hand or an object covers it
 
 
 def grid_mm(size: int, step_mm: float) -> np.ndarray:
@@ -71,7 +60,7 @@ def rectify(bgr: np.ndarray, camera: Camera, cells: int = VIEW_CELLS) -> np.ndar
 def detect(bgr: np.ndarray, camera: Camera) -> Detection:
     view = rectify(bgr, camera)
     cells = run_network(WEIGHTS, input_planes(view, np.zeros(2), camera.eye_mm)[None])[0]
-    return Detection(view, gather(cells), expit(cells[Output.HIDDEN]))
+    return Detection(view, gather(cells), cells[Output.HIDDEN])
 
 
 def gather(cells: np.ndarray) -> tuple[Candidate, ...]:

@@ -92,7 +92,7 @@ def hole_log_odds(hole: Sighting, palette: Palette) -> float:
     log_odds = hole.log_odds + HOLE_PRIOR + by_color
     # The shadow around a sunk disc is what gives it away, and black on black hardly shows one.
     is_dark = unlikeness(hole.tone, "black") < 15
-    return log_odds / 5 if is_dark and log_odds > 0 else log_odds
+    return min(log_odds, SURE_LOG_ODDS / 2) if is_dark else log_odds
 
 
 def with_room_for(palette: Palette, tone: np.ndarray) -> Palette:
@@ -134,7 +134,8 @@ def _unclear_side(
         unclear = nearest > min(UNCLEAR_RATIO * rival, PLAINLY_APART)
     # A third side needs a second disc, or a plain colour, to prove it: it may be a reflection.
     if len(palette.tones) > 2 and not palette.named_by_user:
-        mates = [s for s in discs if s.log_odds > 0 and palette.ranked(s.tone)[0][1] == disc.color]
+        own = palette.seen[disc.color]
+        mates = [s for s in discs if s.log_odds > 0 and apart(s.tone, own) < SIDES_APART]
         unclear |= len(mates) < 2 and (
             rival < 1.2 * PLAINLY_APART or sum(s.log_odds for s in mates) < 4
         )

@@ -90,7 +90,7 @@ class Palette:
 
 
 def apart(one: np.ndarray, other: np.ndarray) -> float:
-    return float(tone_distances(one[None], other[None])[0, 0])
+    return float(np.linalg.norm(one - other))
 
 
 def group(tones: np.ndarray, most: int) -> list[np.ndarray]:

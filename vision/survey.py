@@ -1,8 +1,7 @@
 """Everything that one picture shows of the discs, before they are sorted into sides."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 from scipy.special import logit
 
@@ -12,6 +11,7 @@ from scoring.position import Doubt
 from scoring.values import DISC_RADIUS_MM, HOLE_RADIUS_MM, call_line
 from vision.blind_spots import blind_spots
 from vision.detect import Candidate, Detection, detect
+from vision.obstacles import Obstacles, find_obstacles
 from vision.outline import Outlines, fit_outlines, sunk_logit
 from vision.shape import HEIGHT_ERROR_MM, HOLE_DEPTH_MM, DiscShape
 from vision.tone import measure_tones, surface_color
@@ -41,7 +41,7 @@ class Survey:
     hole: Sighting  # whatever is in the hole, be it only its floor
     ditch_tones: np.ndarray
     blind_spots: tuple[Doubt, ...]
-    hidden: np.ndarray  # as in `Detection`
+    obstacles: Obstacles
 
 
 def survey(bgr: np.ndarray, calibration: Calibration, *, may_rescale: bool = True) -> Survey:
@@ -64,25 +64,28 @@ def survey(bgr: np.ndarray, calibration: Calibration, *, may_rescale: bool = Tru
     sunk_mm = camera.lean(np.zeros((1, 2))) * (shape.height_mm - HOLE_DEPTH_MM)
     middles_mm = np.vstack([outlines.middles_mm, sunk_mm, _middles(in_ditch)])
     tones = measure_tones(detection.view, camera, shape, middles_mm, surface)
+    obstacles = find_obstacles(detection, surface)
     sightings = tuple(
         Sighting(
-            *_placed(calibration, outlines, i),
-            _log_odds(found, guess)
-            + _rim_log_odds(camera, outlines, i)
-            + _footing_log_odds(detection, found),
-            tones[i],
+            *_placed(calibration, outlines, index),
+            _log_odds(found, guess) + _rim_log_odds(camera, outlines, index),
+            tones[index],
         )
-        for i, found in enumerate(on_surface)
+        for index, found in enumerate(on_surface)
+        if not obstacles.surround(found.middle_mm)  # in a bowl or on a bag, it is not in play
     )
+    sightings = _without_overlaps(sightings, shape)
     hole_odds = _hole_log_odds(sunk_logit(bgr, camera, shape), detection, sightings, shape)
     return Survey(
         calibration,
         shape,
         sightings,
-        Sighting(np.zeros(2), 0.0, hole_odds, tones[len(sightings)]),
-        tones[len(sightings) + 1 :],
-        blind_spots(bgr, calibration, detection, surface, outlines.middles_mm[trust > 0]),
-        detection.hidden,
+        Sighting(np.zeros(2), 0.0, hole_odds, tones[len(on_surface)]),
+        tones[len(on_surface) + 1 :],
+        blind_spots(
+            bgr, calibration, detection.view, obstacles, surface, outlines.middles_mm[trust > 0]
+        ),
+        obstacles,
     )
 
 
@@ -127,13 +130,20 @@ def _rim_log_odds(camera: Camera, outlines: Outlines, index: int) -> float:
     return float(np.clip(4 * np.log(pivot_mm / error_mm), -3.5, 2.5))
 
 
-def _footing_log_odds(detection: Detection, found: Candidate) -> float:
-    """A disc in a bowl or on a bag lies within that object's outline, and is not in play."""
-    inside = (
-        cv2.pointPolygonTest(hull, found.middle_mm.tolist(), False) >= 0
-        for hull in detection.objects
-    )
-    return -10.0 * any(inside)
+def _without_overlaps(sightings: tuple[Sighting, ...], shape: DiscShape) -> tuple[Sighting, ...]:
+    """Two discs cannot share a place: one is not there, or they are stacked."""
+
+    def judged(one: Sighting) -> Sighting:
+        rivals = [
+            other.log_odds
+            for other in sightings
+            if other is not one and np.hypot(*(one.xy_mm - other.xy_mm)) < 1.7 * shape.radius_mm
+        ]
+        if max(rivals, default=-np.inf) > one.log_odds:
+            return replace(one, log_odds=min(one.log_odds - 3, -1))
+        return replace(one, log_odds=min(one.log_odds, 1)) if max(rivals, default=0) > 2 else one
+
+    return tuple(map(judged, sightings))
 
 
 def _hole_log_odds(

@@ -14,6 +14,7 @@ from crokinole.cli.terminal import can_ask, out, plain, table, warn
 from crokinole.live.captions import shot_caption
 from crokinole.live.session import Session
 from scoring.errors import CrokinoleError
+from vision.live.watcher import NO_BOARD
 
 ADD_KEYS, STRIKE_KEYS = "1234", "5678"
 REFRESH_S = 0.1
@@ -70,7 +71,8 @@ def live_board(session: Session, *, quiet: bool) -> Iterator[Callable[[], bool]]
         told[topic] = news
 
     def report() -> bool:
-        lost = session.interruption or session.engine.watcher.lost
+        no_board = session.engine.watcher.waiting_for == NO_BOARD
+        lost = session.interruption or NO_BOARD * no_board
         tell("waiting", f"Waiting for {lost}" if lost else "")
         tell("notice", session.notice)
         return True

@@ -43,7 +43,7 @@ class Engine:
 
     def correct(self, after: Position) -> list[Event]:
         """Take the position as a person corrected it. That holds until the disc is moved."""
-        before, self.watcher.position = self.watcher.position, after
+        before, self.watcher.table.position = self.watcher.position, after
         # A disc in the hole is counted among the 20s, which outlast it.
         twenties = [
             ChangeTwenties(disc.color, by)

@@ -53,7 +53,7 @@ def live_routes(session: Session) -> APIRouter:
     @router.get("/replay")
     def replay() -> Response:
         """The last shot from above, as square stills in one column."""
-        views = [view for _, view in session.engine.watcher.replay]
+        views = session.engine.watcher.replay
         if not views:
             raise HTTPException(404, "There is no shot to replay yet.")
         column = np.vstack([cv2.flip(view, 0) for view in views[:REPLAY_STILLS]])

@@ -95,7 +95,7 @@ class Backdrop:
         self.discs_contrast = strongest_channel(self.rest - self.empty)
         self._tremor = tremor(self.rest)
         self._edges = np.flatnonzero(
-            _SURFACE & (self._tremor > np.percentile(self._tremor[_SURFACE], 85))
+            _SURFACE & (self._tremor > np.percentile(self._tremor[_SURFACE], 92))
         )
 
     def compare(self, level: np.ndarray) -> Change:
@@ -113,7 +113,7 @@ class Backdrop:
         from_empty = strongest_channel(relit - self.empty)
         exposed = cv2.subtract(level, (*typical(light).tolist(), 0))
         novelty = cv2.min(*(strongest_channel(exposed - old) for old in (self.rest, self.empty)))
-        off = from_rest.take(self._edges) > self._tremor.take(self._edges) + 2 * noise + 1
+        off = from_rest.take(self._edges) > self._tremor.take(self._edges) + min(2 * noise, 3) + 1
         return Change(
             relit,
             from_rest,

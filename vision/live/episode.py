@@ -44,17 +44,37 @@ class _Spot:
 class Episode:
     def __init__(self, before: Position, camera: Camera, backdrop: Backdrop) -> None:
         self.before, self.shape = before, DiscShape(before.disc_radius_mm)
-        self.reached = np.zeros(REACH_MM.shape, bool)  # where hands have been
-        self.reached_in_s = 0.0  # for how long one was well over the board
-        self.reach_times_s: deque[float] = deque(maxlen=MAX_FRAMES)
+        self.sank = False  # a disc came to lie in the hole
+        self.last_in_hole: str | None = None  # that disc's colour, even if it has been snatched
+        self.frame_s = self._time_s = 0.0
+        self._reached = np.zeros(REACH_MM.shape, bool)  # where hands have been
+        self._reach_times_s: deque[float] = deque(maxlen=MAX_FRAMES)
         self.left_at_s: dict[int, float] = {}
         self.jolted = False
         self.views: deque[tuple[float, np.ndarray]] = deque(maxlen=REPLAY_FRAMES)
         self._frames: deque[list[_Spot]] = deque(maxlen=MAX_FRAMES)
         self._surface = to_bgr(typical(backdrop.empty))
         bases_mm = np.array([disc.xy_mm for disc in before.discs]).reshape(-1, 2)
-        self._middles_mm = self.shape.middle(camera, bases_mm)
-        self._contrast = contrast_at(backdrop.discs_contrast, self._middles_mm)
+        self.middles_mm = self.shape.middle(camera, bases_mm)
+        self._contrast = contrast_at(backdrop.discs_contrast, self.middles_mm)
+
+    def note_hand(
+        self, hand: np.ndarray, time_s: float, frame_s: float, *, reached_in: bool
+    ) -> None:
+        self._reached |= hand
+        self._time_s = time_s
+        self._reach_times_s.extend([time_s] * reached_in)
+        # Rates vary, and a live source drops frames, so the step is followed slowly.
+        self.frame_s += (frame_s - self.frame_s) * (0.1 if self.frame_s else 1)
+
+    @property
+    def was_reached_into(self) -> bool:
+        return len(self._reach_times_s) * self.frame_s > 0.1
+
+    @property
+    def first_motion_s(self) -> float:
+        """About when the discs began to move, for a flick that was not seen."""
+        return min([self._time_s - 1, *self.left_at_s.values()])
 
     def add(
         self,
@@ -83,13 +103,13 @@ class Episode:
             self._frames.append(spots)
         if spots:
             self.views.append((time_s, view))
-        gone = contrast_at(change.from_rest, self._middles_mm) > 0.3 * self._contrast + change.noise
+        gone = contrast_at(change.from_rest, self.middles_mm) > 0.3 * self._contrast + change.noise
         for disc, has_gone in zip(self.before.discs, gone):
             if has_gone:
                 self.left_at_s.setdefault(disc.id, time_s)
 
     def was_touched(self, xy_mm: tuple[float, float]) -> bool:
-        return bool(values_at(grown(self.reached, 20), np.array(xy_mm))[0])
+        return bool(values_at(grown(self._reached, 20), np.array(xy_mm))[0])
 
     def glimpses(self, palette: Palette) -> tuple[list[list[Glimpse]], list[Glimpse], np.ndarray]:
         """All the glimpses by frame, the flick among them, and the flick's clearest tone."""
@@ -102,7 +122,7 @@ class Episode:
         plain = sum(spots[glimpse].contrast > PLAIN_DISC for glimpse in run)
         # Bits of a hand that reaches in, or of its shadow, move inwards too.
         if (plain < 2 and len(run) < 4) or any(
-            abs(at_s - run[0].time_s) < 0.25 for at_s in self.reach_times_s
+            abs(at_s - run[0].time_s) < 0.25 for at_s in self._reach_times_s
         ):
             return frames, [], np.zeros(3)
         clearest = max((spots[glimpse] for glimpse in run), key=lambda spot: spot.contrast)

@@ -45,6 +45,12 @@ def grown(mask: np.ndarray, by_mm: float) -> np.ndarray:
     return cv2.dilate(mask.view(np.uint8), np.ones((side, side), np.uint8)) > 0
 
 
+def parts_touching(mask: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """The connected parts of `mask` that share a fingertip's worth of pixels with `other`."""
+    count, labels = cv2.connectedComponents(mask.view(np.uint8))
+    return mask & (np.bincount(labels[other], minlength=count) > 12)[labels]
+
+
 class Overhead:
     """Rectifies frames from one camera."""
 
@@ -53,23 +59,26 @@ class Overhead:
         self._maps = cv2.convertMaps(pixels.astype(np.float32), None, cv2.CV_16SC2)
         self._last: tuple[np.ndarray, np.ndarray] | None = None
 
-    def view(self, bgr: np.ndarray) -> np.ndarray:
-        """BGR, at twice the size of `level`."""
+    def _view(self, bgr: np.ndarray) -> np.ndarray:
+        """BGR, at twice the size of a level picture."""
         return cv2.remap(bgr, *self._maps, cv2.INTER_LINEAR)
 
     def look(self, bgr: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """A frame's view and level. While nothing changes, the level is the very same array."""
-        view = self.view(bgr)
+        view = self._view(bgr)
         thumbnail = cv2.resize(view, (VIEW_CELLS,) * 2, interpolation=cv2.INTER_AREA)
         if (
             not self._last
             or cv2.norm(thumbnail, self._last[0], cv2.NORM_INF, _ON_BOARD) > UNCHANGED
         ):
-            self._last = thumbnail, self.level(view)
+            self._last = thumbnail, self._level(view)
         return view, self._last[1]
 
+    def level_of(self, bgr: np.ndarray) -> np.ndarray:
+        return self._level(self._view(bgr))
+
     @staticmethod
-    def level(view: np.ndarray) -> np.ndarray:
+    def _level(view: np.ndarray) -> np.ndarray:
         """Log levels, scaled so that a difference of 1 is one per cent."""
         soft = cv2.blur(view, (3, 3))
         return cv2.resize(cv2.LUT(soft, _PERCENT), (SIZE_PX, SIZE_PX), interpolation=cv2.INTER_AREA)

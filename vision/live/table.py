@@ -1,0 +1,101 @@
+"""What is known to be on the board, and how each rest changes it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from scoring.events import Shot
+from scoring.position import Disc, Point, Position
+from vision.live.episode import Episode
+from vision.live.fittings import Fittings
+from vision.live.footage import Footage
+from vision.live.memory import carry_over, learn_sides
+from vision.live.shot import record_shot, shooter_color
+from vision.reading import read_position, with_room_for
+from vision.sides import Palette, sort_into_sides
+from vision.survey import Survey
+
+JOLT_SLACK_MM = 1.0
+
+
+class Table:
+    """The sides, and the discs as they last stood still."""
+
+    def __init__(self, colors: Sequence[str] | None, overhang_mm: float | None) -> None:
+        self.palette = Palette(dict.fromkeys(colors or ()), named_by_user=bool(colors))
+        self.position = Position(colors=tuple(colors or ()), overhang_mm=overhang_mm)
+
+    def side_of(self, tone: np.ndarray) -> str:
+        self.palette = with_room_for(self.palette, tone)
+        return self.palette.ranked(tone)[0][1]
+
+    def meet_sides(self, seen: Survey) -> None:
+        """Sort the first discs as a photo's are. Those in the ditch are in other light."""
+        if not self.palette.tones or (self.palette.named_by_user and not self.palette.seen):
+            on_surface = replace(seen, ditch_tones=np.zeros((0, 3)))
+            self.palette = sort_into_sides(on_surface, tuple(self.palette.tones) or None)
+
+    def read(self, seen: Survey) -> Position:
+        """The discs on the surface: the hole has its own watch."""
+        self.palette = learn_sides(self.palette, seen)
+        seen = replace(seen, hole=replace(seen.hole, log_odds=-np.inf))
+        return read_position(seen, self.palette, overhang_mm=self.position.overhang_mm)
+
+    def carried_over(
+        self,
+        seen: Survey,
+        undisturbed: Callable[[Point], bool] = lambda _: False,
+        hidden: Callable[[Point], bool] = lambda _: False,
+        *,
+        jolted: bool = True,
+    ) -> Position:
+        return carry_over(
+            self.position, self.read(seen), undisturbed, hidden, JOLT_SLACK_MM * jolted
+        )
+
+    def with_hole(self, surface: Position, color: str | None, *, is_new: bool) -> Position:
+        """`surface` with every side known so far, and with a disc of `color` in the hole."""
+        colors = tuple(dict.fromkeys((*surface.colors, *self.palette.tones)))
+        same = [d for d in self.position.discs if d.in_hole and d.color == color and not is_new]
+        sunk = same or ([Disc(surface.last_id + 1, color, (0, 0), in_hole=True)] if color else [])
+        discs = (*surface.discs, *sunk)
+        return replace(surface, colors=colors, discs=discs, last_id=surface.last_id + 1)
+
+    def shot_in(self, episode: Episode, surface: Position, fittings: Fittings) -> Shot | None:
+        """The shot that led to `surface`, if it was a shot that did."""
+        after = self.with_hole(surface, episode.last_in_hole, is_new=episode.sank)
+        frames, flick, tone = episode.glimpses(self.palette)
+        footage = Footage(
+            frames,
+            episode.frame_s,
+            flick,
+            replace(self.position, colors=after.colors),
+            after,
+            fittings.pegs_mm,
+            episode.left_at_s,
+            unobstructed=not episode.was_reached_into,
+        )
+        if not _is_a_shot(footage, episode):
+            return None
+        color = shooter_color(footage) or (self.side_of(tone) if flick else None)
+        if color is None:
+            return None
+        record = record_shot(footage, color, episode.first_motion_s)
+        return Shot(record, fittings.quadrant(record.origin_mm) if record.origin_mm else None)
+
+
+def _is_a_shot(footage: Footage, episode: Episode) -> bool:
+    if footage.flick:
+        left_s = (
+            episode.left_at_s.get(d.id, np.inf)
+            for d in footage.moved
+            if episode.was_touched(d.xy_mm)
+        )
+        return min(left_s, default=np.inf) >= footage.flick[0].time_s  # or a finger pushed it
+    # A flick too fast to see still leaves a disc where no hand has been.
+    return episode.sank or (
+        footage.unobstructed
+        and len(footage.arrived) >= max(len(footage.moved), 1) + episode.jolted
+        and not all(episode.was_touched(disc.xy_mm) for disc in footage.arrived)
+    )
