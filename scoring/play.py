@@ -113,6 +113,11 @@ def _on_surface(position: Position) -> tuple[Disc, ...]:
     return tuple(disc for disc in position.discs if not disc.in_hole)
 
 
+def _in_play(position: Position) -> set[int]:
+    """The discs on the surface that score. Lifting a dead one changes nothing."""
+    return {disc.id for disc in _on_surface(position) if position.value(disc)}
+
+
 def _without(colors: tuple[str, ...], color: str) -> tuple[str, ...]:
     index = colors.index(color) if color in colors else len(colors)
     return colors[:index] + colors[index + 1 :]
@@ -177,7 +182,7 @@ def _open_round(play: Play, time_s: float, events: list[Event]) -> Play:
     """A shot after the last one starts the next round, if the board is empty."""
     if play.used_up and not play.board.discs:
         play = _end(play, time_s, events)
-    return _next_round(play) if play.over and not _on_surface(play.board) else play
+    return _next_round(play) if play.over and not _in_play(play.board) else play
 
 
 def _shot(play: Play, shot: Shot, events: list[Event]) -> Play:
@@ -210,8 +215,8 @@ def _overrule(play: Play, last: ShotEvent, foul: bool, events: list[Event]) -> P
 
 
 def _rest(play: Play, rest: Rest, time_s: float, events: list[Event]) -> Play:
-    before, now = ({disc.id for disc in _on_surface(p)} for p in (play.board, rest.position))
-    gone, hole_was_full = before - now, len(before) < len(play.board.discs)
+    before, now = _in_play(play.board), _in_play(rest.position)
+    gone, hole_was_full = before - now, any(disc.in_hole for disc in play.board.discs)
     by_shot = play.shot_unseen
     play = replace(play, board=rest.position, shot_unseen=False)
     if play.over:
@@ -233,7 +238,7 @@ def _doubting(play: Play, message: str) -> Play:
 
 def _taken_off(play: Play, lifted: list[Disc], time_s: float, events: list[Event]) -> Play:
     """Hands took discs off the surface: to pay for a foul, or to clear the board."""
-    last, emptied = play.last_shot, not _on_surface(play.board)
+    last, emptied = play.last_shot, not _in_play(play.board)
     may_be_a_foul = (
         last is not None
         and play.final is None
@@ -264,7 +269,8 @@ def _wait(play: Play, time_s: float, events: list[Event]) -> Play:
         play = replace(play, count_at_s=None)
     patience_s = LIFTING_S if to_lift(play) else LAST_LOOK_S
     if play.used_up and not play.reopened and time_s - play.calm_since_s >= patience_s:
-        return _end(play, time_s, events)
+        play = _end(play, time_s, events)
+        return play if play.board.discs else _next_round(play)
     return play
 
 

@@ -10,6 +10,7 @@ from scoring.position import Disc, Position
 SAMPLES = sorted(path.stem for path in samples.FOLDER.glob("*.jpg"))
 # Blue 65, black 30, and no disc within 3 mm of a line.
 PLAIN = samples.FOLDER / "overhead.jpg"
+PASTED_RIM_MM = 0.4  # a disc that is cut out and pasted brings a little of its shadow along
 PLAIN_TOTALS = {"blue": 65, "black": 30}
 
 
@@ -47,7 +48,11 @@ def with_close_call(name="overhead"):
     known, camera, bgr = truth(name), true_camera(name), picture(name)
     disc = min(known["discs"], key=lambda disc: abs(np.hypot(*disc["xy_mm"]) - 150))
     start = np.array(disc["xy_mm"])
-    end = start / np.hypot(*start) * (203.2 - known["board"]["line_width"] / 2 - 15.875)
+    end = (
+        start
+        / np.hypot(*start)
+        * (203.2 - known["board"]["line_width"] / 2 - 15.875 - PASTED_RIM_MM)
+    )
     shift = camera.to_pixels(end, 5) - camera.to_pixels(start, 5)
     size = bgr.shape[1::-1]
     mask = np.zeros(bgr.shape[:2], np.uint8)

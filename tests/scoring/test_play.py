@@ -21,7 +21,8 @@ from scoring.position import Disc, Position, Status
 from scoring.shots import Contact, Path, ShotRecord, Struck
 
 B, N = "black", "natural"
-DISTANCE = {20: 0, 15: 50, 10: 150, 5: 250}
+DEAD = 1
+DISTANCE = {20: 0, 15: 50, 10: 150, 5: 250, DEAD: 289.5}
 
 
 class Table:
@@ -147,6 +148,13 @@ def test_neither_a_take_out_nor_a_foul_that_empties_the_board_ends_the_round():
     assert table.scores == [(15, 0), (0, 0), (10, 0), (0, 0)]
 
 
+def test_lifting_a_dead_disc_off_an_empty_board_ends_nothing():
+    table = Table()
+    table.shoot(N, takes_out=[table.shoot(B, 15)])
+    table.lift(table.shoot(B, DEAD))
+    assert not table.rounds
+
+
 def test_a_twenty_counts_once_whether_it_lingers_or_is_snatched():
     table = Table(discs=3)
     sunk = table.shoot(B, 20)
@@ -171,7 +179,7 @@ def test_a_round_of_twenties_alone_ends_and_the_next_starts_from_nothing():
     table.wait(5)
     table.lift(table.shoot(N, 20))
     assert table.rounds == [(20, 20, Status.OK)]
-    assert table.scores[-1] == (0, 20)
+    assert table.scores[-3:] == [(20, 20), (0, 0), (0, 20)]
 
 
 def test_practice_is_for_review():

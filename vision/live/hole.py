@@ -53,7 +53,7 @@ class HoleWatch:
             self._judged = look
         novelty = _apart(look, self._judged)
         if self._previous is None or _apart(look, self._previous) > max(
-            0.7 * least, 0.15 * novelty
+            0.7 * least, 0.22 * novelty
         ):
             self._previous, self._still_since_s = look, time_s
         if novelty < least or time_s - self._still_since_s < SETTLE_S:
@@ -69,6 +69,10 @@ class HoleWatch:
         if was == self.color or time_s - self._hand_at_s < HAND_MEMORY_S:
             return []
         return [*([KnockedOut(was)] if was else []), *([Sunk(self.color)] if self.color else [])]
+
+    def distrust(self, time_s: float) -> None:
+        """The view has jumped, so a change now is no shot's doing."""
+        self._hand_at_s = time_s - HAND_MEMORY_S / 2
 
     def learn_empty(self) -> None:
         """The backdrop has just been renewed: if the hole is empty, it now shows it so."""

@@ -88,10 +88,13 @@ def turn_between(old: np.ndarray, new: np.ndarray) -> float:
     """The angle by which the board in one level picture is turned from that in another."""
     count = 720
     rings = to_px(np.arange(60, 290, 5)[:, None, None] * unit_circle(count))
-    spectra = [np.fft.rfft(sample(level, rings).mean(-1), axis=1) for level in (old, new)]
-    product = (spectra[1] * spectra[0].conj()).sum(0)
-    product[:4] = 0  # the lighting, which does not turn with the board
-    match = np.fft.irfft(product, count)
+    spectra = []
+    for level in (old, new):
+        circles = sample(level, rings).mean(-1)
+        # Fine marks only, and none for much: lighting does not turn, and discs may have moved.
+        marks = np.clip(circles - cv2.blur(circles, (21, 1)), -4, 4)
+        spectra.append(np.fft.rfft(marks, axis=1))
+    match = np.fft.irfft((spectra[1] * spectra[0].conj()).sum(0), count)
     # A board looks much the same a quarter turn on, so small turns are preferred.
     best = int((match * (2 + unit_circle(count)[:, 0])).argmax())
     step = best + peak_offset(match[best - 1], match[best], match[(best + 1) % count])

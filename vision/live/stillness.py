@@ -11,7 +11,7 @@ from vision.live.overhead import REACH_MM, grown, values_at
 LEAST_MOTION = 4.5  # per cent over the noise: video compression alone makes patches of 3
 BLOB_JITTER_MM = 6.0
 KEPT_FRAMES = 24
-REACH_IN_MM = 235.0  # a shooter's fingers stay outside this
+REACH_IN_MM = 220.0  # a shooter's fingers stay outside this
 FIDGET_S = 0.5  # a disc does not move this long in one place; an arm on the rail does
 FIDGET_MEMORY_S = 2.0
 

@@ -1,6 +1,7 @@
 """Frames in, happenings out: shots, 20s and rests. It knows nothing of rounds or displays."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -21,7 +22,7 @@ from vision.live.table import Table
 from vision.outline import sunk_logit
 from vision.reading import hole_log_odds
 from vision.sides import SURE_LOG_ODDS
-from vision.survey import Survey, survey
+from vision.survey import Sighting, Survey, survey
 
 STILL_S = 0.25
 LONG_STILL_S = 1.2  # before looking past what may be a hand, and before a closer look
@@ -29,6 +30,7 @@ GIVE_UP_S = 8.0  # what has not moved off the board by now is scored around
 LOST_S = 1.5
 QUICK_FRAMES = 5
 FINGERS_PX = 40
+NEW_SCENE_SHARE = 0.2
 _INNER = REACH_MM < REACH_IN_MM
 _SCORING = REACH_MM < 285
 
@@ -74,6 +76,9 @@ class Watcher:
             return self._first_rest(bgr, level, self.calibration)
         if self._backdrop.compare(level).shaken and self._realigned(bgr, self._backdrop):
             view, level = self._lookout.overhead.look(bgr)
+            if self._backdrop.compare(level).hand.mean() > NEW_SCENE_SHARE:
+                self._backdrop = None  # the camera has moved so far that the light is another
+                return [Tick(busy=True)]
         if self._backdrop.compare(level).shaken:
             self.waiting_for, self._stirred = NO_BOARD, True
             if time_s - self._steady_at_s > LOST_S:
@@ -89,6 +94,7 @@ class Watcher:
 
     def _realigned(self, bgr: np.ndarray, backdrop: Backdrop) -> bool:
         self._episode.jolted = True
+        self._hole.distrust(self._time_s)
         self._stillness.restart()
         return self._lookout.find_again(bgr, self._time_s, backdrop.rest)
 
@@ -138,7 +144,8 @@ class Watcher:
             self._stillness.restart()  # the frames so far show the hand
         in_play = np.hypot(*places_mm.T) < self.position.rings.radii_mm[2] - 20
         in_play &= ~self._stillness.is_fidgeting(places_mm)
-        plain = in_play & (change.blobs[:, 2] > PLAIN_DISC) & (not covering)
+        by_a_hand = values_at(grown(change.hand, 60), places_mm)  # where its shadow makes blobs
+        plain = in_play & (change.blobs[:, 2] > PLAIN_DISC * (1 + 3 * by_a_hand)) & (not covering)
         self._stillness.see(bgr, level, change.hand, places_mm[plain], time_s)
         if not self._stirred and (covering or in_play.any() or self._episode.left_at_s):
             self._stirred, self._stillness.since_s = True, time_s
@@ -209,7 +216,7 @@ class Watcher:
             )
 
         surface = table.carried_over(
-            seen,
+            _backed_by(change, seen),
             undisturbed,
             lambda xy_mm: values_at(covered, middle(xy_mm))[0],
             jolted=episode.jolted,
@@ -246,6 +253,17 @@ class Watcher:
         bases_mm += [np.zeros(2)] * (self._hole.color is not None)
         middles_mm = seen.shape.middle(seen.calibration.camera, np.reshape(bases_mm, (-1, 2)))
         return around(middles_mm, 1.8 * seen.shape.radius_mm)
+
+
+def _backed_by(change: Change, seen: Survey) -> Survey:
+    """A faint disc is the likelier where the empty board showed nothing of the kind."""
+
+    def backed(sighting: Sighting) -> Sighting:
+        middle_mm = seen.shape.middle(seen.calibration.camera, sighting.xy_mm)
+        is_new = contrast_at(change.from_empty, middle_mm)[0] > PLAIN_DISC
+        return replace(sighting, log_odds=sighting.log_odds + SURE_LOG_ODDS * is_new)
+
+    return replace(seen, sightings=tuple(map(backed, seen.sightings)))
 
 
 def _obstacle(seen: Survey) -> np.ndarray:

@@ -105,7 +105,7 @@ export function newGameSheet() {
   layOut();
   sheet("New game", h("form.stack", { onsubmit: start },
     field("Who plays, in clockwise order", seating), seats,
-    h("div.pair", {}, field("Rules", rules), field("First shot", first)),
+    field("Rules", rules), field("First shot", first),
     h("div.pair", {}, field("Play to", to), field("Discs a side", discs)),
     h("button.primary", {}, "Start the game")));
 }
