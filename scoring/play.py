@@ -103,6 +103,11 @@ class Play:
                 f"Only {len(self.shots)} of {self.all_shots} shots were seen: was this practice?"
             )
             doubts.append(general_doubt("shots", message))
+        if self.terms.referee and any(
+            not d.in_hole for d in to_lift(self, self.final or self.counted)
+        ):
+            message = "A disc that the last call sent to the ditch is still counted."
+            doubts.append(general_doubt("foul", message))
         for color in dict.fromkeys(self.fouled_twenties):
             message = f"A 20 for {color} came from a foul, and is still counted."
             doubts.append(general_doubt("foul", message, key=color))
@@ -267,14 +272,14 @@ def _wait(play: Play, time_s: float, events: list[Event]) -> Play:
         elif not play.used_up:
             play = replace(play, counted=play.board)
         play = replace(play, count_at_s=None)
-    patience_s = LIFTING_S if to_lift(play) else LAST_LOOK_S
+    patience_s = LIFTING_S if to_lift(play, play.board) else LAST_LOOK_S
     if play.used_up and not play.reopened and time_s - play.calm_since_s >= patience_s:
         play = _end(play, time_s, events)
         return play if play.board.discs else _next_round(play)
     return play
 
 
-def to_lift(play: Play) -> list[Disc]:
+def to_lift(play: Play, position: Position) -> list[Disc]:
     """The discs that the players have yet to take off: a 20, and what the last call ditched."""
     ends = {path.end_mm for path in play.last_shot.ruling.to_ditch} if play.last_shot else set()
-    return [disc for disc in play.board.discs if disc.in_hole or disc.xy_mm in ends]
+    return [disc for disc in position.discs if disc.in_hole or disc.xy_mm in ends]

@@ -21,7 +21,7 @@ def calibrate(
         Path, typer.Option(metavar="DIR", help="Where the picture of the fit goes.")
     ] = Path(),
 ) -> None:
-    """Show where the board is in a photo: ring sizes, tilt and how well they fit."""
+    """Show how the rings were fitted to a photo."""
     from calibration.board import NoBoardError
     from crokinole.drawing import show_fit, to_jpeg
     from crokinole.photo import UnreadableError

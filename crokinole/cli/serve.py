@@ -65,7 +65,7 @@ def serve(
         bool, typer.Option("--reset-key", help="Make a new key, which locks out paired devices.")
     ] = False,
 ) -> None:
-    """Start the page for the phone at the table and the television behind it."""
+    """Start the page for a phone and a television."""
     with (
         suppress(KeyboardInterrupt),
         open_page(port, lan=lan, browse=not no_open, reset_key=reset_key),

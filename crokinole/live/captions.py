@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from scoring.position import clock
+
 _CALLS = {
     "valid": "a fair shot",
     "miss": "a miss, no opposing disc was struck",
@@ -20,7 +22,9 @@ def totals_caption(sides: list[dict[str, Any]]) -> str:
 def shot_caption(shot: dict[str, Any]) -> str:
     call = "as the players called it" if shot["event"] == "overrule" else _CALLS[shot["call"]]
     notes = "".join(f", {note}" for note in shot["notes"])
-    lift = ", ".join(d["color"] + " 20" * d["twenty"] for d in shot["to_ditch"])
+    lift = ", ".join(
+        f"{d['color']} {'20' if d['twenty'] else clock(d['xy_mm'])}" for d in shot["to_ditch"]
+    )
     who = f"Foul by {shot['color']}" if shot["foul"] else shot["color"].capitalize()
     return f"{who}: {call}{notes}." + f" To the ditch: {lift}." * bool(lift)
 

@@ -171,7 +171,7 @@ class Session:
                 else None,
                 "over": play.over,
                 "shot": shot and event_json(shot),
-                "to_lift": [disc.id for disc in to_lift(play)] if referee else [],
+                "to_lift": [disc.id for disc in to_lift(play, play.board)] if referee else [],
                 "fouled_twenties": list(play.fouled_twenties),
                 "round": self.last_round and event_json(self.last_round),
                 "notice": self.notice,

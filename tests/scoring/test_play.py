@@ -123,6 +123,14 @@ def test_the_end_waits_for_a_last_foul_to_be_lifted():
     assert table.rounds == [(15, 0, Status.OK)]
 
 
+def test_a_last_foul_swept_off_with_the_rest_is_for_review():
+    table = Table(discs=1)
+    table.shoot(B, 15)
+    table.shoot(N, 10, foul=True)
+    table.lift()
+    assert table.rounds == [(15, 10, Status.REVIEW)]
+
+
 def test_a_last_foul_that_the_referee_missed_still_comes_off():
     table = Table(discs=1)
     table.shoot(B, 15)

@@ -96,6 +96,12 @@ def test_an_arm_fidgeting_on_the_rail_does_not_hold_the_score_up():
     assert film.values == [15]
 
 
+def test_a_doubt_about_the_shooters_hand_goes_when_the_hand_does():
+    film = Film(frame_at(EMPTY_S)).show(with_arm(frame_at(ONE_DISC_S), (0, -262), width_px=60), 1)
+    assert (film.values, film.watcher.position.status) == ([15], "review")
+    assert film.show(frame_at(ONE_DISC_S), 1).watcher.position.status == "ok"
+
+
 def test_a_twenty_snatched_before_any_rest_is_seen_once():
     empty, sunk = frame_at(EMPTY_S), frame_at(TWENTY_S)
     film = Film(empty).show(sunk, 0.2).show(with_arm(sunk, (0, 10)), 0.3).show(empty, 2)

@@ -52,7 +52,7 @@ class Watcher:
         self._hand_for_s = np.zeros(REACH_MM.shape, np.float32)
         self._time_s = self._frame_s = 0.0
         self._looked_at_s = self._steady_at_s = self._clear_at_s = -np.inf
-        self._stirred = self._closer_look_due = False
+        self._stirred = self._closer_look_due = self._read_past_a_hand = False
 
     @property
     def calibration(self) -> Calibration | None:
@@ -147,7 +147,10 @@ class Watcher:
         by_a_hand = values_at(grown(change.hand, 60), places_mm)  # where its shadow makes blobs
         plain = in_play & (change.blobs[:, 2] > PLAIN_DISC * (1 + 3 * by_a_hand)) & (not covering)
         self._stillness.see(bgr, level, change.hand, places_mm[plain], time_s)
-        if not self._stirred and (covering or in_play.any() or self._episode.left_at_s):
+        uncovered = self._read_past_a_hand and not change.hand[_SCORING].any()
+        if not self._stirred and (
+            covering or uncovered or in_play.any() or self._episode.left_at_s
+        ):
             self._stirred, self._stillness.since_s = True, time_s
         self._hand_for_s = (self._hand_for_s + self._frame_s) * change.hand
         if time_s - self._looked_at_s > GIVE_UP_S:  # a hard shadow must not hide discs for good
@@ -228,6 +231,7 @@ class Watcher:
         picked_up = not shot and any(episode.was_touched(disc.xy_mm) for disc in gone)
         backdrop.update(level, self._footprints(seen), covered)
         self._hole.learn_empty()
+        self._read_past_a_hand = bool(obstacle[_SCORING].any())
         rest = self._settle(position, frame, handled=episode.was_reached_into or picked_up)
         return [shot, rest] if shot else [rest]
 
