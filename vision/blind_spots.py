@@ -16,7 +16,7 @@ from vision.obstacles import LEAST_CELLS, Obstacles
 BURNT_LEVEL = 250
 BURNT_RADIUS_MM = 1.3 * DISC_RADIUS_MM  # a disc under less than this still shows its rim
 POOR_SUPPORT = 0.4  # of the worst ring
-POOR_MEAN_SUPPORT = 0.62
+POOR_MEAN_SUPPORT = 2 / 3
 MAX_TILT_DEG = 63
 MIN_PX_PER_MM = 0.36  # a disc under 12 pixels across merges with a peg or a neighbour
 

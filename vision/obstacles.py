@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from calibration.sampling import log_level
+from scoring.values import Rings
 from vision.detect import Detection, grid_mm
 from vision.network import CELL_MM
 
@@ -23,33 +24,36 @@ class Obstacles:
     parts_mm: tuple[np.ndarray, ...]  # the (n, 2) cells of each
 
     def surround(self, xy_mm: np.ndarray) -> bool:
-        hulls = (cv2.convexHull(part) for part in self.parts_mm)
+        """Whether a point is within something that lies over the edge, as no artwork does."""
+        from_outside = (part for part in self.parts_mm if np.hypot(*part.T).max() > SURFACE_MM - 15)
+        hulls = map(cv2.convexHull, from_outside)
         return any(cv2.pointPolygonTest(hull, xy_mm.tolist(), True) > 0 for hull in hulls)
 
 
-def _foreignness(cells: np.ndarray, surface: np.ndarray) -> np.ndarray:
-    """Log odds from colour alone. Glare only pales a surface, and a shadow only darkens it."""
-    usual = log_level(np.rint(surface).astype(np.uint8)[None, None])[0, 0]
-    level = log_level(cells)
-    lighter = level[..., 1] - usual[1]
-    hue, usual_hue = level[..., ::2] - level[..., 1:2], usual[::2] - usual[1]
+def _foreignness(levels: np.ndarray) -> np.ndarray:
+    """Log odds for (n, 3) cells, by colour alone. Glare only pales wood; a shadow only darkens it."""
+    usual = np.median(levels, 0)
+    lighter = levels[:, 1] - usual[1]
+    hue, usual_hue = levels[:, ::2] - levels[:, 1:2], usual[::2] - usual[1]
     paling = np.clip(hue @ usual_hue / (usual_hue @ usual_hue + 1e-6), 0, 1)
-    expected = np.where(lighter > 0, paling, 1)[..., None] * usual_hue
+    expected = np.where(lighter > 0, paling, 1)[:, None] * usual_hue
     strange = np.linalg.norm(hue - expected, axis=-1) / VENEER_HUE
     return np.clip(2 * np.maximum(strange, (-lighter - SHADOW_DEPTH) / 0.25) - 2, -2, 4.5)
 
 
-def find_obstacles(detection: Detection, surface: np.ndarray) -> Obstacles:
+def find_obstacles(detection: Detection, rings: Rings) -> Obstacles:
     size = len(detection.hidden_log_odds)
     cells_mm = grid_mm(size, CELL_MM)
     cells = cv2.resize(detection.view, (size, size), interpolation=cv2.INTER_AREA)
-    by_color = _foreignness(cells, surface)
+    zones = np.digitize(np.linalg.norm(cells_mm, axis=-1), [*rings.radii_mm[:2], SURFACE_MM])
+    by_color = np.zeros((size, size))
+    for zone in range(3):  # each may be of its own wood or stain
+        by_color[zones == zone] = _foreignness(log_level(cells)[zones == zone])
     for found in detection.candidates:
         if found.belief > 0.5:
             by_color[
                 np.linalg.norm(cells_mm - found.middle_mm, axis=-1) < 1.4 * found.radius_mm
             ] = -2
-    by_color[np.linalg.norm(cells_mm, axis=-1) > SURFACE_MM] = 0
     covered = expit(detection.hidden_log_odds + by_color) > BELIEF
     # Parts a disc's width apart are one thing with something printed or lying on it.
     count, labels = cv2.connectedComponents(

@@ -17,6 +17,7 @@ from scoring.position import (
     general_doubt,
 )
 from scoring.totals import MAX_DISCS_A_SIDE
+from scoring.values import DISC_RADIUS_MM, HOLE_RADIUS_MM
 from vision.sides import (
     PLAINLY_APART,
     SIDES_APART,
@@ -46,7 +47,7 @@ def read_position(
         overhang_mm=overhang_mm,
         discs_a_side=discs_a_side,
     )
-    hole = replace(seen.hole, log_odds=hole_log_odds(seen.hole, palette))
+    hole = replace(seen.hole, log_odds=hole_log_odds(seen, palette))
     discs: list[Disc] = []
     doubts = [*seen.blind_spots, *_misnamed(palette)]
     for sighting in (*seen.sightings, hole):
@@ -84,15 +85,19 @@ def _strangeness(sighting: Sighting, palette: Palette) -> float:
     return float(np.clip((_nearest_seen(sighting.tone, palette) - 16) / 4, 0, 3.5))
 
 
-def hole_log_odds(hole: Sighting, palette: Palette) -> float:
+def hole_log_odds(seen: Survey, palette: Palette) -> float:
     """A painted floor passes for a disc by its shape, but seldom has just a side's colour too."""
-    distance = _nearest_seen(hole.tone, palette)
+    distance = _nearest_seen(seen.hole.tone, palette)
     all_seen = len(palette.seen) >= max(len(palette.tones), 2)
     by_color = float(np.clip((15 - distance) / 3, -6 if all_seen else -1, 1.5))
-    log_odds = hole.log_odds + HOLE_PRIOR + by_color
-    # The shadow around a sunk disc is what gives it away, and black on black hardly shows one.
-    is_dark = unlikeness(hole.tone, "black") < 15
-    return min(log_odds, SURE_LOG_ODDS / 2) if is_dark else log_odds
+    log_odds = seen.hole.log_odds + HOLE_PRIOR + by_color
+    if unlikeness(seen.hole.tone, "black") > 15:
+        return log_odds
+    # Dark floors are common, and only the gap around a black disc tells it from one. So a person
+    # is always asked, and it is counted meanwhile only if that gap is over a pixel wide.
+    px_per_mm = seen.calibration.camera.px_per_mm(np.zeros((2, 2)), np.eye(2)).max()
+    shows_gap = px_per_mm * (HOLE_RADIUS_MM - DISC_RADIUS_MM) > 1.3
+    return min(log_odds + HOLE_PRIOR, SURE_LOG_ODDS / 2 * (1 if shows_gap else -1))
 
 
 def with_room_for(palette: Palette, tone: np.ndarray) -> Palette:

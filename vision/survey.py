@@ -64,7 +64,7 @@ def survey(bgr: np.ndarray, calibration: Calibration, *, may_rescale: bool = Tru
     sunk_mm = camera.lean(np.zeros((1, 2))) * (shape.height_mm - HOLE_DEPTH_MM)
     middles_mm = np.vstack([outlines.middles_mm, sunk_mm, _middles(in_ditch)])
     tones = measure_tones(detection.view, camera, shape, middles_mm, surface)
-    obstacles = find_obstacles(detection, surface)
+    obstacles = find_obstacles(detection, calibration.rings)
     sightings = tuple(
         Sighting(
             *_placed(calibration, outlines, index),
@@ -141,7 +141,7 @@ def _without_overlaps(sightings: tuple[Sighting, ...], shape: DiscShape) -> tupl
         ]
         if max(rivals, default=-np.inf) > one.log_odds:
             return replace(one, log_odds=min(one.log_odds - 3, -1))
-        return replace(one, log_odds=min(one.log_odds, 1)) if max(rivals, default=0) > 2 else one
+        return replace(one, log_odds=min(one.log_odds, 1)) if max(rivals, default=-1) > -1 else one
 
     return tuple(map(judged, sightings))
 

@@ -74,6 +74,18 @@ def test_what_a_photo_cannot_settle_is_for_review(make, kind, advice):
     assert any(doubt.kind == kind and advice in doubt.message for doubt in result.doubts)
 
 
+def test_a_zone_in_another_stain_is_no_object():
+    bgr, zone = picture("overhead"), np.zeros((1600, 1200), np.uint8)
+    for radius, fill in ((203, 1), (102, 0)):
+        cv2.fillPoly(
+            zone, [np.int32(true_camera("overhead").to_pixels(unit_circle(90) * radius))], fill
+        )
+    wood = (zone > 0) & (bgr[..., 2] > bgr[..., 0]) & (bgr[..., 2] > 90)
+    bgr[wood] = bgr[wood] * [0.3, 0.42, 0.75]
+    result = crokinole.score(bgr)
+    assert (totals(result), result.status) == (PLAIN_TOTALS, "ok")
+
+
 def without(name, color):
     bgr, camera = picture(name), true_camera(name)
     mask = np.zeros(bgr.shape[:2], np.uint8)

@@ -182,7 +182,7 @@ class Watcher:
         self._fittings = find_fittings(frame, seen.calibration)
         table.meet_sides(seen)
         surface = table.carried_over(seen)
-        is_full = hole_log_odds(seen.hole, table.palette) > 2 * SURE_LOG_ODDS
+        is_full = hole_log_odds(seen, table.palette) > 2 * SURE_LOG_ODDS
         was, color = self._hole.color, table.side_of(seen.hole.tone) if is_full else None
         self._hole = HoleWatch(color, sunk_logit(frame, seen.calibration.camera, seen.shape))
         self._backdrop = Backdrop(self._lookout.overhead.level_of(frame), self._footprints(seen))
