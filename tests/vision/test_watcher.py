@@ -108,6 +108,15 @@ def test_a_twenty_snatched_before_any_rest_is_seen_once():
     assert (film.of(Sunk), film.values) == ([Sunk("red")], [])
 
 
+def test_a_twenty_is_seen_in_a_small_blurred_picture_and_an_empty_hole_is_not():
+    empty, sunk, other = (
+        cv2.resize(frame_at(time_s), (640, 360), interpolation=cv2.INTER_AREA)
+        for time_s in (EMPTY_S, TWENTY_S, ONE_DISC_S)
+    )
+    assert Film(empty).show(sunk, 1).of(Sunk) == [Sunk("red")]
+    assert not Film(empty).show(other, 1).of(Sunk)
+
+
 @pytest.mark.parametrize(("time_s", "values"), [(ONE_DISC_S, [15]), (TWENTY_S, [20])])
 def test_a_disc_put_down_by_hand_is_no_shot(time_s, values):
     empty = frame_at(EMPTY_S)

@@ -18,6 +18,7 @@ PEG_RADIUS_MM = 4.75
 PEG_ERROR_MM = 1.0  # of a peg's place and size together
 PEG_REBOUND = 0.65  # the share of its closing speed that a disc keeps; sleeves and screws differ
 DISC_ERROR_MM = 0.5
+FRICTION_MM_S2 = (200, 2000)  # from a waxed board to a dry one
 TRIALS = 1500
 UNSEEN = 0.1  # the chance that a glimpse is lost, or is not where one contact would put it
 SURE_OF_A_FOUL = 0.98  # a false foul is worse than no call
@@ -86,7 +87,8 @@ def first_contact(run: Sequence[Glimpse], color: str, footage: Footage) -> First
 
     speed, last_mm = float(np.hypot(*velocity(*run[-2:]))), trials.local([run[-1].xy_mm])[0, 0]
     step_mm = speed * footage.frame_s
-    free = trials.at_mm > last_mm + 4 * step_mm + 3
+    gliding_mm = np.maximum(speed**2 / (2 * np.geomspace(*FRICTION_MM_S2, TRIALS)) - step_mm / 2, 0)
+    free = trials.at_mm > last_mm + np.minimum(gliding_mm, 4 * step_mm) + 3
     outcomes = np.where(free, -1, trials.first)
     # A struck disc moves; and had the run gone on for long, it would have been seen to.
     weights = np.where(free, not moved, (trials.first < len(moved)) | is_peg[trials.first])

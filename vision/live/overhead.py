@@ -12,7 +12,7 @@ MM_PER_PX = 5.0
 POINTS_MM = grid_mm(SIZE_PX, MM_PER_PX)
 REACH_MM = np.hypot(POINTS_MM[..., 0], POINTS_MM[..., 1])
 
-UNCHANGED = 3  # levels of 255 in any square centimetre: less than the faintest disc makes
+UNCHANGED = 4  # levels of 255 in any square centimetre: less than the faintest disc makes
 
 _ON_BOARD = (REACH_MM[::2, ::2] < 335).view(np.uint8)
 _PERCENT = 100 * np.log(np.arange(256, dtype=np.float32) + 14)
@@ -56,7 +56,7 @@ class Overhead:
 
     def __init__(self, camera: Camera) -> None:
         pixels = camera.to_pixels(grid_mm(2 * SIZE_PX, MM_PER_PX / 2))
-        self._maps = cv2.convertMaps(pixels.astype(np.float32), None, cv2.CV_16SC2)
+        self._maps = cv2.split(pixels.astype(np.float32))
         self._last: tuple[np.ndarray, np.ndarray] | None = None
 
     def _view(self, bgr: np.ndarray) -> np.ndarray:

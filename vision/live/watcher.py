@@ -49,6 +49,7 @@ class Watcher:
         self.replay: list[np.ndarray] = []  # overhead views of the last shot
         self._lookout, self._stillness, self._hole = Lookout(), Stillness(), HoleWatch(None)
         self._backdrop: Backdrop | None = None
+        self._idle_level: np.ndarray | None = None  # while it lasts, frames need no work
         self._hand_for_s = np.zeros(REACH_MM.shape, np.float32)
         self._time_s = self._frame_s = 0.0
         self._looked_at_s = self._steady_at_s = self._clear_at_s = -np.inf
@@ -85,7 +86,13 @@ class Watcher:
                 self._start_afresh()
             return [Tick(busy=True)]
         self._steady_at_s = time_s
-        return self._follow(bgr, view, level, self.calibration, self._backdrop)
+        if level is self._idle_level:
+            self._clear_at_s = time_s
+            return [Tick()]
+        happenings = self._follow(bgr, view, level, self.calibration, self._backdrop)
+        busy = self._stirred or self._closer_look_due or self._hand_for_s[_SCORING].any()
+        self._idle_level = None if busy or self._hole.is_unsettled else level
+        return happenings
 
     def _start_afresh(self) -> None:
         """The view has changed too much to be compared with the last one."""
