@@ -117,6 +117,16 @@ def test_a_twenty_is_seen_in_a_small_blurred_picture_and_an_empty_hole_is_not():
     assert not Film(empty).show(other, 1).of(Sunk)
 
 
+@pytest.mark.parametrize("saturation", [1, 0.5])
+def test_a_side_first_seen_in_the_hole_keeps_its_own_discs(saturation):
+    def paled(time_s):
+        return cv2.transform(frame_at(time_s), saturation * np.eye(3) + (1.2 - saturation) / 3)
+
+    film = Film(paled(EMPTY_S)).show(paled(TWENTY_S), 1).show(paled(ONE_DISC_S), 1)
+    (sunk,), (other,) = film.of(Sunk), film.watcher.position.discs
+    assert sunk.color != other.color
+
+
 @pytest.mark.parametrize(("time_s", "values"), [(ONE_DISC_S, [15]), (TWENTY_S, [20])])
 def test_a_disc_put_down_by_hand_is_no_shot(time_s, values):
     empty = frame_at(EMPTY_S)

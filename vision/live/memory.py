@@ -32,7 +32,7 @@ def learn_sides(palette: Palette, seen: Survey) -> Palette:
             color
             for color in palette.tones
             if color not in palette.seen
-            and (len(palette.tones) > 1 or unlikeness(sighting.tone, color) < PLAINLY_APART)
+            and (len(palette.tones) > 1 or unlikeness(sighting.tone, color) < SIDES_APART)
         ]
         room = 2 if nearest < 1.4 * PLAINLY_APART else MAX_SIDES
         if not names and not palette.named_by_user and len(palette.tones) < room:

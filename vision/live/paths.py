@@ -38,15 +38,16 @@ def velocity(first: Glimpse, second: Glimpse) -> np.ndarray:
 def _continues(run: Sequence[Glimpse], glimpse: Glimpse) -> float | None:
     """How far a glimpse is from carrying a run on, straight and slowing; None if it cannot be."""
     # The newest glimpses do not steer, or a slow bend would be followed a little at a time.
-    last, anchor = run[-1], run[max(2 * len(run) // 3, 1)]
-    baseline_mm = np.hypot(*(anchor.xy_mm - run[0].xy_mm)) + 1e-6
-    heading = (anchor.xy_mm - run[0].xy_mm) / baseline_mm
-    beyond = glimpse.xy_mm - anchor.xy_mm
+    last, points = run[-1], np.array([g.xy_mm for g in run[: max(3 * len(run) // 4, 2)]])
+    order = np.arange(len(points)) - (len(points) - 1) / 2
+    heading = order @ points / (np.hypot(*(order @ points)) + 1e-6)
+    baseline_mm = np.hypot(*(points[-1] - points[0])) + 1e-6
+    beyond = glimpse.xy_mm - points.mean(0)
     aside_mm = abs(beyond[0] * heading[1] - beyond[1] * heading[0])
     ahead_mm = (glimpse.xy_mm - last.xy_mm) @ heading
     due_mm = (velocity(run[-min(len(run), 3)], last) @ heading) * (glimpse.time_s - last.time_s)
     error_mm = max(glimpse.error_mm, last.error_mm)
-    if aside_mm > 1.6 * error_mm * (1 + min(np.hypot(*beyond) / baseline_mm, 1)):
+    if aside_mm > 1.6 * error_mm * (0.5 + min(np.hypot(*beyond) / baseline_mm, 1.7)):
         return None
     if abs(ahead_mm - 0.95 * due_mm) > 2 * error_mm + 0.2 * due_mm:
         return None

@@ -30,6 +30,13 @@ class Table:
         self.palette = with_room_for(self.palette, tone)
         return self.palette.ranked(tone)[0][1]
 
+    def side_in_hole(self, tone: np.ndarray) -> str:
+        """Unlike a blurred flick, a sunk disc shows its side's true tone."""
+        color = self.side_of(tone)
+        if color not in self.palette.seen:
+            self.palette = replace(self.palette, tones=self.palette.tones | {color: tone})
+        return color
+
     def meet_sides(self, seen: Survey) -> None:
         """Sort the first discs as a photo's are. Those in the ditch are in other light."""
         if not self.palette.tones or (self.palette.named_by_user and not self.palette.seen):

@@ -127,7 +127,7 @@ class Watcher:
                 change,
                 time_s,
                 lambda: sunk_logit(bgr, board.camera, episode.shape),
-                lambda levels: self.table.side_of(episode.tone_of(np.median(levels, 0))),
+                lambda levels: self.table.side_in_hole(episode.tone_of(np.median(levels, 0))),
             )
         ]
         if any(isinstance(happening, Sunk) for happening in happenings):
@@ -190,7 +190,7 @@ class Watcher:
         table.meet_sides(seen)
         surface = table.carried_over(seen)
         is_full = hole_log_odds(seen, table.palette) > 2 * SURE_LOG_ODDS
-        was, color = self._hole.color, table.side_of(seen.hole.tone) if is_full else None
+        was, color = self._hole.color, table.side_in_hole(seen.hole.tone) if is_full else None
         self._hole = HoleWatch(color, sunk_logit(frame, seen.calibration.camera, seen.shape))
         self._backdrop = Backdrop(self._lookout.overhead.level_of(frame), self._footprints(seen))
         self._steady_at_s = time_s
