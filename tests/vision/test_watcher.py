@@ -40,6 +40,11 @@ def shaded(bgr, x_px):
     return (bgr * (0.6 + 0.4 * shade)[:, None]).astype(np.uint8)
 
 
+def dim_and_noisy(bgr, seed):
+    noise = np.random.default_rng(seed).standard_normal((360, 640, 3), np.float32)
+    return cv2.convertScaleAbs(0.4 * bgr + 5 * cv2.resize(noise, (1280, 720)))
+
+
 class Film:
     def __init__(self, first):
         self.watcher, self.count, self.happenings = Watcher(), 0, []
@@ -75,9 +80,18 @@ def test_it_starts_in_mid_round():
         lambda bgr: lambda step: with_arm(bgr, (0, 90 - 2 * step)),
         lambda bgr: np.roll(bgr, (9, 25), (0, 1)),
         lambda bgr: np.zeros_like(bgr),
+        lambda bgr: lambda step: dim_and_noisy(bgr, step),
         lambda bgr: cv2.resize(bgr, (960, 540), interpolation=cv2.INTER_AREA),
     ],
-    ids=["exposure", "shadow", "lingering hand", "knock", "covered lens", "new frame size"],
+    ids=[
+        "exposure",
+        "shadow",
+        "lingering hand",
+        "knock",
+        "covered lens",
+        "noise",
+        "new frame size",
+    ],
 )
 def test_nothing_but_a_disc_changes_the_discs(disturbed):
     bgr = frame_at(TWO_DISCS_S)

@@ -16,6 +16,7 @@ RAIL_FROM_MM = 352.0
 SURFACE_TO_MM = 325.0
 FAINTEST_DISC = 2.3  # per cent over the noise: bare maple, blurred, on maple
 PLAIN_DISC = 5.0  # fainter blobs come and go with shadows and noise
+USUAL_NOISE = 1.1  # per cent, in good light; more than this makes blobs of its own
 MAX_BLOBS = 12
 SHAKEN_SHARE = 0.35
 
@@ -143,7 +144,7 @@ def _hands(novelty: np.ndarray) -> np.ndarray:
 def _blobs(change: Change) -> np.ndarray:
     new = cv2.min(change.from_rest, change.from_empty)
     new[grown(change.hand, 10) | ~_SURFACE] = 0
-    energy = cv2.GaussianBlur(new, (7, 7), 1.8)
+    energy = cv2.GaussianBlur(new, (7, 7), 1.8) - 1.5 * max(change.noise - USUAL_NOISE, 0)
     peaks = (energy >= cv2.dilate(energy, np.ones((7, 7), np.uint8))) & (
         energy > FAINTEST_DISC + change.noise
     )
