@@ -83,7 +83,7 @@ class Marks:
         for outline in outlines:
             self.loop(outline, PAPER, 1.5, cased=True)
         for disc, outline in zip(position.discs, map(self._place, outlines)):
-            radius = max(0.27 * np.ptp(outline, axis=0).max(), 8 * SMOOTHING)
+            radius = max(0.32 * np.ptp(outline, axis=0).max(), 8 * SMOOTHING)
             side = position.colors.index(disc.color)
             badge(self.draw, outline.mean(0), radius, side, str(position.value(disc)))
 

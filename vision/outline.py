@@ -22,7 +22,7 @@ from vision.shape import DiscShape
 RAYS_PER_ERROR = 8  # the network reads each ray with its neighbours, so they share their errors
 SWELL_SPREAD_MM = 0.12  # how much the discs of one set seem to differ in radius
 STRETCH_SPREAD_MM = 0.3  # and in elongation, for each unit of lean
-RADIUS_FLOOR_MM = 0.08  # blur and sharpening move every edge of a picture alike
+RADIUS_FLOOR_PX = 0.14  # blur and sharpening move every edge of a picture alike
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,9 +77,10 @@ def _fit_once(
     shared_covariance = np.linalg.inv(firmness)
     shared = shared_covariance @ (trust @ (prior @ pulls)[:, 2:, 0])
     solutions = pulls[..., 0] + covariances @ prior @ np.r_[0, 0, shared]
+    px_per_mm = camera.px_per_mm(np.zeros(2), np.eye(2)).max()
     return Outlines(
         DiscShape(shape.radius_mm + float(shared[0])),
-        float(np.sqrt(shared_covariance[0, 0] + RADIUS_FLOOR_MM**2)),
+        float(np.sqrt(shared_covariance[0, 0] + (RADIUS_FLOOR_PX / px_per_mm) ** 2)),
         middles_mm + solutions[:, :2],
         covariances[:, :2, :2],
     )
