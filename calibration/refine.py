@@ -13,7 +13,7 @@ from calibration.rings import RingChoice, choose_rings
 from scoring.values import Rings
 
 MIN_POINTS = 40
-WOBBLE_SPAN_RAD = 0.16  # about two discs of the middle ring
+WOBBLE_SPAN_RAD = 0.16  # about a disc of the middle ring
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +91,7 @@ def _measured(guess: Guess, fit: Fit, tracing: Tracing, priors: Priors) -> Calib
         return None
     width_mm, width_error_mm = line_width(tracing, on_line)
     found = np.bincount(points.ring[on_line], minlength=3)
-    wobble_mm, wobble_error_mm = _wobble(fit, points)
+    wobble_mm, wobble_error_mm = _wobble(fit, points, smooth)
     return Calibration(
         camera=fit.camera,
         rings=Rings(fit.radii_mm, width_mm),
@@ -106,7 +106,7 @@ def _measured(guess: Guess, fit: Fit, tracing: Tracing, priors: Priors) -> Calib
     )
 
 
-def _wobble(fit: Fit, points: LinePoints) -> tuple[np.ndarray, np.ndarray]:
+def _wobble(fit: Fit, points: LinePoints, smooth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Local means of the residuals: drawn rings are not perfect circles, nor lenses perfect."""
     xy_mm = fit.camera.to_board(points.pixels)
     cosines = unit_circle(PLACES_A_RING) @ (xy_mm / np.hypot(*xy_mm.T)[:, None]).T
@@ -116,7 +116,8 @@ def _wobble(fit: Fit, points: LinePoints) -> tuple[np.ndarray, np.ndarray]:
         own = points.ring == ring
         misses_mm = fit.residuals_mm[own]
         scatter_mm = max(1.48 * float(np.median(np.abs(np.r_[misses_mm, 1]))), 0.05)
-        trust = points.weight[own] ** 2 / (1 + (misses_mm / (3 * scatter_mm)) ** 4)
+        stray = (misses_mm / (3 * scatter_mm)) ** 4 * ~smooth[own]
+        trust = points.weight[own] ** 2 / (1 + stray)
         weights = nearness[:, own] * trust
         total = weights.sum(1) + 1  # one more point, on the circle, for where none was seen
         means.append(weights @ misses_mm / total)

@@ -17,7 +17,6 @@ from vision.shape import HEIGHT_ERROR_MM, HOLE_DEPTH_MM, DiscShape
 from vision.tone import measure_tones, surface_color
 
 SURE = 0.85
-SIZE_SPREAD = 0.05  # of the network's radius, among the discs of one set
 # No disc is larger than tournament size, so discs that look larger lie on a smaller board.
 LARGEST_DISC_MM = 1.04 * DISC_RADIUS_MM
 DITCH_FROM_MM = 12.0  # past the outer ring: nearer than this, a disc is on the surface
@@ -68,7 +67,7 @@ def survey(bgr: np.ndarray, calibration: Calibration, *, may_rescale: bool = Tru
     sightings = tuple(
         Sighting(
             *_placed(calibration, outlines, index),
-            _log_odds(found, guess) + _rim_log_odds(camera, outlines, index),
+            _belief_as_log_odds(found.belief) + _rim_log_odds(camera, outlines, index),
             tones[index],
         )
         for index, found in enumerate(on_surface)
@@ -114,12 +113,6 @@ def _by_place(
 
 def _belief_as_log_odds(belief: float) -> float:
     return float(logit(np.clip(belief, 1e-3, 1 - 1e-3)))
-
-
-def _log_odds(found: Candidate, usual: DiscShape) -> float:
-    """The network judges each disc alone; here it must also be the size of the others."""
-    oddness = np.log(found.radius_mm / usual.radius_mm) / SIZE_SPREAD
-    return _belief_as_log_odds(found.belief) - max(float(oddness) ** 2 - 4, 0) / 4
 
 
 def _rim_log_odds(camera: Camera, outlines: Outlines, index: int) -> float:

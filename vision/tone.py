@@ -15,7 +15,6 @@ MAPLE_BGR = np.array([120.0, 170.0, 210.0])  # a typical board, well lit
 EXPOSURE_SHARE = 0.7
 CAST_SHARE = 0.35
 SHADE_SHARE = 0.85
-GLARE_SHARE = 0.25
 BODY_RANKS = (0.06, 0.28)  # a lamp's reflection only adds light, so the darker pixels are truer
 
 _DIRECTIONS = unit_circle(24)
@@ -57,7 +56,7 @@ def measure_tones(
     level = surface @ _LUMA + 4
     around = sample(view, view_pixels(view, spots)) @ _LUMA + 4
     local = np.array([np.median(np.r_[row[ok], level]) for row, ok in zip(around, bare)]) / level
-    gain = local ** -np.where(local < 1, SHADE_SHARE, GLARE_SHARE)
+    gain = np.minimum(local, 1) ** -SHADE_SHARE
     return tones_of(colors * gain[:, None], surface)
 
 

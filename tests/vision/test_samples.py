@@ -86,6 +86,29 @@ def test_a_zone_in_another_stain_is_no_object():
     assert (totals(result), result.status) == (PLAIN_TOTALS, "ok")
 
 
+def test_pale_discs_in_a_hard_shadow_stay_on_their_side(scored):
+    bgr = picture("angled")
+    bgr[:, : pixel([0, 0], "angled")[0] - 60] //= 3
+    assert totals(crokinole.score(bgr)) == totals(scored("angled"))
+
+
+def test_bare_wood_under_a_warm_lamp_is_still_natural(scored):
+    warm = cv2.transform(picture("angled"), np.diag([0.55, 0.88, 1.1]))
+    assert totals(crokinole.score(warm)) == totals(scored("angled"))
+
+
+def test_a_disc_is_measured_against_the_line_as_it_is_drawn(scored):
+    """The picture bulges by 2 mm around one disc, line and all, so its margin stays the same."""
+    disc = min(scored("overhead").discs, key=lambda disc: abs(np.hypot(*disc.xy_mm) - 175))
+    outward = np.subtract(disc.pixel, pixel([0, 0]))
+    grid = np.dstack(np.meshgrid(np.arange(1200.0), np.arange(1600.0)))
+    nearness = np.exp(-((np.linalg.norm(grid - disc.pixel, axis=-1) / 170) ** 2))[..., None]
+    bulge = (grid - 3 * nearness * outward / np.hypot(*outward)).astype(np.float32)
+    moved = crokinole.score(cv2.remap(picture("overhead"), bulge, None, cv2.INTER_CUBIC)).discs
+    same = min(moved, key=lambda other: np.hypot(*np.subtract(other.pixel, disc.pixel)))
+    assert same.margin_mm == pytest.approx(disc.margin_mm, abs=0.6)
+
+
 def without(name, color):
     bgr, camera = picture(name), true_camera(name)
     mask = np.zeros(bgr.shape[:2], np.uint8)
