@@ -31,7 +31,7 @@ class Obstacles:
 
 
 def _foreignness(levels: np.ndarray) -> np.ndarray:
-    """Log odds for (n, 3) cells, by colour alone. Glare only pales wood; a shadow only darkens it."""
+    """Log odds for (n, 3) cells by colour. Glare only pales wood; a shadow only darkens it."""
     usual = np.median(levels, 0)
     lighter = levels[:, 1] - usual[1]
     hue, usual_hue = levels[:, ::2] - levels[:, 1:2], usual[::2] - usual[1]
