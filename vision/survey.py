@@ -94,7 +94,7 @@ def _middles(candidates: list[Candidate]) -> np.ndarray:
 
 def _is_sunk(found: Candidate) -> bool:
     reach_mm = np.hypot(*found.middle_mm)
-    return reach_mm < HOLE_RADIUS_MM * (0.65 if found.in_hole > 0.5 else 0.2)
+    return reach_mm < HOLE_RADIUS_MM * (0.45 if found.in_hole > 0.5 else 0.2)
 
 
 def _by_place(

@@ -43,7 +43,7 @@ def visit(browser):
     def open_page(url, size=PHONE):
         contexts.append(browser.new_context(**size))
         page = contexts[-1].new_page()
-        page.on("pageerror", errors.append)
+        page.on("pageerror", lambda error: errors.append(error))
         page.goto(url)
         return page
 
