@@ -5,3 +5,4 @@ from pathlib import Path
 FOLDER = Path(__file__).parent.parent / "sample_images"
 PHOTO = FOLDER / "angled.jpg"
 CLIP = FOLDER / "round.mp4"
+CLIP_DISCS = 4  # a side

@@ -20,7 +20,9 @@ def demo(
 ) -> None:
     """Score a bundled render, with no board or camera of your own."""
     if live:
-        watch(str(samples.CLIP), real_time=True, port=port, no_open=no_open)
+        watch(
+            str(samples.CLIP), discs=samples.CLIP_DISCS, real_time=True, port=port, no_open=no_open
+        )
         return
     from crokinole.drawing import annotate, to_jpeg
 
