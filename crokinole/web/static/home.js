@@ -10,7 +10,7 @@ function screensSheet() {
   const pair = async () => (code.textContent = (await request("/pairing-code", {})).code);
   sheet("Other screens",
     h("a.button", { href: "/tv" }, "Scoreboard for a television"),
-    h("a.button", { href: "/overlay" }, "Transparent overlay for streaming"),
+    h("a.button", { href: "/overlay" }, "Overlay for streaming"),
     state.lan
       ? [h("p", {}, `On the television, open ${location.host}/tv and type a pairing code.`), button("Show a new pairing code", pair), code]
       : h("p.hint", {}, "To use other devices, start the scorer with --lan."));
