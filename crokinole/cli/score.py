@@ -49,7 +49,11 @@ def annotated(result: "Result", folder: Path) -> Path:
 
 def _in_order(work: Callable[[str], "Result"], sources: Sequence[str]) -> Iterator["Result"]:
     """Work on a few photos at once, never far ahead, so that memory stays flat."""
+    import cv2
+
     workers = min(os.cpu_count() or 1, MAX_WORKERS)
+    if len(sources) > workers:  # the photos fill the cores, and OpenCV's threads would only compete
+        cv2.setNumThreads(1)
     pending: deque[Future[Result]] = deque()
     pool = ThreadPoolExecutor(workers)
     try:
