@@ -1,7 +1,7 @@
 """Reads a photo file into upright sRGB pixels of a size that is enough to measure."""
 
 import io
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -71,12 +71,15 @@ def is_photo(path: Path) -> bool:
         return False
 
 
-def read_photo(source: Path | bytes) -> Photo:
-    """Raises `UnreadableError` with the cause."""
+def read_photo(source: Path | bytes | BinaryIO | Image.Image) -> Photo:
+    """Raises `UnreadableError` with the cause. An open file or an image is left as it is."""
     try:
-        with io.BytesIO(source) if isinstance(source, bytes) else source.open("rb") as file:
+        if isinstance(source, Image.Image):
+            _check_size(source)
+            return _upright(source.copy(), source.size)
+        with _opened(source) as file:
             return _decode(file if file.seekable() else io.BytesIO(file.read(MAX_PHOTO_BYTES + 1)))
-    except UnreadableError:
+    except CrokinoleError:
         raise
     except FileNotFoundError:
         cause = "There is no such file. Check the name and the folder."
@@ -98,6 +101,24 @@ def read_photo(source: Path | bytes) -> Photo:
     raise UnreadableError(cause)
 
 
+def _opened(source: Path | bytes | BinaryIO) -> AbstractContextManager[BinaryIO]:
+    if isinstance(source, Path):
+        return source.open("rb")
+    if isinstance(source, bytes | bytearray | memoryview):
+        return io.BytesIO(source)
+    if isinstance(source, io.TextIOBase) or not hasattr(source, "read") or source.closed:
+        raise InputError(
+            'Expected a path, bytes, a file that is open with "rb", a Pillow image or a BGR array, '
+            f"not this {type(source).__name__}."
+        )
+    return nullcontext(source)
+
+
+def _check_size(image: Image.Image) -> None:
+    if image.width * image.height > MAX_PIXELS:
+        raise UnreadableError(TOO_MANY_PIXELS)
+
+
 def _decode(file: BinaryIO) -> Photo:
     size_bytes = file.seek(0, io.SEEK_END)
     file.seek(0)
@@ -107,11 +128,15 @@ def _decode(file: BinaryIO) -> Photo:
     image: Image.Image = Image.open(file, formats=FORMATS)
     if size_bytes > MAX_PHOTO_BYTES:
         raise UnreadableError(f"The file is over {MAX_PHOTO_BYTES // 10**6} MB. Save it as JPEG.")
+    _check_size(image)
     width, height = image.size
-    if width * height > MAX_PIXELS:
-        raise UnreadableError(TOO_MANY_PIXELS)
     reduction = _reduction(image.size)
     image.draft(None, (width // reduction, height // reduction))
+    return _upright(image, (width, height))
+
+
+def _upright(image: Image.Image, stored_size_wh: tuple[int, int]) -> Photo:
+    width, height = stored_size_wh
     exif = image.getexif()
     focal_35mm = exif.get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.FocalLengthIn35mmFilm)
     ImageOps.exif_transpose(image, in_place=True)

@@ -3,8 +3,10 @@
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
+from PIL import Image
 
 from calibration.board import Calibration, NoBoardError
 from calibration.find import calibrate
@@ -18,7 +20,7 @@ from vision.reading import read_position
 from vision.sides import sort_into_sides
 from vision.survey import survey
 
-Picture = str | os.PathLike[str] | bytes | np.ndarray
+Picture = str | os.PathLike[str] | bytes | BinaryIO | Image.Image | np.ndarray
 
 
 def score(
@@ -30,7 +32,7 @@ def score(
     points: Sequence[Point] | None = None,
     discs_a_side: int = MAX_DISCS_A_SIDE,
 ) -> Result:
-    """Score a photo given as a path, as a file's bytes or as a BGR array.
+    """Score a photo given as a path, a file's bytes, an open file, a Pillow image or a BGR array.
 
     `colors` names the sides in play, and `twenties` counts the 20s set aside, by colour.
     `overhang_mm` is how far a disc's rim reaches past its bottom edge. `points` are pixels that
@@ -57,7 +59,7 @@ def score(
 def open_picture(picture: Picture) -> Photo:
     if isinstance(picture, np.ndarray):
         return Photo.from_array(picture)
-    return read_photo(picture if isinstance(picture, bytes) else Path(picture))
+    return read_photo(Path(picture) if isinstance(picture, str | os.PathLike) else picture)
 
 
 def find_board(photo: Photo, points: Sequence[Point] | None) -> Calibration:

@@ -66,6 +66,8 @@ class Result:
 
     @property
     def verdict(self) -> str:
+        if not self.scored:
+            return "there is no score"
         if self.winner is None:
             return "the round is a tie"
         return f"{self.winner} wins the round by {self.difference}"

@@ -1,8 +1,11 @@
+import io
+
 import numpy as np
 import pytest
+from PIL import ExifTags, Image
 
 import crokinole
-from tests.support import PLAIN_TOTALS, free_spot, totals, true_camera, with_close_call
+from tests.support import PLAIN, PLAIN_TOTALS, free_spot, totals, true_camera, with_close_call
 
 
 def test_all_that_is_exported_can_be_imported():
@@ -37,3 +40,33 @@ def test_a_result_with_no_score_cannot_be_corrected_or_drawn():
     for use in (lambda: result.add_disc((1, 1), "red"), lambda: crokinole.annotate(result)):
         with pytest.raises(crokinole.InputError, match="No board"):
             use()
+
+
+@pytest.mark.parametrize("picture", [b"text", np.zeros((400, 400, 3), np.uint8)])
+def test_a_result_with_no_score_is_no_tie(picture):
+    assert crokinole.score(picture).verdict == "there is no score"
+
+
+def test_an_open_file_and_a_pillow_image_score_as_the_path_does(scored):
+    exif, turned = Image.Exif(), io.BytesIO()
+    exif[ExifTags.Base.Orientation] = 6
+    with Image.open(PLAIN) as image:
+        image.transpose(Image.Transpose.ROTATE_90).save(turned, "PNG", exif=exif)
+    assert crokinole.score(turned).discs == scored("overhead").discs
+    image = Image.open(turned)  # which needs the file to be open still
+    size_wh = image.size
+    assert crokinole.score(image).discs == scored("overhead").discs
+    assert image.size == size_wh
+
+
+def test_what_is_no_picture_at_all_is_a_bad_argument():
+    with PLAIN.open("rb") as closed, PLAIN.open(encoding="latin-1") as text:
+        closed.close()
+        for picture in (closed, text, None, 7):
+            with pytest.raises(crokinole.InputError, match="Expected a path"):
+                crokinole.score(picture)
+
+
+def test_a_pillow_image_that_is_cut_off_is_unreadable():
+    image = Image.open(io.BytesIO(PLAIN.read_bytes()[:20_000]))
+    assert crokinole.score(image).status == "unreadable"
