@@ -5,7 +5,7 @@ x runs to the picture's right and y towards its top.
 Pixels run right and down, and the first pixel's centre is (0, 0).
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -24,6 +24,17 @@ class Camera:
     def tilt_deg(self) -> float:
         """How far from overhead the middle of the board is seen."""
         return float(np.degrees(np.arctan2(np.hypot(*self.eye_mm[:2]), self.eye_mm[2])))
+
+    @property
+    def hole_px_per_mm(self) -> float:
+        """The scale at the hole, in the direction that is not foreshortened."""
+        return float(-self.focal_px / (self.rotation[2] @ self.eye_mm))
+
+    def turned(self, angle_rad: float) -> "Camera":
+        """The same view with the board's axes turned: what was at `angle_rad` is on the x axis."""
+        cos, sin = np.cos(angle_rad), np.sin(angle_rad)
+        turn = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
+        return replace(self, rotation=self.rotation @ turn, eye_mm=self.eye_mm @ turn)
 
     def to_pixels(self, xy_mm: np.ndarray, z_mm: float = 0.0) -> np.ndarray:
         """(..., 2) board points at one height to (..., 2) pixels."""
@@ -53,12 +64,25 @@ class Camera:
         """Pixels that an edge moves across itself when it moves 1 mm along its unit normal."""
         here = self.to_pixels(xy_mm)
         across = self.to_pixels(xy_mm + direction) - here
-        along = self.to_pixels(xy_mm + direction[..., ::-1] * [-1, 1]) - here
+        along = self.to_pixels(xy_mm + quarter_turned(direction)) - here
         area = across[..., 0] * along[..., 1] - across[..., 1] * along[..., 0]
         return np.abs(area) / (np.linalg.norm(along, axis=-1) + 1e-9) + 1e-9
 
 
+def directions(angles_rad: np.ndarray | float) -> np.ndarray:
+    """(..., 2) unit vectors."""
+    return np.stack([np.cos(angles_rad), np.sin(angles_rad)], -1)
+
+
 def unit_circle(count: int) -> np.ndarray:
     """(count, 2) evenly spaced directions."""
-    angles = np.arange(count) * 2 * np.pi / count
-    return np.c_[np.cos(angles), np.sin(angles)]
+    return directions(np.arange(count) * 2 * np.pi / count)
+
+
+def quarter_turned(vectors: np.ndarray) -> np.ndarray:
+    return vectors[..., ::-1] * [-1, 1]
+
+
+def normals_to(tangents: np.ndarray) -> np.ndarray:
+    """(..., 2) unit vectors at right angles to these."""
+    return quarter_turned(tangents) / (np.linalg.norm(tangents, axis=-1, keepdims=True) + 1e-12)

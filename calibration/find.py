@@ -1,87 +1,132 @@
-"""Find the board in a picture."""
+"""Find the board in a picture: propose, recognise, measure."""
 
-from collections.abc import Iterator
-from functools import partial
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
-from calibration.board import OUTER_RING_MM, Calibration, NoBoardError
+from calibration.align import Alignment, align, first_model, traced_circles
+from calibration.board import Calibration, Cause, NoBoardError
 from calibration.camera import unit_circle
-from calibration.ellipses import find_ellipses
 from calibration.fit import Priors
-from calibration.plane import find_plane, find_ridges
-from calibration.refine import guess_from_plane, refine
-from calibration.rings import choose_rings
-from calibration.sampling import log_level, shrink
+from calibration.locate import Proposal, propose_boards
+from calibration.refine import refine
+from calibration.sampling import Pyramid, in_frame, transform
+from calibration.tracer import Circle
 
-SEARCH_MEGAPIXELS = (0.45, 1.3)  # the second look is for small boards and hairlines
-ELLIPSES_TRIED = 7
-MIN_MERIT = 0.9
-SURE_SUPPORT = 0.64
-ADVICE = "Take the photo from higher up, with the whole board in the frame and its lines visible."
+MIN_SIDE_PX = 100
+SEARCH_PIXELS = (64_000, 250_000)  # the second look is for a board that is small in the picture
+PROPOSALS_A_LOOK = 3
+MIN_BOARD_PROBABILITY = 0.5
+MIN_AGREEMENT = 0.45  # of the rays, with the three rings
+LIKE_SIZE = 0.5  # of the largest board's area
+MAX_TILT_DEG = 81
+MIN_SHARE_IN_FRAME = 1 / 3
+DARK_LEVEL = 30
+
+ADVICE = {
+    Cause.TOO_DARK: "the picture is almost black. Turn on a light, or uncover the lens.",
+    Cause.NOTHING_ROUND: "nothing in the picture looks like one. Get all three rings in the frame.",
+    Cause.NO_RINGS: (
+        "something round is in view, but not three rings on it. If the lines are faint, take the "
+        "photo from closer and without glare, or show where the board is."
+    ),
+    Cause.NO_HOLE_OR_PEGS: (
+        "there are rings, but no hole or pegs within them. If it is a board, uncover its middle, "
+        "or show where it is."
+    ),
+    Cause.CUT_OFF: "most of it is outside the picture. Step back, and get all three rings in.",
+    Cause.TOO_LOW: "it is seen almost edge on. Take the photo from higher up.",
+}
 
 
 def calibrate(bgr: np.ndarray, *, focal_px: float | None = None) -> Calibration:
     """Fit the largest board in a BGR picture. `focal_px` is a hint, such as EXIF gives.
 
-    Raises `NoBoardError` with the reason.
+    Raises `NoBoardError` with the cause.
     """
-    gray = cv2.cvtColor(bgr, cv2.COLOR_BGR2GRAY)
-    height, width = gray.shape
-    if min(width, height) < 100:
-        raise NoBoardError(f"The picture is only {width}x{height} pixels. Use a larger one.")
-    boards: list[Calibration] = []
-    tried = False
-    for board in _attempts(gray, Priors((width, height), focal_px), boards):
-        tried = True
-        if board and board.is_a_board:
-            boards.append(board)
-    if not boards:
-        cause = "no three rings around one centre" if tried else "nothing large and round"
-        raise NoBoardError(f"No board found: the picture shows {cause}. {ADVICE}")
-    largest = max(boards, key=lambda board: cv2.contourArea(_outline(board)))
-    rivals = [board for board in boards if _covers(largest, board.camera.to_pixels(np.zeros(2)))]
-    return max(rivals or boards, key=lambda board: board.mean_support)
+    height, width = bgr.shape[:2]
+    if min(width, height) < MIN_SIDE_PX:
+        message = f"The picture is only {width}x{height} pixels. Use a larger one."
+        raise NoBoardError(Cause.TOO_FEW_PIXELS, message)
+    pyramid, priors = Pyramid(bgr), Priors((width, height), focal_px)
+    failures: dict[Cause, Alignment | None] = {Cause.NOTHING_ROUND: None}
+    for pixel_count in SEARCH_PIXELS:
+        boards = _recognised(pyramid, propose_boards(pyramid, pixel_count), failures)
+        for rank, board in enumerate(boards):
+            found = measure(bgr, board, priors)
+            if found.is_a_board and found.camera.tilt_deg <= MAX_TILT_DEG:
+                least_px = LIKE_SIZE * _area_px(board)
+                rivals = (other for other in boards[rank + 1 :] if _area_px(other) > least_px)
+                return replace(found, other_boards_px=tuple(map(_hole_px, rivals)))
+            failures[Cause.TOO_LOW if found.is_a_board else Cause.NO_RINGS] = board
+    cause = _true_cause(bgr, failures, priors)
+    raise NoBoardError(cause, f"No board found: {ADVICE[cause]}")
 
 
-def _outline(board: Calibration) -> np.ndarray:
-    return board.camera.to_pixels(unit_circle(24) * OUTER_RING_MM).astype(np.float32)
+def _recognised(
+    pyramid: Pyramid, proposals: list[Proposal], failures: dict[Cause, Alignment | None]
+) -> list[Alignment]:
+    """The boards among `proposals`, largest first. Likely ones that fail go into `failures`."""
+    boards: list[Alignment] = []
+    for proposal in proposals[:PROPOSALS_A_LOOK]:
+        hole_px = transform(proposal.homography, np.zeros(2))
+        if any(
+            _covers(board, hole_px) or proposal.area_px < LIKE_SIZE**2 * _area_px(board)
+            for board in boards
+        ):
+            continue
+        alignment = align(pyramid, proposal.homography)
+        if cause := why_no_board(alignment, pyramid.full):
+            if proposal.probability > MIN_BOARD_PROBABILITY:
+                failures.setdefault(cause, alignment)
+        elif alignment and not any(_covers(board, _hole_px(alignment)) for board in boards):
+            boards.append(alignment)
+    return sorted(boards, key=_area_px, reverse=True)
 
 
-def _covers(board: Calibration, pixel: np.ndarray) -> bool:
-    return cv2.pointPolygonTest(_outline(board), pixel.tolist(), False) > 0
+def _true_cause(bgr: np.ndarray, failures: dict[Cause, Alignment | None], priors: Priors) -> Cause:
+    """That of the attempt which came nearest to a board."""
+    if np.percentile(bgr[::8, ::8], 99) < DARK_LEVEL:
+        return Cause.TOO_DARK
+    cause = max(failures)
+    alignment = failures[cause]
+    # The tracer puts rings on anything round, so they are looked for before they are spoken of.
+    return (
+        cause
+        if alignment and measure(bgr, alignment, priors).is_a_board
+        else min(cause, Cause.NO_RINGS)
+    )
 
 
-def _attempts(
-    gray: np.ndarray, priors: Priors, accepted: list[Calibration]
-) -> Iterator[Calibration | None]:
-    """A fit from each promising ellipse, but for those that an `accepted` board explains."""
-    level = log_level(gray)
-    for megapixels in SEARCH_MEGAPIXELS:
-        factor = min(float(np.sqrt(megapixels * 1e6 / gray.size)), 1.0)
-        small = log_level(shrink(gray, factor))
-        shift = (1 - factor) / 2
-        enlarge = np.array([[1, 0, shift], [0, 1, shift], [0, 0, factor]]) / factor
-        ridges = find_ridges(small)
-        for ellipse in find_ellipses(small)[:ELLIPSES_TRIED]:
-            area_px = np.pi * ellipse.radii_px.prod() / factor**2
-            if any(
-                _covers(board, ellipse.centre / factor)
-                or area_px < cv2.contourArea(_outline(board))
-                for board in accepted
-                if board.mean_support >= SURE_SUPPORT
-            ):
-                continue
-            plane = find_plane(ellipse, ridges)
-            choice = (
-                None
-                if plane is None
-                else choose_rings(small, partial(cv2.perspectiveTransform, m=plane), (0.6, 1.65), 4)
-            )
-            if plane is None or choice is None or choice.merit < MIN_MERIT:
-                yield None
-            else:
-                yield refine(level, guess_from_plane(enlarge @ plane, choice, priors), priors)
-        if factor == 1 or any(board.mean_support >= SURE_SUPPORT for board in accepted):
-            return
+def measure(bgr: np.ndarray, alignment: Alignment, priors: Priors) -> Calibration:
+    circles = traced_circles(alignment)
+    model = first_model(alignment.homography, alignment.radii_mm, circles, priors)
+    return refine(bgr, model, circles, alignment.tracing, priors)
+
+
+def why_no_board(alignment: Alignment | None, bgr: np.ndarray) -> Cause | None:
+    if alignment is None:
+        return Cause.NO_RINGS
+    rings = slice(Circle.INNER, Circle.EDGE)
+    rings_mm = unit_circle(24) * alignment.radii_mm[rings, None, None]
+    share_in_frame = in_frame(transform(alignment.homography, rings_mm), bgr).mean()
+    if alignment.agreement[rings].mean() < MIN_AGREEMENT * share_in_frame:
+        return Cause.NO_RINGS
+    if share_in_frame < MIN_SHARE_IN_FRAME:
+        return Cause.CUT_OFF
+    if alignment.tracing.board_probability < MIN_BOARD_PROBABILITY:
+        return Cause.NO_HOLE_OR_PEGS
+    return None
+
+
+def _hole_px(board: Alignment) -> np.ndarray:
+    return transform(board.homography, np.zeros(2))
+
+
+def _area_px(board: Alignment) -> float:
+    return float(cv2.contourArea(board.outline_px))
+
+
+def _covers(board: Alignment, pixel: np.ndarray) -> bool:
+    return bool(cv2.pointPolygonTest(board.outline_px, pixel.tolist(), False) > 0)

@@ -3,38 +3,42 @@
 import cv2
 import numpy as np
 
+from calibration.align import align
 from calibration.board import OUTER_RING_MM, Calibration, NoBoardError
-from calibration.find import calibrate
+from calibration.camera import unit_circle
+from calibration.find import calibrate, measure, why_no_board
 from calibration.fit import Priors
-from calibration.lines import trace_rings
-from calibration.refine import Guess, refine
-from calibration.sampling import log_level
+from calibration.refine import NARROW_REACH_STEPS
+from calibration.rings import trace_rings
+from calibration.sampling import Pyramid
 
 MAX_DRIFT_MM = 0.2
+MIN_POINTS = 40
+MAX_SUPPORT_LOSS = 0.25
 
 
 def has_drifted(bgr: np.ndarray, board: Calibration) -> bool:
     """Whether the lines have moved off the fitted rings."""
-    level = log_level(cv2.cvtColor(bgr, cv2.COLOR_BGR2GRAY))
-    points = trace_rings(level, board.camera, board.rings.radii_mm, board.polarity, 3).points
-    if len(points.ring) < 40:
+    camera, radii_mm = board.camera, board.rings.radii_mm
+    points = trace_rings(bgr, camera, radii_mm, NARROW_REACH_STEPS, board.markings)
+    if points.is_found.sum() < MIN_POINTS:
         return True
-    misses_mm = np.hypot(*board.camera.to_board(points.pixels).T)
-    misses_mm -= np.take(board.rings.radii_mm, points.ring)
-    usual_mm = board.residual_px / float(np.median(points.px_per_mm))
-    return float(np.median(np.abs(misses_mm))) > np.hypot(usual_mm, MAX_DRIFT_MM)
+    px_per_mm = points.px_per_mm[points.is_found]
+    misses_px = np.abs(points.residuals_mm(camera, radii_mm))[points.is_found] * px_per_mm
+    return bool(np.median(misses_px / np.hypot(board.residual_px, MAX_DRIFT_MM * px_per_mm)) > 1)
 
 
 def recalibrate(bgr: np.ndarray, old: Calibration) -> Calibration | None:
     """The same board, at the same scale, found again: near its old place, or else anywhere."""
-    scale = old.rings.radii_mm[2] / OUTER_RING_MM
-    start, focal_px = old.rescaled(1 / scale), old.camera.focal_px
-    level = log_level(cv2.cvtColor(bgr, cv2.COLOR_BGR2GRAY))
-    guess = Guess(start.camera, start.rings.radii_mm, old.polarity)
-    new = refine(level, guess, Priors(old.size_wh, focal_px))
-    if new is None or min(np.subtract(new.support, old.support)) < -0.25:
-        try:
-            new = calibrate(bgr, focal_px=focal_px)
-        except NoBoardError:
-            return None
-    return new.rescaled(scale)
+    scale, focal_px = old.rings.radii_mm[2] / OUTER_RING_MM, old.camera.focal_px
+    ring_mm = unit_circle(12) * OUTER_RING_MM
+    homography, _ = cv2.findHomography(ring_mm, old.camera.to_pixels(ring_mm * scale))
+    alignment = align(Pyramid(bgr), homography)
+    if alignment and not why_no_board(alignment, bgr):
+        new = measure(bgr, alignment, Priors(old.size_wh, focal_px))
+        if max(np.subtract(old.support, new.support)) < MAX_SUPPORT_LOSS:
+            return new.rescaled(scale)
+    try:
+        return calibrate(bgr, focal_px=focal_px).rescaled(scale)
+    except NoBoardError:
+        return None

@@ -3,59 +3,73 @@
 import cv2
 import numpy as np
 
-from calibration.board import Calibration
-from calibration.ellipses import Ellipse
-from calibration.fit import Priors
-from calibration.lines import PLACES_A_RING
-from calibration.plane import plane_through
-from calibration.refine import guess_from_plane, refine
-from calibration.rings import RingChoice
-from calibration.sampling import in_frame, log_level
+from calibration.align import align, first_model
+from calibration.board import OUTER_RING_MM, Calibration
+from calibration.camera import normals_to
+from calibration.find import measure, why_no_board
+from calibration.fit import USUAL_RADII_MM, Observations, Part, Priors
+from calibration.refine import refine
+from calibration.sampling import Pyramid, in_frame, transform
 from scoring.errors import InputError
-from scoring.values import Rings
 
 MIN_RING_POINTS = 5
 TAP_ERROR_MM = 3.0
+MIN_RADIUS_PX = 20
+MIN_ASPECT = 0.12  # a circle seen from 83 degrees
+MAX_HOLE_OFFSET = 0.7  # in radii: perspective moves the hole off the ellipse's centre
+MAX_RING_MISFIT = 0.06  # in radii
 _HOW = f"Give the hole first, then {MIN_RING_POINTS} or more points spread around the outer ring."
 
 
 def calibrate_from_points(
     bgr: np.ndarray, pixels: np.ndarray, *, focal_px: float | None = None
 ) -> Calibration:
-    """`pixels` are the hole and then points on the outer ring; the lines refine them if they can.
+    """`pixels` are the hole and then points on the outer ring.
 
-    Otherwise the rings are taken to be 1:2:3, with no support, so that a score is for review.
+    They take the place of a proposal, so that the fit is the one that needs no help. If no board
+    is recognised there, it rests on the points and on whatever lines are near.
     """
     if len(np.unique(pixels[1:], axis=0)) < MIN_RING_POINTS:
         raise InputError(f"There are too few points. {_HOW}")
     if not in_frame(pixels, bgr).all():
         raise InputError(f"A point lies outside the picture. {_HOW}")
-    ellipse = Ellipse.through(pixels[1:])
-    if not (
-        ellipse.could_be_a_ring(bgr.shape[:2])
-        and np.hypot(*ellipse.to_unit(pixels[0])) < 0.7
-        and ellipse.misfit_px(pixels[1:]) < 0.04 * ellipse.radii_px.mean()
-    ):
-        raise InputError(f"The points do not make a ring around the first one. {_HOW}")
     priors = Priors((bgr.shape[1], bgr.shape[0]), focal_px)
-    plane = plane_through(ellipse, ellipse.to_unit(pixels[0]))
-    level = log_level(cv2.cvtColor(bgr, cv2.COLOR_BGR2GRAY))
-    guesses = [
-        guess_from_plane(plane, RingChoice((1 / 3, 2 / 3, 1), polarity, 0), priors)
-        for polarity in (1, -1)
-    ]
-    fits = [fit for guess in guesses if (fit := refine(level, guess, priors)) and fit.is_a_board]
-    if fits:
-        return max(fits, key=lambda fit: fit.mean_support)
-    return Calibration(
-        camera=guesses[0].camera,
-        rings=Rings(),
-        size_wh=priors.size_wh,
-        polarity=1,
-        residual_px=ellipse.misfit_px(pixels[1:]),
-        support=(0, 0, 0),
-        line_width_error_mm=1.0,
-        wobble_mm=np.zeros((3, PLACES_A_RING)),
-        wobble_error_mm=np.full((3, PLACES_A_RING), TAP_ERROR_MM),
-        alternatives=(),
-    )
+    homography = _plane_through(pixels[0], pixels[1:])
+    alignment = align(Pyramid(bgr), homography)
+    if alignment and not why_no_board(alignment, bgr):
+        return measure(bgr, alignment, priors)
+    taps = _as_observations(pixels, homography)
+    return refine(bgr, first_model(homography, USUAL_RADII_MM, taps, priors), taps, None, priors)
+
+
+def _plane_through(hole_px: np.ndarray, ring_px: np.ndarray) -> np.ndarray:
+    """The homography from board mm that an ellipse and the image of its circle's centre fix.
+
+    With the ellipse mapped to the unit circle, it is the Lorentz boost that keeps that circle
+    and takes its centre to the hole.
+    """
+    centre_px, sizes_px, angle_deg = cv2.fitEllipseDirect(ring_px.astype(np.float32))
+    no_ring = InputError(f"The points do not make a ring around the first one. {_HOW}")
+    if not min(sizes_px) > MIN_ASPECT * max(sizes_px) > MIN_ASPECT * 2 * MIN_RADIUS_PX:
+        raise no_ring
+    axes = cv2.getRotationMatrix2D((0, 0), -angle_deg, 0.5)[:, :2] * sizes_px
+    ellipse = np.r_[np.c_[axes, centre_px], [[0, 0, 1]]]
+    hole, ring = (transform(np.linalg.inv(ellipse), points) for points in (hole_px, ring_px))
+    if np.hypot(*hole) > MAX_HOLE_OFFSET or abs(np.hypot(*ring.T) - 1).mean() > MAX_RING_MISFIT:
+        raise no_ring
+    gamma = 1 / np.sqrt(1 - hole @ hole)
+    boost = np.full((3, 3), gamma)
+    boost[:2, :2] = np.eye(2) + np.outer(hole, hole) * gamma**2 / (1 + gamma)
+    boost[2, :2] = boost[:2, 2] = gamma * hole
+    return ellipse @ boost @ np.diag([1 / OUTER_RING_MM, 1 / OUTER_RING_MM, 1])
+
+
+def _as_observations(pixels: np.ndarray, homography: np.ndarray) -> Observations:
+    """The taps on the ring, and four points on the lip of a hole that is where it was tapped."""
+    lip_mm = USUAL_RADII_MM[Part.HOLE] * np.vstack([np.eye(2), -np.eye(2)])
+    xy_mm = np.vstack([lip_mm, transform(np.linalg.inv(homography), pixels[1:])])
+    points_px = transform(homography, xy_mm)
+    along_px = transform(homography, xy_mm + normals_to(xy_mm)) - points_px
+    parts = np.repeat([Part.HOLE, Part.OUTER], [len(lip_mm), len(pixels) - 1])
+    error_px = np.full(len(parts), TAP_ERROR_MM * np.hypot(*along_px.T).max())
+    return Observations.of(parts, points_px, normals_to(along_px), error_px)

@@ -1,125 +1,112 @@
-"""From a rough plane to a measured calibration."""
+"""From a first model to a measured calibration."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-import cv2
 import numpy as np
 
-from calibration.board import OUTER_RING_MM, Calibration
-from calibration.camera import Camera, unit_circle
-from calibration.fit import Fit, Priors, Radii, camera_from_plane, fit_camera
-from calibration.lines import PLACES_A_RING, LinePoints, Tracing, line_width, trace_rings
-from calibration.rings import RingChoice, choose_rings
+from calibration.board import Calibration
+from calibration.fit import Fit, Model, Observations, Part, Priors, fit_model, linearised
+from calibration.line_width import line_width_mm
+from calibration.pegs import count_pegs, measure_pegs, peg_places_mm, with_pegs
+from calibration.quadrants import find_quadrants, measure_quadrants
+from calibration.residuals import broken_arc, on_line, radial_residuals
+from calibration.rings import OUTWARD, PLACES_A_RING, RingPoints, trace_rings
+from calibration.tracer import Tracing
 from scoring.values import Rings
 
-MIN_POINTS = 40
-WOBBLE_SPAN_RAD = 0.16  # about a disc of the middle ring
+WIDE_REACH_STEPS, NARROW_REACH_STEPS = 20, 12  # 5 and 3 mm, and more where pixels are coarse
+MAX_NARROW_PASSES = 3
+SETTLED_MM, SETTLED_PX = 0.6, 0.4
+MIN_SCATTER = 0.6  # of the errors that were expected
+COVER_MM = 12.0  # a place this near to a covered cell is covered
+MIN_EDGE_SHARE = 0.3  # of the rays
+EDGE_TOLERANCE_ERRORS = 2.0
 
 
-@dataclass(frozen=True, eq=False)
-class Guess:
-    camera: Camera
-    radii_mm: Radii
-    polarity: int
-
-
-def guess_from_plane(homography: np.ndarray, choice: RingChoice, priors: Priors) -> Guess:
-    unit_mm = OUTER_RING_MM / choice.radii[2]
-    radii_mm = (choice.radii[0] * unit_mm, choice.radii[1] * unit_mm, OUTER_RING_MM)
-    homography = homography @ np.diag([1 / unit_mm, 1 / unit_mm, 1])
-    circles = np.vstack([unit_circle(16) * radius for radius in radii_mm])
-    pixels = cv2.perspectiveTransform(circles[None], homography)[0]
-    ones = np.ones(len(circles))
-    points = LinePoints(pixels, np.repeat(np.arange(3), 16), 0.2 * ones, ones)
-    fit = fit_camera(
-        points, camera_from_plane(homography, priors), radii_mm, priors, reweightings=1
+def refine(
+    bgr: np.ndarray, model: Model, circles: Observations, tracing: Tracing | None, priors: Priors
+) -> Calibration:
+    """Measure lines, pegs and quadrants near where `model` has them; fit them with `circles`."""
+    pegs = count_pegs(tracing, model) if tracing else None
+    model = with_pegs(model, pegs) if pegs else model
+    is_covered = _covered_places(tracing, model)
+    has_quadrants = False
+    for count in range(1 + MAX_NARROW_PASSES):
+        reach_steps = NARROW_REACH_STEPS if count else WIDE_REACH_STEPS
+        points = trace_rings(bgr, model.camera, model.rings_mm, reach_steps)
+        points = replace(points, is_found=points.is_found & ~is_covered)
+        others = circles + measure_pegs(bgr, model, pegs.count) if pegs else circles
+        if count == 1 and (quadrant_rad := find_quadrants(bgr, model)) is not None:
+            model, has_quadrants = replace(model, quadrant_rad=quadrant_rad), True
+        if has_quadrants:
+            others += measure_quadrants(bgr, model)
+        scatter = _scatter(points, model) if count else 1.0
+        old, fit = model, fit_model(points.observations(scatter) + others, model, priors)
+        model = fit.model
+        if count and _has_settled(points, old, model):
+            break
+    return replace(
+        _measured(fit, points, points.is_in_frame & ~is_covered, priors),
+        edge_radius_mm=_edge_radius_mm(model, circles),
+        pegs_mm=peg_places_mm(model, pegs.count if pegs else 0),
+        quadrant_rad=model.quadrant_rad if has_quadrants else None,
     )
-    return Guess(fit.camera, fit.radii_mm, choice.polarity)
 
 
-def _follow(
-    level: np.ndarray, guess: Guess, priors: Priors, reach_mm: float
-) -> tuple[Guess, Fit, Tracing] | None:
-    tracing = trace_rings(level, guess.camera, guess.radii_mm, guess.polarity, reach_mm)
-    if len(tracing.points.ring) < MIN_POINTS:
-        return None
-    fit = fit_camera(tracing.points, guess.camera, guess.radii_mm, priors)
-    inner_mm, middle_mm, outer_mm = fit.radii_mm
-    if not (fit.camera.eye_mm[2] > 0.3 * outer_mm and 0 < inner_mm < middle_mm < outer_mm):
-        return None
-    return Guess(fit.camera, fit.radii_mm, guess.polarity), fit, tracing
+def _covered_places(tracing: Tracing | None, model: Model) -> np.ndarray:
+    places_mm = OUTWARD * np.reshape(model.rings_mm, (3, 1, 1)) @ [1, 1j]
+    if tracing is None:
+        return np.zeros(places_mm.shape, bool)
+    cells_px = tracing.cells_px[tracing.covered_probability > 0.5]
+    cells_mm = model.camera.to_board(cells_px) @ [1, 1j]
+    return np.asarray((np.abs(places_mm[..., None] - cells_mm) < COVER_MM).any(-1))
 
 
-def _shift_mm(old: Guess, new: Guess) -> float:
-    """How far any ring has moved across itself."""
-    reach_mm = [
-        np.hypot(*new.camera.to_board(old.camera.to_pixels(unit_circle(12) * radius)).T)
-        for radius in old.radii_mm
-    ]
-    return float(np.abs(np.transpose(reach_mm) - new.radii_mm).max())
+def _scatter(points: RingPoints, model: Model) -> float:
+    """How far the points lie off the rings, in their expected errors."""
+    seen = points.observations()
+    if not len(seen):
+        return 1.0
+    misses = linearised(model, seen)[0] / seen.error_px
+    return max(1.48 * float(np.median(np.abs(misses))), MIN_SCATTER)
 
 
-def refine(level: np.ndarray, guess: Guess, priors: Priors) -> Calibration | None:
-    """Close in on the lines of a log-level picture; None if they are not where `guess` says."""
-    if not (rough := _follow(level, guess, priors, reach_mm=6)):
-        return None
-    # With the plane known better, circles that ran together come apart: choose again.
-    camera = rough[0].camera
-    choice = choose_rings(level, lambda xy: camera.to_pixels(xy * OUTER_RING_MM), (0.8, 1.14), 2)
-    if choice is None:
-        return None
-    inner, middle, outer = choice.radii
-    guess = Guess(
-        replace(camera, eye_mm=camera.eye_mm / outer),
-        (inner / outer * OUTER_RING_MM, middle / outer * OUTER_RING_MM, OUTER_RING_MM),
-        choice.polarity,
-    )
-    closer = _follow(level, guess, priors, reach_mm=3)
-    settled = closer and _shift_mm(guess, closer[0]) < 0.6
-    final = closer if settled or not closer else _follow(level, closer[0], priors, reach_mm=3)
-    return _measured(*final, priors) if final else None
+def _has_settled(points: RingPoints, old: Model, new: Model) -> bool:
+    before_mm, after_mm = (points.residuals_mm(m.camera, m.rings_mm) for m in (old, new))
+    limit_mm = np.maximum(SETTLED_MM, SETTLED_PX / points.px_per_mm)
+    return bool((np.abs(after_mm - before_mm) < limit_mm)[points.is_in_frame].all())
 
 
-def _measured(guess: Guess, fit: Fit, tracing: Tracing, priors: Priors) -> Calibration | None:
-    points = tracing.points
-    misses_px = fit.residuals_mm * points.px_per_mm
-    before, after = np.roll(fit.residuals_mm, 1), np.roll(fit.residuals_mm, -1)
-    # A ring drawn by hand strays from its circle, but smoothly.
-    smooth = (np.abs(before + after - 2 * fit.residuals_mm) < 0.3) & (np.abs(before - after) < 1.2)
-    on_line = (np.abs(fit.residuals_mm) < 0.7) | (np.abs(misses_px) < 0.6) | smooth
-    if on_line.sum() < MIN_POINTS:
-        return None
-    width_mm, width_error_mm = line_width(tracing, on_line)
-    found = np.bincount(points.ring[on_line], minlength=3)
-    wobble_mm, wobble_error_mm = _wobble(fit, points, smooth)
+def _edge_radius_mm(model: Model, circles: Observations) -> float | None:
+    edge = circles[circles.part == Part.EDGE]
+    misses = np.abs(linearised(model, edge)[0]) / edge.error_px
+    rays = np.count_nonzero(circles.part == Part.OUTER)
+    is_round = np.count_nonzero(misses < EDGE_TOLERANCE_ERRORS) > MIN_EDGE_SHARE * rays
+    return float(model.radii_mm[Part.EDGE]) if is_round else None
+
+
+def _measured(fit: Fit, points: RingPoints, is_visible: np.ndarray, priors: Priors) -> Calibration:
+    model = fit.model
+    residuals_mm = points.residuals_mm(model.camera, model.rings_mm)
+    is_on_line = on_line(points, residuals_mm)
+    width_mm, width_error_mm = line_width_mm(points, is_on_line)
+    radial_mm, radial_error_mm = radial_residuals(points, residuals_mm, is_on_line)
+    # Rings share one width. A border among lines counts as the line whose inner edge it would be.
+    radial_mm += [[width_mm / 2 * marking.is_border] for marking in points.markings]
+    broken = broken_arc(points, is_on_line, is_visible & ~points.is_burnt_out)
+    misses_px = np.abs(residuals_mm * points.px_per_mm)[points.is_found]
+    support = is_on_line.sum(1) / np.maximum(is_visible.sum(1), PLACES_A_RING / 3)
     return Calibration(
-        camera=fit.camera,
-        rings=Rings(fit.radii_mm, width_mm),
+        camera=model.camera,
+        rings=Rings(model.rings_mm, width_mm),
         size_wh=priors.size_wh,
-        polarity=guess.polarity,
-        residual_px=1.48 * float(np.median(np.abs(misses_px))),
-        support=tuple((found / np.maximum(tracing.places_in_frame, PLACES_A_RING / 3)).tolist()),
+        markings=points.markings,
+        residual_px=1.48 * float(np.median(misses_px)) if len(misses_px) else 0.0,
+        support=tuple(support.tolist()),
         line_width_error_mm=width_error_mm,
-        wobble_mm=wobble_mm,
-        wobble_error_mm=wobble_error_mm,
-        alternatives=tuple((camera, Rings(radii, width_mm)) for camera, radii in fit.alternatives),
+        radial_residual_mm=radial_mm,
+        radial_error_mm=radial_error_mm,
+        sigma_points=tuple((m.camera, Rings(m.rings_mm, width_mm)) for m in fit.sigma_points()),
+        hole_radius_mm=float(model.radii_mm[Part.HOLE]),
+        broken_arc_mm=broken and OUTWARD[broken[1]] * model.rings_mm[broken[0]],
     )
-
-
-def _wobble(fit: Fit, points: LinePoints, smooth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Local means of the residuals: drawn rings are not perfect circles, nor lenses perfect."""
-    xy_mm = fit.camera.to_board(points.pixels)
-    cosines = unit_circle(PLACES_A_RING) @ (xy_mm / np.hypot(*xy_mm.T)[:, None]).T
-    nearness = np.exp((cosines - 1) / WOBBLE_SPAN_RAD**2)
-    means, errors = [], []
-    for ring in range(3):
-        own = points.ring == ring
-        misses_mm = fit.residuals_mm[own]
-        scatter_mm = max(1.48 * float(np.median(np.abs(np.r_[misses_mm, 1]))), 0.05)
-        stray = (misses_mm / (3 * scatter_mm)) ** 4 * ~smooth[own]
-        trust = points.weight[own] ** 2 / (1 + stray)
-        weights = nearness[:, own] * trust
-        total = weights.sum(1) + 1  # one more point, on the circle, for where none was seen
-        means.append(weights @ misses_mm / total)
-        errors.append(scatter_mm / np.sqrt(total))
-    return np.array(means), np.array(errors)

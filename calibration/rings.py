@@ -1,85 +1,99 @@
-"""Which of the circles around a centre are the three scoring rings."""
+"""Points on the three scoring rings, to a fraction of a pixel."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
 
-import cv2
 import numpy as np
 
-from calibration.camera import unit_circle
-from calibration.sampling import in_frame, sample
+from calibration.camera import Camera, directions, normals_to, unit_circle
+from calibration.fit import Observations, Part
+from calibration.lines import (
+    Marking,
+    find_crossings,
+    find_marking,
+    is_burnt_out,
+    read_profiles,
+    step_mm,
+)
 
-SECTORS = 36
-RAYS_A_SECTOR = 8
-STEP = 0.0025  # of the trial circle's radius: under a millimetre
-FLANK_STEPS = 6
-# Against the outer ring. Tournament boards have 1/3 and 2/3; family boards stray this far.
-INNER_SHARES = (0.22, 0.44)
-MIDDLE_SHARES = (0.54, 0.77)
-
-
-@dataclass(frozen=True)
-class RingChoice:
-    radii: tuple[float, float, float]  # in the units of the plane that was searched
-    polarity: int  # 1 for lines darker than the board, -1 for paler
-    merit: float
-
-
-def line_contrast(profiles: np.ndarray, flank: int) -> np.ndarray:
-    """How far each sample lies below both its flanks, along the last axis."""
-    padded = np.pad(profiles, [(0, 0), (flank, flank)], mode="edge")
-    return np.minimum(padded[:, : -2 * flank], padded[:, 2 * flank :]) - profiles
+PLACES_A_RING = 120
+PLACES_PER_ERROR = 6
+FLOOR_PX, FLOOR_MM = 0.1, 0.1  # no picture is read, and no ring is drawn, more exactly
+OUTWARD = unit_circle(PLACES_A_RING)
+_READINGS = directions(
+    (np.arange(PLACES_A_RING)[:, None] + np.linspace(-0.42, 0.42, 7)) * 2 * np.pi / PLACES_A_RING
+)
 
 
-def _candidates(profiles: np.ndarray, seen: np.ndarray, slack: int) -> list[tuple[int, float]]:
-    """(step, evidence from 0 to 1) of the circles on which most sectors show a line."""
-    contrast = line_contrast(profiles, FLANK_STEPS)
-    # Measured against the grain around it, a pencil line counts nearly as much as paint.
-    grain = np.abs(profiles - cv2.blur(profiles, (2 * FLANK_STEPS + 1, 1)))
-    noise = 4 * float(np.median(grain[seen])) + 0.004
-    shown = np.maximum(contrast, 0) / (np.abs(contrast) + noise) * seen
-    nearby = cv2.dilate(shown, np.ones((1, 2 * slack + 1), np.uint8))
-    evidence = (0.75 * nearby + 0.25 * shown).sum(0) / np.maximum(seen.sum(0), 0.6 * SECTORS)
-    crest = cv2.dilate(evidence[None], np.ones((1, 2 * FLANK_STEPS + 1), np.uint8))[0]
-    peaks = np.flatnonzero(evidence >= crest)
-    evidence = np.maximum(evidence - np.percentile(evidence[seen.any(0)], 35), 0)
-    return [(int(i), float(evidence[i])) for i in sorted(peaks[np.argsort(-evidence[peaks])[:14]])]
+@dataclass(frozen=True, eq=False)
+class RingPoints:
+    """Arrays are (3, PLACES_A_RING, ...): by ring, then by angle."""
+
+    markings: tuple[Marking, ...]
+    pixels: np.ndarray
+    normals: np.ndarray
+    px_per_mm: np.ndarray  # across the line
+    error_px: np.ndarray
+    signal_to_noise: np.ndarray
+    is_in_frame: np.ndarray
+    is_burnt_out: np.ndarray
+    is_found: np.ndarray
+    profiles: np.ndarray
+
+    def observations(self, scatter: float = 1.0) -> Observations:
+        found = self.is_found
+        return Observations.of(
+            np.nonzero(found)[0] + Part.INNER,
+            self.pixels[found],
+            self.normals[found],
+            self.error_px[found] * scatter,
+            sharing=PLACES_PER_ERROR,
+        )
+
+    def residuals_mm(self, camera: Camera, radii_mm: Sequence[float]) -> np.ndarray:
+        """How far outside its circle each point lies."""
+        reach_mm = np.linalg.norm(camera.to_board(self.pixels), axis=-1)
+        return reach_mm - np.reshape(radii_mm, (3, 1))
 
 
-def choose_rings(
-    gray: np.ndarray,
-    to_pixels: Callable[[np.ndarray], np.ndarray],
-    outer_range: tuple[float, float],
-    slack: int,
-) -> RingChoice | None:
-    """The best three rings in a log-level picture, whose plane is known to `slack` steps."""
-    radii = np.arange(0.14, outer_range[1] + 0.06, STEP, dtype=np.float32)
-    rays = unit_circle(SECTORS * RAYS_A_SECTOR).astype(np.float32)
-    pixels = to_pixels(rays[:, None] * radii[:, None])
-    profiles = cv2.blur(sample(gray, pixels).reshape(SECTORS, RAYS_A_SECTOR, -1).mean(1), (2, 1))
-    seen = in_frame(pixels[RAYS_A_SECTOR // 2 :: RAYS_A_SECTOR], gray)
-    if not seen.any():
-        return None
-    choices = []
-    for polarity in (1, -1):
-        circles = _candidates(polarity * profiles, seen, slack)
-        for triple in combinations(circles, 3):
-            inner, middle, outer = (float(radii[step]) for step, _ in triple)
-            if not (
-                outer_range[0] < outer < outer_range[1]
-                and INNER_SHARES[0] < inner / outer < INNER_SHARES[1]
-                and MIDDLE_SHARES[0] < middle / outer < MIDDLE_SHARES[1]
-            ):
-                continue
-            # The shooting line is the first line out from the 5s: whatever circles it is
-            # decoration, the surface's edge or the rail.
-            enclosed = max(
-                (e for step, e in circles if 1.15 * middle < radii[step] < outer), default=0
-            )
-            evidence = [e for _, e in triple]
-            like_middle = min(enclosed / (evidence[1] + 1e-6), 1)
-            unusual = abs(inner / outer - 1 / 3) + abs(middle / outer - 2 / 3)
-            merit = np.sqrt(evidence).sum() - 0.9 * like_middle**2 * evidence[2] - 2 * unusual
-            choices.append(RingChoice((inner, middle, outer), polarity, float(merit)))
-    return max(choices, key=lambda choice: choice.merit, default=None)
+def trace_rings(
+    bgr: np.ndarray,
+    camera: Camera,
+    radii_mm: Sequence[float],
+    reach_steps: int,
+    markings: Sequence[Marking] | None = None,
+) -> RingPoints:
+    """Look for each ring near where `camera` puts it, and see how it is marked if that is new."""
+    rings_mm = np.reshape(radii_mm, (3, 1, 1))
+    readings_px = camera.to_pixels(_READINGS * rings_mm[..., None])
+    centres_px = camera.to_pixels(OUTWARD * rings_mm)
+    # Over a centimetre the projection is as good as linear, which saves most of its cost.
+    outward_px = camera.to_pixels(OUTWARD * (rings_mm + 1)) - centres_px
+    normals = normals_to(readings_px[:, :, -1] - readings_px[:, :, 0])
+    signed_px_per_mm = (outward_px * normals).sum(-1)
+    normals *= np.sign(signed_px_per_mm)[..., None]
+    px_per_mm = np.abs(signed_px_per_mm) + 1e-6
+    step_size_px = step_mm(px_per_mm) * px_per_mm
+    steps_px = normals * step_size_px[..., None]
+
+    known, crossings, in_frame, burnt_out = [], [], [], []
+    for ring in range(3):
+        profiles, is_in_frame = read_profiles(bgr, readings_px[ring], steps_px[ring], reach_steps)
+        visible = profiles[is_in_frame] if is_in_frame.any() else profiles
+        known.append(markings[ring] if markings else find_marking(visible))
+        crossings.append(find_crossings(profiles, known[-1]))
+        in_frame.append(is_in_frame)
+        burnt_out.append(is_burnt_out(profiles))
+    reading_error_px = np.array([ring.error_steps for ring in crossings]) * step_size_px
+    return RingPoints(
+        markings=tuple(known),
+        pixels=centres_px + steps_px * np.array([ring.steps for ring in crossings])[..., None],
+        normals=normals,
+        px_per_mm=px_per_mm,
+        error_px=np.sqrt(reading_error_px**2 + FLOOR_PX**2 + (FLOOR_MM * px_per_mm) ** 2),
+        signal_to_noise=np.array([ring.depth / ring.noise for ring in crossings]),
+        is_in_frame=np.array(in_frame),
+        is_burnt_out=np.array(burnt_out),
+        is_found=np.array([ring.is_found for ring in crossings]) & in_frame,
+        profiles=np.array([ring.profiles for ring in crossings]),
+    )

@@ -34,3 +34,29 @@ def shrink(picture: np.ndarray, factor: float) -> np.ndarray:
 def peak_offset(before: np.ndarray, peak: np.ndarray, after: np.ndarray) -> np.ndarray:
     """Where a parabola through three samples peaks, relative to the middle one."""
     return np.clip((after - before) / (2 * np.maximum(2 * peak - before - after, 1e-9)), -0.5, 0.5)
+
+
+def transform(homography: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """(..., 2) points through a homography."""
+    return cv2.perspectiveTransform(points.reshape(1, -1, 2), homography).reshape(points.shape)
+
+
+class Pyramid:
+    """A picture and its halvings, each made when it is first wanted."""
+
+    def __init__(self, bgr: np.ndarray) -> None:
+        self._levels = [bgr]
+
+    @property
+    def full(self) -> np.ndarray:
+        return self._levels[0]
+
+    def at_most(self, factor: float) -> tuple[np.ndarray, np.ndarray]:
+        """The largest halving within `factor`, and the homography from its pixels to the full's."""
+        wanted = max(int(np.ceil(-np.log2(factor))), 0)
+        while len(self._levels) <= wanted and min(self._levels[-1].shape[:2]) > 1:
+            self._levels.append(shrink(self._levels[-1], 0.5))
+        halvings = min(wanted, len(self._levels) - 1)
+        zoom = 2.0**halvings
+        shift = (zoom - 1) / 2
+        return self._levels[halvings], np.array([[zoom, 0, shift], [0, zoom, shift], [0, 0, 1]])

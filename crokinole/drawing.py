@@ -8,11 +8,12 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from calibration.board import Calibration
-from calibration.camera import unit_circle
+from calibration.camera import directions, unit_circle
 from crokinole.marks import ALERT, INK, PAPER, Marks, badge, font
 from crokinole.photo import Photo
 from crokinole.result import Result
 from scoring.position import Doubt, Position, Status
+from scoring.values import PEG_RADIUS_MM
 
 LONG_SIDE_PX = 1500
 MIN_WIDTH_PX = 1000
@@ -112,11 +113,17 @@ def annotate(result: Result) -> np.ndarray:
 
 
 def show_fit(photo: Photo, calibration: Calibration, caption: str) -> np.ndarray:
-    """A BGR picture of the fitted rings and the board's axes."""
+    """A BGR picture of the fitted board: rings, hole, edge, pegs and quadrant lines."""
     picture, marks = _whole(photo, calibration)
+    camera, (_, middle_mm, outer_mm) = calibration.camera, calibration.rings.radii_mm
     marks.rings(Position(calibration.rings), 2)
-    for axis in np.eye(2) * 25:
-        marks.line(calibration.camera.to_pixels(np.array([-axis, axis])), ALERT, 2, cased=True)
+    for radius_mm in filter(None, (calibration.hole_radius_mm, calibration.edge_radius_mm)):
+        marks.loop(camera.to_pixels(unit_circle(120) * radius_mm), ALERT, 1.5)
+    for peg_mm in calibration.pegs_mm:
+        marks.loop(camera.to_pixels(peg_mm + unit_circle(16) * PEG_RADIUS_MM), ALERT, 1.5)
+    if calibration.quadrant_rad is not None:
+        for outward in directions(calibration.quadrant_rad + np.arange(4) * np.pi / 2):
+            marks.line(camera.to_pixels(np.outer([middle_mm, outer_mm], outward)), ALERT, 1.5)
     panel = Image.new("RGB", (max(picture.width, MIN_WIDTH_PX), 80), INK)
     ImageDraw.Draw(panel).text((MARGIN_PX, 40), caption, PAPER, font(26), "lm")
     return _stacked(marks.over(picture), [panel])

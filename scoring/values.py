@@ -6,6 +6,7 @@ TWENTY = 20
 RING_VALUES = (15, 10, 5, 0)  # inside the inner, middle and outer ring, then beyond
 DISC_RADIUS_MM = 15.875
 HOLE_RADIUS_MM = 17.5
+PEG_RADIUS_MM = 4.75
 
 
 @dataclass(frozen=True)

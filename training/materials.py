@@ -52,7 +52,7 @@ def smooth_noise(rng: Generator, size_px: int, cells_x: float, cells_y: float) -
 
 
 @cache
-def _grain_sheet(kind: int) -> np.ndarray:
+def grain_sheet(kind: int) -> np.ndarray:
     """Fibres, growth rings and burl in a random mix, with unit spread."""
     rng = np.random.default_rng(kind)
     stretch = rng.choice([1, 2.5, 8, 16, 30, 50])
@@ -74,7 +74,7 @@ def grained(rng: Generator, color: np.ndarray, size_px: int, strength: float) ->
     turn = cv2.getRotationMatrix2D((0, 0), rng.uniform(0, 360), rng.uniform(0.5, 1.6))
     turn[:, 2] = rng.uniform(200, GRAIN_PX - 200, 2)
     grain = cv2.warpAffine(
-        _grain_sheet(int(rng.integers(GRAIN_KINDS))),
+        grain_sheet(int(rng.integers(GRAIN_KINDS))),
         turn,
         (size_px, size_px),
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,

@@ -1,6 +1,7 @@
 """Where a picture cannot show discs, and when its calibration is too poor to trust."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -12,13 +13,13 @@ from scoring.position import Doubt, Point, clock, general_doubt
 from scoring.values import DISC_RADIUS_MM
 from vision.network import VIEW_MM_PER_PX
 from vision.obstacles import LEAST_CELLS, Obstacles
+from vision.shape import DiscShape
 
 BURNT_LEVEL = 250
 BURNT_RADIUS_MM = 1.3 * DISC_RADIUS_MM  # a disc under less than this still shows its rim
-POOR_SUPPORT = 0.4  # of the worst ring
-POOR_MEAN_SUPPORT = 2 / 3
-MAX_TILT_DEG = 63
-MIN_PX_PER_MM = 0.36  # a disc under 12 pixels across merges with a peg or a neighbour
+POOR_SUPPORT = 1 / 3  # of the middle or the outer ring; pegs hide much of the inner, and place it
+MAX_TILT_DEG = 78  # from here a disc hides the next one whole
+MIN_DISC_AREA_PX = 130  # a smaller disc merges with a peg or a neighbour
 
 
 def _point(xy_mm: np.ndarray) -> Point:
@@ -40,6 +41,7 @@ def blind_spots(
         *_hidden(obstacles, reach_mm),
         *_burnt(view, surface, discs_mm, reach_mm),
         *_poor_fit(calibration),
+        *_other_boards(calibration),
     )
 
 
@@ -80,13 +82,26 @@ def _burnt(
 
 
 def _poor_fit(calibration: Calibration) -> Iterator[Doubt]:
-    camera = calibration.camera
-    if min(calibration.support) < POOR_SUPPORT or calibration.mean_support < POOR_MEAN_SUPPORT:
+    if calibration.broken_arc_mm is not None:
+        where = _point(calibration.broken_arc_mm)
+        message = (
+            f"A long stretch of a ring is missing or out of place {clock(where)}: the file may be "
+            "damaged, or something lies on the board."
+        )
+        yield general_doubt("fit", message, where, key="arc")
+    disc_px = DiscShape().outline_px(calibration.camera, np.zeros(2), in_hole=False)
+    if min(calibration.support[1:]) < POOR_SUPPORT:
         message = "The rings are hard to make out: check that the drawn ones lie on the lines."
-    elif camera.tilt_deg > MAX_TILT_DEG:
+    elif calibration.camera.tilt_deg > MAX_TILT_DEG:
         message = "From this low, discs hide each other: take the photo from higher up."
-    elif camera.px_per_mm(np.zeros((16, 2)), unit_circle(16)).min() < MIN_PX_PER_MM:
-        message = "The discs are very small in this picture: take it from closer, or higher up."
+    elif cv2.contourArea(disc_px.astype(np.float32)) < MIN_DISC_AREA_PX:
+        message = "The discs are very small in this picture: take it from closer."
     else:
         return
     yield general_doubt("fit", message)
+
+
+def _other_boards(calibration: Calibration) -> Iterator[Doubt]:
+    if calibration.other_boards_px:
+        message = "There is another board of like size in view. The largest was scored."
+        yield replace(general_doubt("boards", message), remark=True)

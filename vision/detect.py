@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from calibration.camera import Camera
+from calibration.network import run_network
 from calibration.sampling import sample
 from vision.network import (
     CELL_MM,
@@ -16,7 +17,6 @@ from vision.network import (
     WEIGHTS,
     Output,
     input_planes,
-    run_network,
 )
 
 VIEW_CELLS = 76  # 760 mm across: the surface and the ditch

@@ -3,13 +3,13 @@
 It is fully convolutional: each 10 mm cell gives the channels of `Output`. `training/` rebuilds it.
 """
 
-import threading
 from enum import IntEnum
 from pathlib import Path
 
 import cv2
 import numpy as np
 
+from calibration.network import contrast_planes
 from calibration.sampling import log_level
 
 WEIGHTS = Path(__file__).with_name("discs.onnx")
@@ -21,7 +21,6 @@ INPUT_PLANES = 7
 
 _SURROUND_PX = 63  # two and a half discs
 _HOLE_CUE_MM = 45.0
-_per_thread = threading.local()  # a cv2.dnn.Net keeps its buffers, so threads cannot share one
 
 
 class Output(IntEnum):
@@ -32,13 +31,6 @@ class Output(IntEnum):
     X = 4  # from the cell's centre to the outline's middle, in cells
     Y = 5
     RADIUS = 6  # log of the radius over RADIUS_UNIT_MM
-
-
-def contrast_planes(contrast: np.ndarray) -> np.ndarray:
-    """(3, ...) lightness and two hues from (..., 3) differences of log level."""
-    blue, green, red = np.moveaxis(contrast, -1, 0)
-    planes = np.stack([6 * green, 9 * (blue - green), 9 * (red - green)])
-    return planes / np.sqrt(1 + np.abs(planes))  # so that faint discs count beside black ones
 
 
 def input_planes(bgr: np.ndarray, centre_mm: np.ndarray, eye_mm: np.ndarray) -> np.ndarray:
@@ -54,11 +46,3 @@ def input_planes(bgr: np.ndarray, centre_mm: np.ndarray, eye_mm: np.ndarray) -> 
     planes[5] = ((y - eye_mm[1]) / eye_mm[2])[:, None]
     planes[6] = 3 * np.maximum(1 - np.sqrt(x * x + (y * y)[:, None]) / _HOLE_CUE_MM, 0)
     return planes
-
-
-def run_network(weights: Path, batch: np.ndarray) -> np.ndarray:
-    networks = vars(_per_thread)
-    if weights.name not in networks:
-        networks[weights.name] = cv2.dnn.readNetFromONNX(np.frombuffer(weights.read_bytes(), "u1"))
-    networks[weights.name].setInput(batch)
-    return np.array(networks[weights.name].forward())

@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from calibration.camera import unit_circle
+from calibration.network import contrast_planes
 from calibration.sampling import log_level
-from vision.network import contrast_planes
 
 WEIGHTS = Path(__file__).with_name("rim.onnx")
 RAYS = unit_circle(48)

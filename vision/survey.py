@@ -62,8 +62,8 @@ def survey(bgr: np.ndarray, calibration: Calibration, *, may_rescale: bool = Tru
     surface = surface_color(detection.view, outer_mm)
     sunk_mm = camera.lean(np.zeros((1, 2))) * (shape.height_mm - HOLE_DEPTH_MM)
     middles_mm = np.vstack([outlines.middles_mm, sunk_mm, _middles(in_ditch)])
-    tones = measure_tones(detection.view, camera, shape, middles_mm, surface)
-    obstacles = find_obstacles(detection, calibration.rings)
+    tones = measure_tones(detection.view, calibration, shape, middles_mm, surface)
+    obstacles = find_obstacles(detection, calibration)
     sightings = tuple(
         Sighting(
             *_placed(calibration, outlines, index),
@@ -155,17 +155,17 @@ def _placed(calibration: Calibration, outlines: Outlines, index: int) -> tuple[n
     reach_mm = float(np.hypot(*base_mm))
     outward = base_mm / max(reach_mm, 1e-6)
     ring = call_line(reach_mm, shape.radius_mm, calibration.rings).ring
-    wobble_mm, wobble_error_mm = calibration.wobble_at(ring, base_mm)
+    ring_offset_mm, ring_error_mm = calibration.radial_residual_at(ring, base_mm)
     pixel, inside_mm = camera.to_pixels(middle_mm), calibration.rings.radii_mm[ring] - reach_mm
     errors_mm = [
         np.sqrt(outward @ outlines.covariances[index] @ outward),
         outlines.radius_error_mm,
         calibration.line_width_error_mm / 2,
-        wobble_error_mm,
+        ring_error_mm,
         HEIGHT_ERROR_MM / 2 * (camera.lean(base_mm) @ outward),
         *(
             rings.radii_mm[ring] - np.hypot(*shape.base(other, other.to_board(pixel))) - inside_mm
-            for other, rings in calibration.alternatives
+            for other, rings in calibration.sigma_points
         ),
     ]
-    return base_mm - outward * wobble_mm, float(np.linalg.norm(errors_mm))
+    return base_mm - outward * ring_offset_mm, float(np.linalg.norm(errors_mm))

@@ -4,7 +4,8 @@ import cv2
 import numpy as np
 from skimage.color import deltaE_cie76
 
-from calibration.camera import Camera, unit_circle
+from calibration.board import Calibration
+from calibration.camera import unit_circle
 from calibration.sampling import sample
 from vision.detect import grid_mm, view_pixels
 from vision.network import VIEW_MM_PER_PX
@@ -34,13 +35,17 @@ def tone_distances(ones: np.ndarray, others: np.ndarray) -> np.ndarray:
 
 
 def measure_tones(
-    view: np.ndarray, camera: Camera, shape: DiscShape, middles_mm: np.ndarray, surface: np.ndarray
+    view: np.ndarray,
+    board: Calibration,
+    shape: DiscShape,
+    middles_mm: np.ndarray,
+    surface: np.ndarray,
 ) -> np.ndarray:
     """(n, 3) tones of the discs whose outlines are centred on (n, 2) `middles_mm`."""
     if not len(middles_mm):
         return np.zeros((0, 3))
     middles = middles_mm[:, None]
-    reach = shape.outline(camera, middles_mm, _DIRECTIONS) - middles
+    reach = shape.outline(board.camera, middles_mm, _DIRECTIONS) - middles
     inner = 1 - 1.4 * VIEW_MM_PER_PX / shape.radius_mm
     spots = np.hstack(
         [middles + reach * share for share in inner * np.sqrt(np.linspace(0.1, 1, 7))]
@@ -52,7 +57,9 @@ def measure_tones(
 
     spots = np.hstack([middles + reach * share for share in (1.4, 1.8, 2.2)])
     apart_mm = np.linalg.norm(spots[:, :, None] - middles_mm, axis=-1).min(-1)
-    bare = (apart_mm > 1.3 * shape.radius_mm) & (np.linalg.norm(spots, axis=-1) < 310)
+    bare = (apart_mm > 1.3 * shape.radius_mm) & (
+        np.linalg.norm(spots, axis=-1) < board.surface_radius_mm - 20
+    )
     level = surface @ _LUMA + 4
     around = sample(view, view_pixels(view, spots)) @ _LUMA + 4
     local = np.array([np.median(np.r_[row[ok], level]) for row, ok in zip(around, bare)]) / level

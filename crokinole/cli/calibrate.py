@@ -21,7 +21,7 @@ def calibrate(
         Path, typer.Option(metavar="DIR", help="Where the picture of the fit goes.")
     ] = Path(),
 ) -> None:
-    """Show how the rings were fitted to a photo."""
+    """Show how the board was fitted to a photo."""
     from calibration.board import NoBoardError
     from crokinole.drawing import show_fit, to_jpeg
     from crokinole.photo import UnreadableError
@@ -39,12 +39,13 @@ def calibrate(
     camera, rings = board.camera, board.rings
     caption = (
         f"tilt {camera.tilt_deg:.0f} degrees, lines {rings.line_width_mm:.1f} mm wide, "
-        f"residual {board.residual_px * scale:.2f} px"
+        f"{len(board.pegs_mm) or 'no'} pegs, residual {board.residual_px * scale:.2f} px"
     )
     path = save_picture(annotate, photo, "fit", to_jpeg(show_fit(picture, board, caption)))
     if as_json:
         figures = {
             "line_width_mm": rings.line_width_mm,
+            "hole_radius_mm": board.hole_radius_mm,
             "tilt_deg": camera.tilt_deg,
             "residual_px": board.residual_px * scale,
             "focal_px": camera.focal_px * scale,
@@ -54,6 +55,8 @@ def calibrate(
             {"source": photo, "status": Status.OK.value, "annotated": str(path)}
             | {"radii_mm": [round(radius, 2) for radius in rings.radii_mm]}
             | {"support": [round(share, 2) for share in board.support]}
+            | {"pegs": len(board.pegs_mm), "quadrant_lines": board.quadrant_rad is not None}
+            | {"edge_radius_mm": board.edge_radius_mm and round(board.edge_radius_mm, 1)}
             | {name: round(float(figure), 3) for name, figure in figures.items()}
         )
         return

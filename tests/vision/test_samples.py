@@ -62,7 +62,9 @@ def with_hand():
         (with_hand, "hidden", "take it off"),
         (lambda: picture("overhead")[:, : pixel([240, 0])[0]], "cropped", "step back"),
         (
-            lambda: cv2.resize(picture("low"), None, fx=0.3, fy=0.3, interpolation=cv2.INTER_AREA),
+            lambda: cv2.resize(
+                picture("low"), None, fx=0.22, fy=0.22, interpolation=cv2.INTER_AREA
+            ),
             "fit",
             "closer",
         ),

@@ -13,14 +13,13 @@ HAND_EDGE = 14.0  # per cent across 10 mm: a soft shadow has no such edge
 HAND_AT_RAIL_PX = 60  # nearly two discs
 HAND_ANYWHERE_PX = 300
 RAIL_FROM_MM = 352.0
-SURFACE_TO_MM = 325.0
+EDGE_BLUR_MM = 5.0  # this near to the surface's edge, the ditch shows through
 FAINTEST_DISC = 2.3  # per cent over the noise: bare maple, blurred, on maple
 PLAIN_DISC = 5.0  # fainter blobs come and go with shadows and noise
 USUAL_NOISE = 1.1  # per cent, in good light; more than this makes blobs of its own
 MAX_BLOBS = 12
 SHAKEN_SHARE = 0.35
 
-_SURFACE = REACH_MM < SURFACE_TO_MM
 _PROBES = np.flatnonzero((REACH_MM < 270).ravel())[::17]
 _SQUARE = np.ones((3, 3), np.uint8)
 
@@ -57,6 +56,7 @@ class Change:
     noise: float
     hand: np.ndarray  # or a hard shadow, which only the network can tell from one
     shaken: bool
+    surface: np.ndarray  # the mask of the playing surface
     difference: np.ndarray  # from the rest, with only the exposure taken out
 
     @cached_property
@@ -75,8 +75,8 @@ class Change:
 class Backdrop:
     """The board at its last rest, and as it would look with no discs on it."""
 
-    def __init__(self, level: np.ndarray, discs: np.ndarray) -> None:
-        self.rest = level
+    def __init__(self, level: np.ndarray, discs: np.ndarray, surface_radius_mm: float) -> None:
+        self.rest, self._surface = level, surface_radius_mm - EDGE_BLUR_MM > REACH_MM
         painted = [
             cv2.inpaint(c, discs.view(np.uint8), 3, cv2.INPAINT_NS) for c in cv2.split(level)
         ]
@@ -96,7 +96,7 @@ class Backdrop:
         self.discs_contrast = strongest_channel(self.rest - self.empty)
         self._tremor = tremor(self.rest)
         self._edges = np.flatnonzero(
-            _SURFACE & (self._tremor > np.percentile(self._tremor[_SURFACE], 92))
+            self._surface & (self._tremor > np.percentile(self._tremor[self._surface], 92))
         )
 
     def compare(self, level: np.ndarray) -> Change:
@@ -122,6 +122,7 @@ class Backdrop:
             noise,
             _hands(novelty),
             off.mean() > SHAKEN_SHARE,
+            self._surface,
             exposed - self.rest,
         )
 
@@ -143,7 +144,7 @@ def _hands(novelty: np.ndarray) -> np.ndarray:
 
 def _blobs(change: Change) -> np.ndarray:
     new = cv2.min(change.from_rest, change.from_empty)
-    new[grown(change.hand, 10) | ~_SURFACE] = 0
+    new[grown(change.hand, 10) | ~change.surface] = 0
     energy = cv2.GaussianBlur(new, (7, 7), 1.8) - 1.5 * max(change.noise - USUAL_NOISE, 0)
     peaks = (energy >= cv2.dilate(energy, np.ones((7, 7), np.uint8))) & (
         energy > FAINTEST_DISC + change.noise

@@ -11,10 +11,10 @@ import numpy as np
 
 from scoring.position import Disc
 from scoring.shots import Contact, Struck
+from scoring.values import PEG_RADIUS_MM
 from vision.live.footage import Footage
 from vision.live.paths import CREEPING_MM_S, Glimpse, velocity
 
-PEG_RADIUS_MM = 4.75
 PEG_ERROR_MM = 1.0  # of a peg's place and size together
 PEG_REBOUND = 0.65  # the share of its closing speed that a disc keeps; sleeves and screws differ
 DISC_ERROR_MM = 0.5

@@ -7,8 +7,7 @@ from calibration.find import calibrate
 from calibration.follow import recalibrate
 from vision.live.overhead import Overhead, turn_between
 
-RETRY_S = 0.5
-SEARCH_S = 1.5  # a search that fails costs about a second, so it is not repeated at once
+RETRY_S = 0.5  # a search costs several frames' time, so one that fails is not repeated at once
 
 
 class Lookout:
@@ -17,10 +16,10 @@ class Lookout:
         self._tried_at_s = -np.inf
 
     def use(self, board: Calibration) -> None:
-        self.board, self.overhead = board, Overhead(board.camera)
+        self.board, self.overhead = board, Overhead(board)
 
     def find(self, bgr: np.ndarray, time_s: float) -> None:
-        if time_s - self._tried_at_s < SEARCH_S:
+        if time_s - self._tried_at_s < RETRY_S:
             return
         try:
             self.use(calibrate(bgr))
@@ -34,5 +33,5 @@ class Lookout:
         self._tried_at_s = time_s
         if (found := recalibrate(bgr, self.board)) is None:
             return False
-        self.use(found.turned(turn_between(rest, Overhead(found.camera).level_of(bgr))))
+        self.use(found.turned(turn_between(rest, Overhead(found).level_of(bgr))))
         return True

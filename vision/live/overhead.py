@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 
-from calibration.camera import Camera, unit_circle
+from calibration.board import Calibration
+from calibration.camera import unit_circle
 from calibration.sampling import peak_offset, sample
 from vision.detect import VIEW_CELLS, grid_mm
 
@@ -14,7 +15,6 @@ REACH_MM = np.hypot(POINTS_MM[..., 0], POINTS_MM[..., 1])
 
 UNCHANGED = 4  # levels of 255 in any square centimetre: less than the faintest disc makes
 
-_ON_BOARD = (REACH_MM[::2, ::2] < 335).view(np.uint8)
 _PERCENT = 100 * np.log(np.arange(256, dtype=np.float32) + 14)
 
 
@@ -54,8 +54,9 @@ def parts_touching(mask: np.ndarray, other: np.ndarray) -> np.ndarray:
 class Overhead:
     """Rectifies frames from one camera."""
 
-    def __init__(self, camera: Camera) -> None:
-        pixels = camera.to_pixels(grid_mm(2 * SIZE_PX, MM_PER_PX / 2))
+    def __init__(self, board: Calibration) -> None:
+        self._on_board = (REACH_MM[::2, ::2] < board.surface_radius_mm + MM_PER_PX).view(np.uint8)
+        pixels = board.camera.to_pixels(grid_mm(2 * SIZE_PX, MM_PER_PX / 2))
         self._maps = cv2.split(pixels.astype(np.float32))
         self._last: tuple[np.ndarray, np.ndarray] | None = None
 
@@ -69,7 +70,7 @@ class Overhead:
         thumbnail = cv2.resize(view, (VIEW_CELLS,) * 2, interpolation=cv2.INTER_AREA)
         if (
             not self._last
-            or cv2.norm(thumbnail, self._last[0], cv2.NORM_INF, _ON_BOARD) > UNCHANGED
+            or cv2.norm(thumbnail, self._last[0], cv2.NORM_INF, self._on_board) > UNCHANGED
         ):
             self._last = thumbnail, self._level(view)
         return view, self._last[1]

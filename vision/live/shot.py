@@ -8,7 +8,8 @@ import numpy as np
 
 from scoring.position import Disc, Point, Position
 from scoring.shots import Contact, Path, ShotRecord, Struck
-from vision.live.first_contact import PEG_RADIUS_MM, FirstContact, first_contact
+from scoring.values import PEG_RADIUS_MM
+from vision.live.first_contact import FirstContact, first_contact
 from vision.live.footage import Footage
 from vision.live.paths import (
     Glimpse,

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from calibration.board import Calibration
 from scoring.events import Shot
 from scoring.position import Disc, Point, Position
 from vision.live.episode import Episode
-from vision.live.fittings import Fittings
 from vision.live.footage import Footage
 from vision.live.memory import carry_over, learn_sides
 from vision.live.shot import record_shot, shooter_color
@@ -69,7 +69,7 @@ class Table:
         discs = (*surface.discs, *sunk)
         return replace(surface, colors=colors, discs=discs, last_id=surface.last_id + 1)
 
-    def shot_in(self, episode: Episode, surface: Position, fittings: Fittings) -> Shot | None:
+    def shot_in(self, episode: Episode, surface: Position, board: Calibration) -> Shot | None:
         """The shot that led to `surface`, if it was a shot that did."""
         after = self.with_hole(surface, episode.last_in_hole, is_new=episode.sank)
         frames, flick, tone = episode.glimpses(self.palette)
@@ -79,7 +79,7 @@ class Table:
             flick,
             replace(self.position, colors=after.colors),
             after,
-            fittings.pegs_mm,
+            board.pegs_mm,
             episode.left_at_s,
             unobstructed=not episode.was_reached_into,
         )
@@ -89,7 +89,7 @@ class Table:
         if color is None:
             return None
         record = record_shot(footage, color, episode.first_motion_s)
-        return Shot(record, fittings.quadrant(record.origin_mm) if record.origin_mm else None)
+        return Shot(record, board.quadrant(record.origin_mm) if record.origin_mm else None)
 
 
 def _is_a_shot(footage: Footage, episode: Episode) -> bool:

@@ -12,7 +12,6 @@ from scoring.events import Happening, Rest, Sunk, Tick
 from scoring.position import Point, Position
 from vision.live.backdrop import PLAIN_DISC, Backdrop, Change
 from vision.live.episode import Episode, contrast_at
-from vision.live.fittings import find_fittings
 from vision.live.hole import HoleWatch
 from vision.live.lookout import Lookout
 from vision.live.memory import remeasured
@@ -186,13 +185,16 @@ class Watcher:
             self.waiting_for = HAND
             return [Tick(busy=True)]
         self._lookout.use(seen.calibration)
-        self._fittings = find_fittings(frame, seen.calibration)
         table.meet_sides(seen)
         surface = table.carried_over(seen)
         is_full = hole_log_odds(seen, table.palette) > 2 * SURE_LOG_ODDS
         was, color = self._hole.color, table.side_in_hole(seen.hole.tone) if is_full else None
         self._hole = HoleWatch(color, sunk_logit(frame, seen.calibration.camera, seen.shape))
-        self._backdrop = Backdrop(self._lookout.overhead.level_of(frame), self._footprints(seen))
+        self._backdrop = Backdrop(
+            self._lookout.overhead.level_of(frame),
+            self._footprints(seen),
+            seen.calibration.surface_radius_mm,
+        )
         self._steady_at_s = time_s
         rest = self._settle(table.with_hole(surface, color, is_new=False), frame, handled=True)
         return [Sunk(color), rest] if color and color != was else [rest]
@@ -231,7 +233,7 @@ class Watcher:
             lambda xy_mm: values_at(covered, middle(xy_mm))[0],
             jolted=episode.jolted,
         )
-        if shot := table.shot_in(episode, surface, self._fittings):
+        if shot := table.shot_in(episode, surface, seen.calibration):
             self.replay = [view for at_s, view in episode.views if at_s >= shot.record.time_s]
         position = table.with_hole(surface, self._hole.color, is_new=episode.sank)
         gone = (disc for disc in table.position.discs if disc not in position.discs)
