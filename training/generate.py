@@ -1,5 +1,8 @@
-"""Write the training patches: `python -m training.generate FOLDER`. A patch's seed is its index."""
+"""Write training examples: `python -m training.generate KIND FOLDER`. Seeds are their indices."""
 
+from collections.abc import Callable
+from enum import StrEnum
+from functools import partial
 from multiprocessing import Pool
 from pathlib import Path
 
@@ -7,24 +10,41 @@ import cv2
 import numpy as np
 import typer
 
+from training.closeups.scenes import make_closeup
 from training.patches import make_patch
+from training.rooms.pictures import make_example as make_room
 
-SHARD_PATCHES = 1000
+Maker = Callable[[int], dict[str, np.ndarray]]
 
 
-def _write_shard(path: Path) -> None:
+class Kind(StrEnum):
+    ROOMS = "rooms"
+    PATCHES = "patches"
+    CLOSEUPS = "closeups"
+
+
+# What makes one example, how many go into a file, and how many files are enough.
+RECIPES: dict[Kind, tuple[Maker, int, int]] = {
+    Kind.ROOMS: (make_room, 1, 9000),
+    Kind.PATCHES: (make_patch, 1000, 60),
+    Kind.CLOSEUPS: (make_closeup, 500, 140),
+}
+
+
+def _write_file(kind: Kind, path: Path) -> None:
     cv2.setNumThreads(1)
-    first = int(path.stem) * SHARD_PATCHES
-    patches = [make_patch(seed) for seed in range(first, first + SHARD_PATCHES)]
-    arrays = {key: np.concatenate([patch[key] for patch in patches]) for key in patches[0]}
+    make, count, _ = RECIPES[kind]
+    first = int(path.stem) * count
+    examples = [make(seed) for seed in range(first, first + count)]
+    arrays = {key: np.concatenate([one[key] for one in examples]) for key in examples[0]}
     np.savez(path, allow_pickle=False, **arrays)
 
 
-def main(folder: Path, shards: int = 60) -> None:
+def main(kind: Kind, folder: Path, files: int | None = None) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    paths = (folder / f"{index:03}.npz" for index in range(shards))
+    paths = (folder / f"{index:05}.npz" for index in range(files or RECIPES[kind][2]))
     with Pool() as pool:
-        pool.map(_write_shard, [path for path in paths if not path.exists()], chunksize=1)
+        pool.map(partial(_write_file, kind), [p for p in paths if not p.exists()], chunksize=1)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""Ray-traced close-ups of discs, of the hole, and of what passes for a disc."""
