@@ -11,10 +11,8 @@ import typer
 
 from benchmarks.measure import run_command, timed
 from crokinole import samples
-from crokinole.live.engine import Engine
 from crokinole.live.session import Session
 from crokinole.live.sources import Frame, Source
-from scoring.play import Terms
 
 
 def decoded(clip: Path) -> Iterator[np.ndarray]:
@@ -23,18 +21,14 @@ def decoded(clip: Path) -> Iterator[np.ndarray]:
         yield frame
 
 
-def new_session() -> Session:
-    return Session(Engine(Terms()), lambda event: None)
-
-
 def still_board_ms(clip: Path) -> float:
-    session, frames = new_session(), [frame for frame, _ in zip(decoded(clip), range(15))]
+    session, frames = Session(), [frame for frame, _ in zip(decoded(clip), range(15))]
     times_s = [timed(session.see, Frame(frames[n % 15], n / 15))[0] for n in range(300)]
     return 1000 * float(np.mean(times_s[50:]))
 
 
 def keep_up(clip: Path) -> None:
-    source, session, late_s, seen = Source(str(clip), real_time=True), new_session(), [], 0
+    source, session, late_s, seen = Source(str(clip), real_time=True), Session(), [], 0
     started_s = time.monotonic()
     for frame in filter(None, source.frames()):
         session.see(frame)
@@ -47,7 +41,7 @@ def keep_up(clip: Path) -> None:
 
 
 def loop(clip: Path, hours: float) -> None:
-    session, fps, count = new_session(), cv2.VideoCapture(str(clip)).get(cv2.CAP_PROP_FPS), 0
+    session, fps, count = Session(), cv2.VideoCapture(str(clip)).get(cv2.CAP_PROP_FPS), 0
     for quarter in range(1, 5):
         while count / fps < quarter * hours * 900:
             for bgr in decoded(clip):

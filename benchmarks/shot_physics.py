@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from calibration.camera import unit_circle
 from scoring.position import Disc, Position
-from scoring.shots import Call
+from scoring.rules import Call
 from scoring.values import DISC_RADIUS_MM, PEG_RADIUS_MM, Rings
 from vision.live.footage import Footage
 from vision.live.paths import Glimpse, find_flick

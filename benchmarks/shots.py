@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import typer
 
 from benchmarks.shot_physics import SHOOTER, PlayedShot, film, play_shot
-from scoring.game import Rules
-from scoring.shots import Call, House, rule_on
+from scoring.rules import Call, Rules
+from scoring.shots import House, rule_on
 from vision.live.shot import record_shot
 
 HOUSE = House.of(Rules.CLASSIC)

@@ -3,10 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from datetime import date, datetime, time, timedelta
 
+from crokinole.games.records import Place, Selection, table_name
 from scoring.colors import plain_color, side_colors
 from scoring.errors import InputError
+from scoring.names import checked_name
 from scoring.position import check_overhang
+
+EVENING_ENDS = time(5)  # play that runs past midnight is still the same evening
 
 
 def _tidy(text: str) -> str:
@@ -25,21 +30,29 @@ def parse_colors(text: str | None) -> tuple[str, ...] | None:
     return side_colors(parts if len(parts) > 1 else text.split())
 
 
-def parse_twenties(entries: Iterable[str] | None) -> dict[str, int]:
-    """`Black=2`, `black:2` and `black = 2` alike; several may share an entry, with commas."""
+def parse_counts(entries: Iterable[str] | None, what: str = "20s") -> dict[str, int]:
+    """`Ann=2`, `ann:2` and `ann = 2` alike; several may share an entry, with commas."""
     counts: dict[str, int] = {}
     for entry in entries or ():
         for part in re.split(r"[,;](?!\d)", _tidy(entry).rstrip(",;")):
-            match = re.fullmatch(r"\s*(\D+?)\s*[=: ]\s*([-+]?\d{1,6})\s*", part)
+            words = " ".join(part.split())
+            match = re.fullmatch(r"(.+?) ?[=: ] ?([-+]?\d{1,6})", words)
             if not match:
-                raise InputError(f'Cannot read the 20s "{part}". Write them like this: black=2')
-            color, count = match[1].casefold(), int(match[2])
-            plain_color(match[1])
+                raise InputError(f'Cannot read the {what} "{part}". Write it like this: black=2')
+            name, count = match[1].casefold(), int(match[2])
             if count < 0:
-                raise InputError(f"The number of 20s cannot be negative, as it is in {part}.")
-            if color in counts:
-                raise InputError(f"The 20s for {color} are given twice. Give one count a side.")
-            counts[color] = count
+                raise InputError(f"The {what} cannot be negative, as in {part}.")
+            if name in counts:
+                raise InputError(f"{name} is given twice for the {what}. Give one number a side.")
+            counts[name] = count
+    return counts
+
+
+def parse_twenties(entries: Iterable[str] | None) -> dict[str, int]:
+    """By colour, where there are no players."""
+    counts = parse_counts(entries)
+    for color in counts:
+        plain_color(color)
     return counts
 
 
@@ -70,3 +83,49 @@ def parse_points(text: str | None) -> list[tuple[float, float]] | None:
     if len(numbers) % 2 or re.search(r"[^-\d.,;()\[\]\s]", _tidy(text)):
         raise InputError(f'Cannot read the points "{text}". Write pixels like "800,600 250,610".')
     return list(zip(numbers[::2], numbers[1::2]))
+
+
+def parse_place(game_id: int | None, table: str | None) -> Place:
+    if game_id is not None and table is not None:
+        raise InputError("Name a game or a table, not both.")
+    return Place(game_id, table_name(table))
+
+
+def parse_period(text: str, now: datetime | None = None) -> tuple[datetime, datetime]:
+    """The start and the end of a day, a month, a year or `tonight`, in local time.
+
+    A date with a time of day is that moment.
+    """
+    word, now = _tidy(text).casefold(), now or datetime.now()
+    today, day = datetime.combine(now, time()), timedelta(days=1)
+    evening = datetime.combine(now if now.time() >= EVENING_ENDS else now - day, EVENING_ENDS)
+    numbers = re.fullmatch(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?", word)
+    try:
+        if start := {"tonight": evening, "today": today, "yesterday": today - day}.get(word):
+            end = start + day
+        elif numbers:
+            start = datetime(int(numbers[1]), int(numbers[2] or 1), int(numbers[3] or 1))
+            longer = start + day * (31 if numbers[2] else 366)
+            end = start + day if numbers[3] else longer.replace(day=1)
+        else:
+            start = end = datetime.fromisoformat(word.upper())
+        return start.astimezone(), end.astimezone()
+    except (ValueError, OverflowError, OSError):
+        raise InputError(
+            f'Cannot read the date "{text}". Write the year first, like {date.today()}, since day '
+            "and month could be either way round; or write tonight, today or yesterday."
+        ) from None
+
+
+def parse_selection(
+    player: str | None = None,
+    table: str | None = None,
+    since: str | None = None,
+    until: str | None = None,
+) -> Selection:
+    return Selection(
+        player=checked_name(player) if player else None,
+        table=table_name(table) if table else None,
+        since=parse_period(since)[0] if since else None,
+        before=parse_period(until)[1] if until else None,
+    )

@@ -40,14 +40,22 @@ _KINSHIP = {
 }
 
 
+def _words(typed: str) -> list[str]:
+    return typed.casefold().replace("-", " ").split()
+
+
+def is_color(typed: str) -> bool:
+    return bool(_words(typed)) and all(word in _PLAIN for word in _words(typed))
+
+
 def plain_color(typed: str) -> str:
     """The one of `COLORS` that a name stands for.
 
     >>> plain_color(" Dark  Blue"), plain_color("maple")
     ('blue', 'natural')
     """
-    words = typed.casefold().replace("-", " ").split()
-    if not words or any(word not in _PLAIN for word in words):
+    words = _words(typed)
+    if not is_color(typed):
         raise InputError(f'"{typed}" is not a colour that is known here. Use: {", ".join(COLORS)}.')
     return _PLAIN[words[0] if words[-1] == "wood" else words[-1]]
 

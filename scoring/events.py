@@ -1,10 +1,30 @@
 """What goes into live play, and what comes out of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from scoring.position import Position, Status
-from scoring.shots import Ruling, ShotRecord
-from scoring.totals import SideTotal
+from scoring.area import NOWHERE, Area
+from scoring.position import Correction, Position, Status
+from scoring.rules import Rules
+from scoring.shots import House, Ruling, ShotRecord
+from scoring.totals import MAX_DISCS_A_SIDE, SideTotal
+
+
+@dataclass(frozen=True)
+class RoundSettings:
+    rules: Rules = Rules.CLASSIC
+    house: House = field(default_factory=lambda: House.of(Rules.CLASSIC))
+    discs: int = MAX_DISCS_A_SIDE
+    doubles: bool = False
+    referee: bool = True
+    game_id: int | None = None  # the game that the round belongs to
+
+
+@dataclass(frozen=True)
+class NewSettings:
+    """They apply from the next round that begins, or `at_once`."""
+
+    settings: RoundSettings
+    at_once: bool = False
 
 
 @dataclass(frozen=True)
@@ -33,6 +53,7 @@ class Rest:
 
     position: Position
     handled: bool = False  # a hand reached over the board since the last rest or shot
+    changed: Area = NOWHERE  # where the board does not look as it did at the last rest
 
 
 @dataclass(frozen=True)
@@ -48,7 +69,7 @@ class ChangeTwenties:
 
 @dataclass(frozen=True)
 class Corrected:
-    position: Position
+    correction: Correction
 
 
 @dataclass(frozen=True)
@@ -63,9 +84,9 @@ class EndRound:
     pass
 
 
-Happening = (
-    Shot | Sunk | KnockedOut | Rest | Tick | ChangeTwenties | Corrected | Overrule | EndRound
-)
+Seen = Shot | Sunk | KnockedOut | Rest | Tick
+Said = ChangeTwenties | Corrected | Overrule | EndRound
+Happening = Seen | Said | NewSettings
 
 
 @dataclass(frozen=True)
@@ -77,7 +98,10 @@ class ScoreEvent:
 @dataclass(frozen=True)
 class RoundEvent:
     time_s: float
+    number: int  # of the rounds that were watched, from 0
+    game_id: int | None
     position: Position  # as it stood before the clearing, with the 20s and every doubt
+    amended: bool = False  # this round has been announced before
 
     @property
     def status(self) -> Status:
@@ -92,4 +116,10 @@ class ShotEvent:
     overruled: bool = False
 
 
-Event = ScoreEvent | RoundEvent | ShotEvent
+@dataclass(frozen=True)
+class UndoEvent:
+    time_s: float
+    label: str
+
+
+Event = ScoreEvent | RoundEvent | ShotEvent | UndoEvent

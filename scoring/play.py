@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
+from scoring.amendments import Amendments, is_added
 from scoring.events import (
     ChangeTwenties,
     Corrected,
@@ -9,19 +10,19 @@ from scoring.events import (
     Event,
     Happening,
     KnockedOut,
+    NewSettings,
     Overrule,
     Rest,
     RoundEvent,
-    ScoreEvent,
+    RoundSettings,
     Shot,
     ShotEvent,
     Sunk,
     Tick,
 )
-from scoring.game import Rules
-from scoring.position import Disc, Doubt, Position, general_doubt
-from scoring.shots import Call, House, rule_on, ruling_for
-from scoring.totals import MAX_DISCS_A_SIDE, SideTotal
+from scoring.position import Correction, Disc, Doubt, Position, general_doubt
+from scoring.rules import Call
+from scoring.shots import Ruling, ShotRecord, rule_on, ruling_for
 from scoring.turns import Taken, conduct_notes
 
 LAST_LOOK_S = 4.0  # after the last disc, the board must be left alone this long
@@ -33,19 +34,15 @@ FEWEST_SHOTS = 0.5  # of a full round; fewer is practice
 
 
 @dataclass(frozen=True)
-class Terms:
-    house: House = field(default_factory=lambda: House.of(Rules.CLASSIC))
-    discs: int = MAX_DISCS_A_SIDE
-    doubles: bool = False
-    referee: bool = True
-
-
-@dataclass(frozen=True)
 class Play:
     """The state of one round."""
 
-    terms: Terms = field(default_factory=Terms)
-    board: Position = field(default_factory=Position)  # what is there
+    settings: RoundSettings = field(default_factory=RoundSettings)
+    next_settings: RoundSettings = field(default_factory=RoundSettings)
+    number: int = 0  # of the rounds that were watched
+    seen: Position = field(default_factory=Position)  # what the camera makes of the board
+    amendments: Amendments = field(default_factory=Amendments)
+    board: Position = field(default_factory=Position)  # what is there: `seen`, amended
     counted: Position = field(default_factory=Position)  # what the running score is made of
     final: Position | None = None  # what was counted before hands began to take discs off
     twenties: tuple[str, ...] = ()
@@ -59,10 +56,22 @@ class Play:
     calm_since_s: float = 0.0
     over: bool = False  # the round has been announced, and its discs are not yet cleared
     reopened: bool = False  # a person took its end back, so only the clearing can end it
-    announced: tuple[SideTotal, ...] | None = None
+
+    @classmethod
+    def opening(cls, settings: RoundSettings, board: Position, number: int = 0) -> "Play":
+        return cls(settings, settings, number, board, Amendments(), board, board)
+
+    @property
+    def begun(self) -> bool:
+        return bool(self.over or self.shots or self.twenties or _in_play(self.board))
+
+    @property
+    def shown(self) -> Position:
+        """The discs that people see marked, and correct."""
+        return self.counted if self.over else self.board
 
     def discs_left(self, color: str) -> int:
-        return max(self.terms.discs - sum(shot == color for shot, _ in self.shots), 0)
+        return max(self.settings.discs - sum(shot == color for shot, _ in self.shots), 0)
 
     @property
     def used_up(self) -> bool:
@@ -71,7 +80,7 @@ class Play:
 
     @property
     def all_shots(self) -> int:
-        return self.terms.discs * max(len(self.board.colors), 2)
+        return self.settings.discs * max(len(self.board.colors), 2)
 
     @property
     def too_few_shots(self) -> bool:
@@ -83,13 +92,13 @@ class Play:
         return self._with_twenties(self.counted)
 
     def _with_twenties(self, position: Position) -> Position:
-        colors = tuple(dict.fromkeys((*self.board.colors, *self.twenties)))
+        colors = tuple(dict.fromkeys((*self.board.colors, *position.colors, *self.twenties)))
         return replace(
             position,
             colors=colors,
             discs=_on_surface(position),
             set_aside={color: self.twenties.count(color) for color in colors},
-            discs_a_side=self.terms.discs,
+            discs_a_side=self.settings.discs,
         )
 
     def outcome(self) -> Position:
@@ -103,7 +112,7 @@ class Play:
                 f"Only {len(self.shots)} of {self.all_shots} shots were seen: was this practice?"
             )
             doubts.append(general_doubt("shots", message))
-        if self.terms.referee and any(
+        if self.settings.referee and any(
             not d.in_hole for d in to_lift(self, self.final or self.counted)
         ):
             message = "A disc that the last call sent to the ditch is still counted."
@@ -129,76 +138,123 @@ def _without(colors: tuple[str, ...], color: str) -> tuple[str, ...]:
 
 
 def advance(play: Play, happening: Happening, time_s: float) -> tuple[Play, list[Event]]:
-    """The state after one happening, and what is to be announced."""
+    """The state after one happening, and the calls and the end of a round that it brings."""
     events: list[Event] = []
-    if not isinstance(happening, Tick) or happening.busy:
+    if not isinstance(happening, NewSettings) and happening != Tick(busy=False):
         play = replace(play, calm_since_s=time_s)
+    if not play.begun and play.settings != play.next_settings:
+        play = replace(play, settings=play.next_settings)
     match happening:
         case Shot():
             play = _shot(_open_round(play, time_s, events), happening, events)
         case Sunk(color):  # it is seen before the shot that sank it is
             play = _open_round(play, time_s, events)
-            play = play if play.over else replace(play, twenties=(*play.twenties, color))
-        case KnockedOut(color):
-            play = replace(play, twenties=_without(play.twenties, color))
+            play = play if play.over else _change_twenties(play, color, 1)
+        case KnockedOut(color) if not play.over:
+            play = _knocked_out(play, color)
         case Rest():
             play = _rest(play, happening, time_s, events)
         case Tick(busy=False):
             play = _wait(play, time_s, events)
-        case ChangeTwenties(color, by) if by > 0:
-            play = replace(play, twenties=(*play.twenties, color))
-        case ChangeTwenties(color):
-            fouled = _without(play.fouled_twenties, color)
-            play = replace(play, twenties=_without(play.twenties, color), fouled_twenties=fouled)
-        case Corrected(position):
-            play = replace(play, board=position, counted=position, final=None, count_at_s=None)
+        case ChangeTwenties(color, by):
+            play = _change_twenties(play, color, by)
+        case Corrected(correction):
+            play = _correct(play, correction)
         case Overrule(foul) if play.last_shot:
             play = _overrule(play, play.last_shot, foul, events)
         case EndRound():
-            play = _end(play, time_s, events)
-    if isinstance(happening, Shot | Sunk | KnockedOut) or happening == Tick(busy=True):
-        return play, events
-    return _announce(play, time_s, events), events
+            play = _end(_doubting_lifted(play), time_s, events)
+        case NewSettings(settings, at_once):
+            # A round that began with no game at the table has no other that it could belong to.
+            now = at_once or not play.begun or (play.settings.game_id is None and not play.over)
+            play = replace(play, settings=settings if now else play.settings)
+            play = replace(play, next_settings=settings)
+    return play, events
 
 
-def _announce(play: Play, time_s: float, events: list[Event]) -> Play:
-    def figures(sides: tuple[SideTotal, ...] | None) -> set[tuple[str, int, int]]:
-        return {(side.color, side.total, side.twenties) for side in sides or () if side.total}
-
-    sides = play.position.sides
-    if figures(sides) == figures(play.announced):
-        return play
-    events.append(ScoreEvent(time_s, sides))
-    return replace(play, announced=sides)
+def round_event(play: Play, time_s: float) -> RoundEvent:
+    return RoundEvent(time_s, play.number, play.settings.game_id, play.outcome())
 
 
 def _next_round(play: Play) -> Play:
-    return Play(play.terms, play.board, play.board, announced=play.announced)
+    amendments = play.amendments.for_next_round(play.seen)
+    opening = Play.opening(play.next_settings, amendments.over(play.seen), play.number + 1)
+    return replace(opening, seen=play.seen, amendments=amendments)
 
 
 def _end(play: Play, time_s: float, events: list[Event]) -> Play:
+    """From here on only people can change the round."""
     if play.over or not (play.shots or any(side.total for side in play.outcome().sides)):
         return play
-    events.append(RoundEvent(time_s, play.outcome()))
-    return replace(play, over=True, count_at_s=None)
+    play = replace(play, over=True, counted=play.final or play.counted, final=None, count_at_s=None)
+    events.append(round_event(play, time_s))
+    return play
+
+
+def _is_cleared(play: Play) -> bool:
+    """Of a round that is over. Whether an added disc is still there, the camera cannot say."""
+    return all(map(is_added, _in_play(play.board)))
 
 
 def _open_round(play: Play, time_s: float, events: list[Event]) -> Play:
     """A shot after the last one starts the next round, if the board is empty."""
     if play.used_up and not play.board.discs:
         play = _end(play, time_s, events)
-    return _next_round(play) if play.over and not _in_play(play.board) else play
+    return _next_round(play) if play.over and _is_cleared(play) else play
+
+
+def _change_twenties(play: Play, color: str, by: int) -> Play:
+    if by > 0:
+        return replace(play, twenties=(*play.twenties, color))
+    fouled = _without(play.fouled_twenties, color)
+    return replace(play, twenties=_without(play.twenties, color), fouled_twenties=fouled)
+
+
+def _knocked_out(play: Play, color: str) -> Play:
+    """The disc in the hole counted as a person called it, if one did."""
+    for disc in play.seen.discs:
+        if disc.in_hole and disc.id in play.amendments.discs:
+            called = play.amendments.discs[disc.id]
+            if not (called and called.in_hole):
+                return play
+            color = called.color
+    return replace(play, twenties=_without(play.twenties, color))
+
+
+def _correct(play: Play, correction: Correction) -> Play:
+    change = Amendments.of(correction, play.shown)
+    # A disc in the hole is counted among the 20s, which outlast it.
+    before = (disc for disc in play.shown.discs if disc.id in change.discs)
+    for by, discs in ((-1, before), (1, filter(None, change.discs.values()))):
+        for disc in discs:
+            play = _change_twenties(play, disc.color, by) if disc.in_hole else play
+    return replace(
+        play,
+        amendments=play.amendments | change,
+        board=change.over(play.board),
+        counted=change.over(play.counted),
+        final=play.final and change.over(play.final),
+    )
 
 
 def _shot(play: Play, shot: Shot, events: list[Event]) -> Play:
-    record, terms = shot.record, play.terms
-    taken = record.color, shot.quadrant
-    notes = conduct_notes(taken, play.shots, record.before.colors, doubles=terms.doubles)
-    called = ShotEvent(record, rule_on(record, terms.house), notes)
-    if terms.referee:
+    record = replace(shot.record, before=play.amendments.over(shot.record.before))
+    taken, settings = (record.color, shot.quadrant), play.settings
+    notes = conduct_notes(taken, play.shots, record.before.colors, doubles=settings.doubles)
+    called = ShotEvent(record, _ruling(play, record), notes)
+    if settings.referee:
         events.append(called)
+    if play.over:
+        return replace(play, shot_unseen=True)
     play = replace(play, shots=(*play.shots, taken), shot_unseen=True, final=None, count_at_s=None)
     return _under(replace(play, last_shot=None), called)
+
+
+def _ruling(play: Play, record: ShotRecord) -> Ruling:
+    ruling = rule_on(record, play.settings.house)
+    if ruling.foul and play.amendments.mislead_the_referee(play.seen):
+        return ruling_for(record, play.settings.house, Call.UNSURE)
+    return ruling
 
 
 def _under(play: Play, called: ShotEvent) -> Play:
@@ -206,13 +262,13 @@ def _under(play: Play, called: ShotEvent) -> Play:
     fouled = play.fouled_twenties
     for path in play.last_shot.ruling.to_ditch if play.last_shot else ():
         fouled = _without(fouled, path.color) if path.sunk else fouled
-    if play.terms.referee:
+    if play.settings.referee:
         fouled += tuple(path.color for path in called.ruling.to_ditch if path.sunk)
     return replace(play, last_shot=called, fouled_twenties=fouled)
 
 
 def _overrule(play: Play, last: ShotEvent, foul: bool, events: list[Event]) -> Play:
-    ruling = ruling_for(last.record, play.terms.house, Call.MISS if foul else Call.VALID)
+    ruling = ruling_for(last.record, play.settings.house, Call.MISS if foul else Call.VALID)
     call = last.ruling.call if foul and last.ruling.call is not Call.VALID else Call.UNSURE
     called = replace(last, ruling=replace(ruling, call=call) if foul else ruling, overruled=True)
     events.append(called)
@@ -220,25 +276,41 @@ def _overrule(play: Play, last: ShotEvent, foul: bool, events: list[Event]) -> P
 
 
 def _rest(play: Play, rest: Rest, time_s: float, events: list[Event]) -> Play:
-    before, now = _in_play(play.board), _in_play(rest.position)
-    gone, hole_was_full = before - now, any(disc.in_hole for disc in play.board.discs)
+    before, hole_was_full = _in_play(play.board), any(disc.in_hole for disc in play.board.discs)
     by_shot = play.shot_unseen
-    play = replace(play, board=rest.position, shot_unseen=False)
+    play = replace(_seeing(play, rest), shot_unseen=False)
+    now = _in_play(play.board)
+    gone = before - now
     if play.over:
-        emptied = rest.handled and not now and not by_shot
+        emptied = rest.handled and _is_cleared(play) and not by_shot
         return _next_round(play) if emptied and (gone or not hole_was_full) else play
     if by_shot:
-        play = replace(play, counted=rest.position, liftable=frozenset(now - before))
+        play = replace(play, counted=play.board, liftable=frozenset(now - before))
         hurried = "A hand reached in before the last shot's discs had been read."
         return _doubting(play, hurried) if rest.handled and gone and play.used_up else play
     if not (gone and rest.handled):
-        return play if play.count_at_s else replace(play, counted=rest.position)
+        return play if play.count_at_s else replace(play, counted=play.board)
     lifted = [disc for disc in _on_surface(play.counted) if disc.id in gone]
     return _taken_off(play, lifted, time_s, events)
 
 
+def _seeing(play: Play, rest: Rest) -> Play:
+    before, now = _in_play(play.board), _in_play(play.amendments.over(rest.position))
+    swept = rest.handled and len(before - now) > 1 and all(map(is_added, now))
+    amendments = play.amendments.after(rest, swept=swept)
+    board = amendments.over(rest.position)
+    return replace(play, seen=rest.position, amendments=amendments, board=board)
+
+
 def _doubting(play: Play, message: str) -> Play:
     return replace(play, doubts=(*play.doubts, general_doubt("hand", message)))
+
+
+def _doubting_lifted(play: Play) -> Play:
+    """A round that is ended with other totals than those shown needs a look."""
+    if play.outcome().sides == play.position.sides:
+        return play
+    return _doubting(play, "Discs were lifted after the last shot, and are still counted.")
 
 
 def _taken_off(play: Play, lifted: list[Disc], time_s: float, events: list[Event]) -> Play:

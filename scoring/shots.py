@@ -4,18 +4,8 @@ import math
 from dataclasses import dataclass
 from enum import StrEnum
 
-from scoring.game import Rules
 from scoring.position import Point, Position
-
-
-class Call(StrEnum):
-    MISS = "miss"
-    CAROM = "carom"
-    COMBINATION = "combination"
-    HIDDEN = "hidden"
-    BOUNCE_BACK = "bounce_back"
-    VALID = "valid"
-    UNSURE = "unsure"
+from scoring.rules import RULE_SETS, Call, Rules
 
 
 class Struck(StrEnum):
@@ -73,9 +63,8 @@ class House:
         foul: frozenset[Call] = frozenset(),
         allow: frozenset[Call] = frozenset(),
     ) -> "House":
-        tournament = rules is Rules.TOURNAMENT
-        usual = {Call.HIDDEN} if tournament else {Call.CAROM, Call.COMBINATION}
-        return cls(frozenset({Call.MISS, *usual, *foul} - allow), not tournament)
+        usual = RULE_SETS[rules]
+        return cls((usual.fouls | foul) - allow, usual.any_return_is_out)
 
 
 @dataclass(frozen=True)

@@ -1,32 +1,27 @@
-"""`crokinole game ...`."""
+"""`crokinole game ...`: the commands that act on one game."""
 
 import secrets
-import sys
-from datetime import datetime
-from enum import StrEnum
 from typing import Annotated
 
 import typer
 
-from crokinole.cli import options
-from crokinole.cli.game_round import Totals, book_round, typed_round
+from crokinole.cli import game_history, options
+from crokinole.cli.game_round import book_round, note_missing_twenties
 from crokinole.cli.scoreboard import print_game, totals_text
-from crokinole.cli.terminal import emit, out, say, table, warn
-from crokinole.games.export import game_csv
-from crokinole.games.stats import player_stats
+from crokinole.cli.terminal import can_ask, warn
+from crokinole.games import booking, seating
+from crokinole.games.records import Game, GameStatus, Place, StoredRound, table_name
+from crokinole.games.seating import Seat
 from crokinole.games.store import Store
-from crokinole.typed import parse_colors, parse_names
-from scoring.errors import InputError
+from crokinole.typed import parse_colors, parse_counts, parse_names, parse_place, parse_totals
+from scoring.errors import CrokinoleError, InputError
 from scoring.game import set_up
-
-NO_GAMES = "There is no game yet. Start one: crokinole game new --players Ann,Bob"
 
 app = typer.Typer(help="Keep the score of a whole game.", no_args_is_help=True)
 
 
-class Format(StrEnum):
-    CSV = "csv"
-    JSON = "json"
+def _game(game_id: int | None, table: str | None) -> Game:
+    return Store().game(parse_place(game_id, table))
 
 
 @app.command()
@@ -39,10 +34,14 @@ def new(
     first: Annotated[
         str | None, typer.Option(metavar="NAME", help="Who starts. Default: drawn blind.")
     ] = None,
+    head_start: Annotated[
+        list[str] | None, typer.Option(metavar="WHO=N", help="Points that a side starts with.")
+    ] = None,
+    table: options.Table = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Start a game."""
-    names = parse_names(players)
+    """Start a game. Three players with two colours play one against two."""
+    names, store, place = parse_names(players), Store(), parse_place(None, table)
     setup = set_up(
         names,
         first=secrets.randbelow(len(names)) if first is None else first,
@@ -50,126 +49,167 @@ def new(
         rules=rules,
         target=to,
         discs=discs,
+        head_start=parse_counts(head_start, "head start"),
     )
-    print_game(Store().start(setup), as_json)
+    earlier = store.find(place)
+    print_game(seating.start(store, setup, Seat(place.table)), as_json)
+    if earlier and earlier.all_rounds and earlier.status is GameStatus.IN_PLAY:
+        warn(f"{earlier.title} is unfinished: `crokinole game resume --game {earlier.id}`", "dim")
 
 
 app.command("round")(book_round)
 
 
 @app.command()
-def show(game_id: options.GameId = None, as_json: options.AsJson = False) -> None:
+def show(
+    game_id: options.GameId = None, table: options.Table = None, as_json: options.AsJson = False
+) -> None:
     """Show the scoreboard."""
-    print_game(Store().game(game_id), as_json)
+    print_game(_game(game_id, table), as_json)
 
 
 @app.command()
-def undo(game_id: options.GameId = None, as_json: options.AsJson = False) -> None:
+def undo(
+    game_id: options.GameId = None, table: options.Table = None, as_json: options.AsJson = False
+) -> None:
     """Take back the last round."""
-    store = Store()
-    game, played = store.undo(store.game(game_id).id)
-    warn(f"Took back round {len(game.rounds) + 1}, {totals_text(played)}.")
+    game = booking.take_back(Store(), _game(game_id, table).id)
+    totals = totals_text(game.taken_back[-1].played)
+    warn(f"Took back round {len(game.rounds) + 1}, {totals}. `crokinole game redo` restores it.")
     print_game(game, as_json)
+
+
+@app.command()
+def redo(
+    game_id: options.GameId = None, table: options.Table = None, as_json: options.AsJson = False
+) -> None:
+    """Bring back the round that was last taken back or dropped."""
+    print_game(booking.redo(Store(), _game(game_id, table).id), as_json)
+
+
+def _corrected(
+    game: Game, old: StoredRound, totals: str | None, twenties: list[str] | None
+) -> Game:
+    game = booking.correct(
+        Store(),
+        game.id,
+        old.id,
+        totals=None if totals is None else parse_totals(totals),
+        twenties=game.setup.by_side(parse_counts(twenties)),
+        revision=game.revision,
+    )
+    (played,) = (stored.played for stored in game.all_rounds if stored.id == old.id)
+    if twenties and totals is None and old.from_discs:
+        warn(f"The totals follow the 20s: {totals_text(old.played)} is now {totals_text(played)}.")
+    elif twenties:
+        warn(f"Typed totals include the 20s, so they stay at {totals_text(played)}.")
+    note_missing_twenties(game, played)
+    return game
 
 
 @app.command()
 def edit(
     number: Annotated[int, typer.Argument(metavar="ROUND", help="Its number, from 1.")],
-    totals: Totals = None,
-    twenties: options.Twenties = None,
+    totals: options.Totals = None,
+    twenties: options.SideTwenties = None,
     game_id: options.GameId = None,
+    table: options.Table = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Correct an earlier round."""
-    store = Store()
-    game = store.game(game_id)
+    game = _game(game_id, table)
     if totals is None and not twenties:
         raise InputError("Say what to change: --totals 60,45 or --twenties black=1")
     if not 1 <= number <= len(game.rounds):
         raise InputError(f"There is no round {number}: game {game.id} has {len(game.rounds)}.")
-    stored = game.rounds[number - 1]
-    played = typed_round(game, totals, twenties, stored.played)
-    print_game(store.rewrite(game, stored, played), as_json)
+    print_game(_corrected(game, game.rounds[number - 1], totals, twenties), as_json)
 
 
 @app.command()
 def confirm(
-    totals: Totals = None,
-    twenties: options.Twenties = None,
+    totals: options.Totals = None,
+    twenties: options.SideTwenties = None,
     discard: Annotated[bool, typer.Option("--discard", help="Drop it instead.")] = False,
+    into: Annotated[
+        int | None, typer.Option(metavar="ID", help="Book it in that game instead.")
+    ] = None,
     game_id: options.GameId = None,
+    table: options.Table = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Book the first round that `watch` held for review, corrected if need be."""
-    store = Store()
-    game = store.game(game_id)
+    game = _game(game_id, table)
     if not game.held:
         raise InputError(f"Game {game.id} has no round that is held for review.")
+    if into is not None and (discard or totals or twenties):
+        raise InputError("--into moves a round as it is. Correct it afterwards with `game edit`.")
     held = game.held[0]
     if discard:
-        game = store.remove(game, held)
+        game = booking.take_back(Store(), game.id, held.id, revision=game.revision)
+    elif into is not None:
+        game = booking.move(Store(), game.id, held.id, into, revision=game.revision)
     else:
-        game = store.rewrite(game, held, typed_round(game, totals, twenties, held.played))
+        game = _corrected(game, held, totals, twenties)
     print_game(game, as_json)
 
 
 @app.command()
-def rematch(game_id: options.GameId = None, as_json: options.AsJson = False) -> None:
-    """Start a game with the same players and rules."""
-    print_game(Store().rematch(game_id), as_json)
-
-
-@app.command("list")
-def list_games(as_json: options.AsJson = False) -> None:
-    """List the games, newest first."""
-    games = Store().games()
-    if as_json:
-        for game in games:
-            emit(game.as_dict())
-        return
-    rows = [
-        (
-            game.id,
-            f"{datetime.fromisoformat(game.started_at).astimezone():%Y-%m-%d %H:%M}",
-            " v ".join(game.setup.side_names),
-            game.setup.rules.value,
-            (game.as_dict()["winner"] or "draw") if game.standing.finished else "(in play)",
-            "-".join(map(str, game.standing.points)),
-        )
-        for game in games
-    ]
-    headings = ("game", "started", "sides", "rules", "winner", "points")
-    out.print(table(headings, rows, words=5) if rows else NO_GAMES)
-
-
-@app.command()
-def stats(as_json: options.AsJson = False) -> None:
-    """Show each player's finished games, wins, and points and 20s a round."""
-    players = player_stats(Store().games())
-    if as_json:
-        for player in players:
-            emit(player)
-    elif players:
-        headings = ("player", "games", "wins", "rounds", "points a round", "20s a round")
-        out.print(table(headings, (player.values() for player in players)))
-    else:
-        say(NO_GAMES)
-
-
-@app.command()
-def export(
-    kind: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.CSV,
-    game_id: options.GameId = None,
+def rematch(
+    game_id: options.GameId = None, table: options.Table = None, as_json: options.AsJson = False
 ) -> None:
-    """Print a game as CSV, or as JSON with each round's discs."""
-    store = Store()
-    game = store.game(game_id)
-    if kind is Format.CSV:
-        sys.stdout.buffer.write(game_csv(game))
-        sys.stdout.buffer.flush()
-        return
-    record = game.as_dict()
-    for played in record["rounds"]:
-        evidence = store.evidence(played["id"])
-        played["discs"] = evidence.discs if evidence else None
-    emit({"format_version": 1} | record)
+    """Start a game with the same players and rules."""
+    print_game(seating.rematch(Store(), _game(game_id, table)), as_json)
+
+
+@app.command()
+def resume(
+    game_id: options.GameId = None,
+    table: Annotated[
+        str | None, typer.Option(metavar="NAME", help="With several boards: move it to this one.")
+    ] = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Go on with an unfinished game, in place of the newest."""
+    game = Store().game(Place(game_id, table_name(table)))
+    seat = Seat(None if table is None else table_name(table))
+    print_game(seating.resume(Store(), game.id, seat), as_json)
+
+
+@app.command("colors")
+def recolor(
+    colors: Annotated[str, typer.Argument(metavar="A,B", help="In the order of the sides.")],
+    game_id: options.GameId = None,
+    table: options.Table = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Change a game's colours. The rounds so far stay with their players."""
+    game = _game(game_id, table)
+    print_game(seating.recolor(Store(), game.id, parse_colors(colors) or ()), as_json)
+
+
+@app.command()
+def abandon(
+    game_id: options.GameId = None, table: options.Table = None, as_json: options.AsJson = False
+) -> None:
+    """End a game with no result. It counts in nobody's record, and can be resumed."""
+    print_game(seating.abandon(Store(), _game(game_id, table).id), as_json)
+
+
+@app.command()
+def delete(
+    game_id: options.GameId = None,
+    table: options.Table = None,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
+) -> None:
+    """Delete a game with its rounds and pictures, for good."""
+    game = _game(game_id, table)
+    which = f"game {game.id}, {game.title}"
+    if not (yes or (can_ask() and typer.confirm(f"Delete {which}, for good?", err=True))):
+        raise CrokinoleError(f"Nothing was deleted. --yes deletes {which}, for good.")
+    seating.delete(Store(), game.id)
+    warn(f"Deleted {which}.")
+
+
+app.command("list")(game_history.list_games)
+for command in (game_history.tables, game_history.stats, game_history.rename, game_history.export):
+    app.command()(command)

@@ -5,7 +5,8 @@ from typing import Annotated
 
 from typer import Option
 
-from scoring.game import MAX_DISCS, Rules
+from scoring.game import MAX_DISCS
+from scoring.rules import Rules
 
 AsJson = Annotated[bool, Option("--json", help="Print JSON lines and nothing else.")]
 Colors = Annotated[
@@ -30,6 +31,16 @@ AnnotateFolder = Annotated[
     Path | None, Option(metavar="DIR", help="Write each photo, marked up, into this folder.")
 ]
 GameId = Annotated[int | None, Option("--game", metavar="ID", help="Default: the newest game.")]
+Table = Annotated[
+    str | None, Option(metavar="NAME", help="With several boards: which. Default: the first.")
+]
+SideTwenties = Annotated[
+    list[str] | None,
+    Option("--twenties", metavar="WHO=N", help="A side's 20s, by player or by colour."),
+]
+Totals = Annotated[
+    str | None, Option(metavar="A,B", help="In the order of the sides, 20s included.")
+]
 RuleSet = Annotated[Rules | None, Option(case_sensitive=False, help="Default: classic.")]
 Discs = Annotated[
     int | None, Option(min=1, max=MAX_DISCS, help="Discs a side. Default: as the rules have it.")

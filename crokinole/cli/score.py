@@ -47,7 +47,7 @@ def annotated(result: "Result", folder: Path) -> Path:
     return report.save_picture(folder, result.source, "scored", to_jpeg(annotate(result)))
 
 
-def _in_order(work: Callable[[str], "Result"], sources: Sequence[str]) -> Iterator["Result"]:
+def in_order(work: Callable[[str], "Result"], sources: Sequence[str]) -> Iterator["Result"]:
     """Work on a few photos at once, never far ahead, so that memory stays flat."""
     import cv2
 
@@ -117,7 +117,7 @@ def score(
     if as_json and csv == STDIN:
         raise InputError("--json and --csv cannot both print. Give --csv a file name.")
     sources = expand(photos)
-    results = _in_order(lambda name: score_source(name, colors=sides, **settings), sources)
+    results = in_order(lambda name: score_source(name, colors=sides, **settings), sources)
     for_people = not as_json and csv != STDIN
     exit_code, last_scored = 0, None
     with ExitStack() as stack:

@@ -1,8 +1,10 @@
 """A game in the terminal."""
 
 from crokinole.cli.terminal import emit, out, plain, say, table
-from crokinole.games.records import Game
-from scoring.game import TOURNAMENT_ROUNDS, Round
+from crokinole.games.records import FIRST_TABLE, Game, GameStatus
+from crokinole.games.report import report_of
+from scoring.game import Round
+from scoring.rules import RULE_SETS
 
 ROUNDS_SHOWN = 20
 
@@ -14,9 +16,12 @@ def totals_text(played: Round) -> str:
 def outcome(game: Game) -> str:
     now, setup = game.standing, game.setup
     if now.starter is not None and now.hammer is not None:
-        number = len(game.rounds) + len(game.held) + 1
         starter, hammer = setup.players[now.starter], setup.players[now.hammer]
-        return f"{starter} starts round {number}. {hammer} has the hammer."
+        return f"{starter} starts round {len(game.all_rounds) + 1}. {hammer} has the hammer."
+    if game.status is GameStatus.ABANDONED:
+        return "The game was abandoned."
+    if game.status is GameStatus.WAITING:
+        return "The result waits for a held round."
     if now.winner is None:
         return "The game is a draw."
     return f"The game goes to {setup.side_names[now.winner]}."
@@ -24,12 +29,17 @@ def outcome(game: Game) -> str:
 
 def print_game(game: Game, as_json: bool) -> None:
     if as_json:
-        emit(game.as_dict())
+        emit(report_of(game))
         return
     setup = game.setup
-    length = f"to {setup.target}" if setup.target else f"{TOURNAMENT_ROUNDS} rounds"
-    say(f"Game {game.id}: {setup.rules.value}, {length}, {setup.discs} discs a side", "dim")
+    length = f"to {setup.target}" if setup.target else f"{RULE_SETS[setup.rules].rounds} rounds"
+    where = "" if game.table == FIRST_TABLE else f" at table {game.table}"
+    say(f"Game {game.id}{where}: {setup.rules.value}, {length}, {setup.discs} discs a side", "dim")
     rows: list[list[object]] = []
+    if any(setup.head_start):
+        rows.append(
+            ["head start", *(f"+{points}" if points else "" for points in setup.head_start)]
+        )
     for number, stored in list(enumerate(game.rounds, 1))[-ROUNDS_SHOWN:]:
         sides = zip(stored.played.totals, stored.played.twenties, game.points_of(stored))
         rows.append([number, *(_cell(*side) for side in sides)])
@@ -41,7 +51,11 @@ def print_game(game: Game, as_json: bool) -> None:
     for stored in game.held:
         say(f"Held, {totals_text(stored.played)}: {stored.held_for}", "yellow")
     if game.held:
-        say("`crokinole game confirm` books the first held round; --discard drops it.", "dim")
+        say(
+            f"`crokinole game confirm --game {game.id}` books the first held round; "
+            "--discard drops it, and --into ID books it in another game.",
+            "dim",
+        )
 
 
 def _cell(total: int, twenties: int, points: int) -> str:

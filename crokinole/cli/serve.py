@@ -12,6 +12,8 @@ import typer
 
 from crokinole.cli import options
 from crokinole.cli.terminal import err, warn
+from crokinole.games.records import Place
+from crokinole.games.store import Store
 
 if TYPE_CHECKING:
     from crokinole.live.session import Session
@@ -27,7 +29,7 @@ def open_page(
     reset_key: bool = False,
 ) -> Iterator[None]:
     """Run the web app while the block lasts, and say where it is."""
-    from crokinole.web.access import Access, load_key
+    from crokinole.web.access import Access, address_of, load_key
     from crokinole.web.app import create_app
     from crokinole.web.server import lan_address, listen, running
 
@@ -36,15 +38,18 @@ def open_page(
         key = load_key(reset=reset_key) if lan or reset_key else None
         access = Access(key if lan else None)
         port = listener.getsockname()[1]
-        entrance = f"/?key={key}" if lan else "/"
-        with running(create_app(access, session), listener):
+        place = session.keeper.place if session else None
+        if place == Place() and len(Store().tables()) == 1:
+            place = None  # one board needs no name
+        entrance, television = address_of("/", place, access.key), address_of("/tv", place)
+        with running(create_app(access, [session] if session else []), listener):
             address = f"http://127.0.0.1:{port}{entrance}{'#/live' if session else ''}"
             warn(f"The page is at {address}")
             if lan:
                 base = f"http://{lan_address()}:{port}"
                 _print_qr_code(base + entrance)
                 warn(f"Phone: scan the code, or open {base}{entrance}")
-                warn(f"Television: open {base}/tv and type the pairing code {access.code}")
+                warn(f"Television: open {base}{television} and type the pairing code {access.code}")
             if browse:  # on a thread, for a text browser would not return
                 threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
             yield

@@ -3,10 +3,11 @@
 import json
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -15,9 +16,13 @@ out = Console(markup=False, emoji=False, highlight=False)
 err = Console(markup=False, emoji=False, highlight=False, stderr=True)
 
 
-def plain(text: object, style: str = "") -> Text:
+def _printable(text: object) -> str:
     """Control characters are replaced, so that a file's name cannot drive the terminal."""
-    return Text(re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", str(text)), style)
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", str(text))
+
+
+def plain(text: object, style: str = "") -> Text:
+    return Text(_printable(text), style)
 
 
 def say(text: object, style: str = "") -> None:
@@ -29,7 +34,7 @@ def warn(text: object, style: str = "") -> None:
 
 
 def emit(record: Any) -> None:
-    sys.stdout.write(json.dumps(record) + "\n")
+    sys.stdout.write(json.dumps(record, default=vars) + "\n")
     sys.stdout.flush()
 
 
@@ -43,6 +48,15 @@ def table(headings: Iterable[str], rows: Iterable[Iterable[object]], *, words: i
     for row in rows:
         grid.add_row(*(cell if isinstance(cell, Text) else plain(cell) for cell in row))
     return grid
+
+
+def print_columns(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """A table of any length. Rich lays one out at about a millisecond a row."""
+    lines = [[_printable(cell) for cell in row] for row in (headings, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*lines)]
+    for line in lines:
+        cells = (cell + " " * (width - cell_len(cell)) for cell, width in zip(line, widths))
+        sys.stdout.write("   ".join(cells).rstrip() + "\n")
 
 
 def can_ask() -> bool:

@@ -8,23 +8,25 @@ from typing import Annotated
 import typer
 
 from crokinole.cli import options
+from crokinole.cli.game_round import allow_repeat
 from crokinole.cli.serve import open_page
 from crokinole.cli.terminal import emit, out, say, table
-from crokinole.games.records import Game
-from crokinole.games.store import Store, check_open
-from crokinole.typed import parse_colors, parse_overhang
+from crokinole.games import booking
+from crokinole.games.errors import RepeatedError
+from crokinole.games.records import Place
+from crokinole.games.store import Store
+from crokinole.typed import parse_colors, parse_overhang, parse_place
 from scoring.errors import CrokinoleError, InputError
 from scoring.events import Event
-from scoring.game import Rules, usual_discs
-from scoring.play import Terms
-from scoring.shots import SWITCHABLE, Call, House
+from scoring.rules import Call, Rules
+from scoring.shots import SWITCHABLE
 
 NEWEST = "newest"
 _CALLS = ", ".join(SWITCHABLE)
 
 
 def with_bare_game(arguments: Sequence[str]) -> list[str]:
-    """`watch --game` with no number means the newest game; Typer has no optional values."""
+    """`watch --game` with no number follows the first table; Typer has no optional values."""
     spelt_out = list(arguments)
     if spelt_out[:1] == ["watch"] and "--game" in spelt_out:
         after = spelt_out.index("--game") + 1
@@ -40,17 +42,33 @@ def _calls(typed: list[str] | None) -> frozenset[Call]:
     return frozenset(map(Call, names))
 
 
-def _game(typed: str | None, **given: object) -> Game | None:
-    if typed is None:
+def _place(game: str | None, table: str | None) -> Place | None:
+    if game is None and table is None:
         return None
-    if typed != NEWEST and not typed.isdecimal():
-        raise InputError(f'"{typed}" is no game\'s number. `crokinole game list` shows them.')
-    game = Store().game(None if typed == NEWEST else int(typed))
-    check_open(game)
+    if game in (None, NEWEST):
+        return parse_place(None, table)
+    if not (game.isdecimal() and len(game) < 100):
+        raise InputError(f'"{game}" is no game\'s number. `crokinole game list` shows them.')
+    return parse_place(int(game), table)
+
+
+def _check_game(place: Place, digest: str | None, *, again: bool, **given: object) -> None:
+    """A camera can wait for its table's next game. A video, or one game by its id, cannot."""
+    store = Store()
+    waits = digest is None and place.game_id is None
+    game = store.find(place) if waits else store.game(place)
+    if game is None:
+        return
+    if digest and not again:
+        try:
+            booking.check_unseen(store, game, digest, "video")
+        except RepeatedError as error:
+            allow_repeat(error)
+    if not waits:
+        booking.check_open(game)
     for name, value in given.items():
         if value not in (None, getattr(game.setup, name)):
             raise InputError(f"Game {game.id} has its own {name}. Leave --{name} out.")
-    return game
 
 
 def watch(
@@ -60,8 +78,15 @@ def watch(
     as_json: options.AsJson = False,
     game_id: Annotated[
         str | None,
-        typer.Option("--game", metavar="[ID]", help="Book rounds into this game, or the newest."),
+        typer.Option("--game", metavar="[ID]", help="Book rounds into this game, or each new one."),
     ] = None,
+    table_name: Annotated[
+        str | None,
+        typer.Option("--table", metavar="NAME", help="With several boards: book at this one."),
+    ] = None,
+    again: Annotated[
+        bool, typer.Option("--again", help="Book a video that the game has had, once more.")
+    ] = False,
     rules: options.RuleSet = None,
     discs: options.Discs = None,
     colors: options.Colors = None,
@@ -85,37 +110,37 @@ def watch(
 ) -> None:
     """Follow a game from a camera, a stream or a video, hands-free."""
     from crokinole.cli.live_board import live_board
-    from crokinole.live.captions import event_caption
-    from crokinole.live.engine import Engine, event_json
     from crokinole.live.recording import Recording, check_target
-    from crokinole.live.session import Session
-    from crokinole.live.sources import Source
+    from crokinole.live.reports import event_report
+    from crokinole.live.session import Session, WatchOptions
+    from crokinole.live.sources import Source, video_digest
 
-    sides = parse_colors(colors)
-    if game := _game(game_id, rules=rules, discs=discs, colors=sides):
-        rules, discs, sides = game.setup.rules, game.setup.discs, game.setup.colors
+    sides, place, digest = parse_colors(colors), _place(game_id, table_name), video_digest(source)
     if both := _calls(foul) & _calls(allow):
         raise InputError(f"{min(both)} cannot be both a foul and allowed. Choose one.")
-    rules = rules or Rules.CLASSIC
-    terms = Terms(
-        House.of(rules, foul=_calls(foul), allow=_calls(allow)),
-        discs or usual_discs(rules, len(sides or ())),
-        doubles=bool(game and len(game.setup.players) > len(game.setup.colors)),
+    watching = WatchOptions(
+        rules=rules or Rules.CLASSIC,
+        discs=discs,
+        colors=sides,
+        overhang_mm=parse_overhang(overhang),
+        foul=_calls(foul),
+        allow=_calls(allow),
         referee=not no_referee,
     )
     if annotate:
         check_target(annotate)
+    if place:
+        _check_game(place, digest, again=again, rules=rules, discs=discs, colors=sides)
 
     def announce(event: Event) -> None:
-        record = event_json(event)
+        report = event_report(event)
         if as_json:
-            emit(record)
+            emit(report)
         else:
-            minutes, seconds = divmod(int(record["time_s"]), 60)
-            say(f"{minutes}:{seconds:02}  {event_caption(record)}")
+            minutes, seconds = divmod(int(report.time_s), 60)
+            say(f"{minutes}:{seconds:02}  {report.caption}")
 
-    engine = Engine(terms, sides, parse_overhang(overhang))
-    session = Session(engine, announce, game, follow_newest=game_id == NEWEST)
+    session = Session(watching, announce, place, digest)
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         video = stack.enter_context(closing(Source(source, real_time=real_time)))
         recording = annotate and stack.enter_context(closing(Recording(annotate, video.fps)))
@@ -126,7 +151,9 @@ def watch(
         for frame in video.frames():
             if frame:
                 session.see(frame)
-            elif not video.connected:
+            else:
+                session.tell([], session.time_s)
+            if not video.connected:
                 session.interruption = f"{video.name} to come back; the round is kept"
             if frame and recording:
                 recording.add(frame, session)
@@ -135,7 +162,7 @@ def watch(
         else:
             session.finish()
             going_on()
-    raise typer.Exit(1 if session.unbooked else 0)
+    raise typer.Exit(1 if session.keeper.unsaved else 0)
 
 
 def cameras(as_json: options.AsJson = False) -> None:

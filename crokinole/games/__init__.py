@@ -1,1 +1,1 @@
-"""Stored games. Only `photo_round` needs OpenCV."""
+"""Stored games, and the services that change them. Only `photo_round` needs OpenCV."""

@@ -1,50 +1,15 @@
-"""The SQLite file: its schema, its version and what can go wrong with it."""
+"""The SQLite file: its version, its transactions and what can go wrong with it."""
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
+from crokinole.games.schema import APPLICATION_ID, MIGRATIONS
 from scoring.errors import CrokinoleError
 
 FILE_NAME = "games.sqlite"
-APPLICATION_ID = int.from_bytes(b"CROK")
 LOCK_WAIT_S = 30
-
-# Entry n takes a file from format version n to n + 1. Add to the end; never edit a released one.
-MIGRATIONS: list[tuple[str, ...]] = [
-    (
-        f"PRAGMA application_id = {APPLICATION_ID}",
-        """CREATE TABLE games (
-            id INTEGER PRIMARY KEY,
-            started_at TEXT NOT NULL,
-            players TEXT NOT NULL,
-            colors TEXT NOT NULL,
-            rules TEXT NOT NULL,
-            target INTEGER,
-            discs INTEGER NOT NULL,
-            first INTEGER NOT NULL,
-            revision INTEGER NOT NULL DEFAULT 0,
-            request TEXT UNIQUE
-        )""",
-        """CREATE TABLE rounds (
-            id INTEGER PRIMARY KEY AUTOINCREMENT,
-            game INTEGER NOT NULL REFERENCES games,
-            played_at TEXT NOT NULL,
-            totals TEXT NOT NULL,
-            twenties TEXT NOT NULL,
-            held_for TEXT,
-            request TEXT UNIQUE
-        )""",
-        "CREATE INDEX rounds_by_game ON rounds (game)",
-        """CREATE TABLE evidence (
-            round INTEGER PRIMARY KEY REFERENCES rounds ON DELETE CASCADE,
-            digest TEXT,
-            discs TEXT NOT NULL,
-            picture BLOB NOT NULL
-        )""",
-    ),
-]
 
 
 class StorageError(CrokinoleError):
@@ -72,27 +37,46 @@ def transaction(path: Path, *, write: bool) -> Iterator[sqlite3.Connection]:
         if write:
             path.parent.mkdir(parents=True, exist_ok=True)
         target = path if write or path.exists() else ":memory:"
-        with closing(sqlite3.connect(target, LOCK_WAIT_S, isolation_level=None)) as db:
-            db.row_factory = sqlite3.Row
-            db.execute("PRAGMA foreign_keys = ON")
-            db.execute("PRAGMA synchronous = EXTRA")  # a booked round outlives a power cut
-            # A reader that must migrate takes the write lock first: upgrading a lock cannot wait.
-            db.execute("BEGIN IMMEDIATE" if write or _version(db) < len(MIGRATIONS) else "BEGIN")
-            _migrate(db, path)
-            if write and not all(_is_sound(db, table) for table in ("games", "rounds")):
-                raise _refusal(path, _DAMAGED)
+        with ExitStack() as stack:
+            db = stack.enter_context(_connected(target))
+            try:
+                _begin(db, path, write=write)
+            except sqlite3.OperationalError as error:
+                if write or _code(error) != sqlite3.SQLITE_READONLY:
+                    raise
+                # A backup of an older format may be read-only: it is migrated in memory.
+                db.rollback()
+                db.backup(copy := stack.enter_context(_connected(":memory:")))
+                _begin(db := copy, path, write=False)
             yield db
             db.execute("COMMIT")
     except sqlite3.Error as error:
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        raise _refusal(path, _CAUSES.get(code, _DAMAGED)) from error
+        raise _refusal(path, _CAUSES.get(_code(error), _DAMAGED)) from error
     except OSError as error:
         cause = f"cannot be used ({error.strerror}). Set CROKINOLE_HOME to a writable folder"
         raise _refusal(path, cause) from error
 
 
-def damaged(path: Path) -> StorageError:
-    return _refusal(path, _DAMAGED)
+def _code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+@contextmanager
+def _connected(target: Path | str) -> Iterator[sqlite3.Connection]:
+    with closing(sqlite3.connect(target, LOCK_WAIT_S, isolation_level=None)) as db:
+        db.row_factory = sqlite3.Row
+        db.execute("PRAGMA foreign_keys = ON")
+        db.execute("PRAGMA synchronous = EXTRA")  # a booked round outlives a power cut
+        yield db
+
+
+def _begin(db: sqlite3.Connection, path: Path, *, write: bool) -> None:
+    # A reader that must migrate takes the write lock first: upgrading a lock cannot wait.
+    write = write or _version(db) < len(MIGRATIONS)
+    db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+    _migrate(db, path)
+    if write and not all(_is_sound(db, table) for table in ("games", "rounds")):
+        raise _refusal(path, _DAMAGED)
 
 
 def _version(db: sqlite3.Connection) -> int:
@@ -111,7 +95,7 @@ def _migrate(db: sqlite3.Connection, path: Path) -> None:
         )
     ours = db.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID
     if not ours and db.execute("SELECT 1 FROM sqlite_master").fetchone():
-        raise damaged(path)
+        raise _refusal(path, _DAMAGED)
     for reached, statements in enumerate(MIGRATIONS[version:], version + 1):
         for statement in statements:
             db.execute(statement)

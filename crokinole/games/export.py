@@ -1,19 +1,64 @@
-"""A game as CSV."""
+"""Games as one CSV or JSON file, written piece by piece."""
 
-from crokinole.games.records import Game
+import json
+from collections.abc import Iterable, Iterator
+from enum import StrEnum
+from typing import Any
+
+from crokinole.games.records import Game, Selection
+from crokinole.games.report import report_of
+from crokinole.games.store import Store
 from crokinole.spreadsheet import START, csv_row
 
 COLUMNS = ("game", "round", "played_at", "side", "color", "total", "twenties", "points", "score")
+JSON_VERSION = 1
 
 
-def game_csv(game: Game) -> bytes:
+class Format(StrEnum):
+    CSV = "csv"
+    JSON = "json"
+
+
+def export_game(store: Store, game: Game, kind: Format) -> Iterator[bytes]:
+    if kind is Format.CSV:
+        yield from _csv([game])
+    else:
+        yield _json({"format_version": JSON_VERSION} | _with_discs(store, game)) + b"\n"
+
+
+def export_games(store: Store, chosen: Selection, kind: Format) -> Iterator[bytes]:
+    """The oldest first."""
+    games = store.games(chosen, oldest_first=True)
+    if kind is Format.CSV:
+        yield from _csv(games)
+        return
+    yield b'{"format_version": %d, "games": [' % JSON_VERSION
+    for index, game in enumerate(games):
+        yield (b", " if index else b"") + _json(_with_discs(store, game))
+    yield b"]}\n"
+
+
+def _csv(games: Iterable[Game]) -> Iterator[bytes]:
     """A row for each side in each round; `score` is the side's points so far."""
-    rows = [START + csv_row(COLUMNS)]
-    scores = [0] * len(game.setup.colors)
-    for number, stored in enumerate(game.rounds, 1):
-        played, points = stored.played, game.points_of(stored)
-        scores = [score + gain for score, gain in zip(scores, points)]
-        sides = game.setup.side_names, game.setup.colors, played.totals, played.twenties
-        for side in zip(*sides, points, scores):
-            rows.append(csv_row([game.id, number, stored.played_at, *side]))
-    return b"".join(rows)
+    yield START + csv_row(COLUMNS)
+    for game in games:
+        rows, scores, names = [], game.setup.head_start, game.setup.side_names
+        for number, stored in enumerate(game.rounds, 1):
+            played, points = stored.played, game.points_of(stored)
+            scores = tuple(score + gain for score, gain in zip(scores, points))
+            sides = zip(names, game.setup.colors, played.totals, played.twenties, points, scores)
+            rows += [csv_row([game.id, number, stored.played_at, *side]) for side in sides]
+        yield b"".join(rows)
+
+
+def _with_discs(store: Store, game: Game) -> dict[str, Any]:
+    report = report_of(game)
+    discs = store.discs(game) if any(stored.has_picture for stored in game.all_rounds) else {}
+    return vars(report) | {
+        key: [vars(played) | {"discs": discs.get(played.id)} for played in getattr(report, key)]
+        for key in ("rounds", "held")
+    }
+
+
+def _json(record: dict[str, Any]) -> bytes:
+    return json.dumps(record, default=vars).encode()

@@ -1,22 +1,68 @@
-"""A scored picture as a round of a game."""
+"""A picture as a round of a game: where it is scored for the game, and where it is booked."""
 
 import hashlib
+from collections.abc import Sequence
 
 from crokinole.drawing import annotate, to_jpeg
-from crokinole.games.records import Evidence
+from crokinole.games import booking
+from crokinole.games.errors import ConflictError
+from crokinole.games.records import Evidence, Game, Place
+from crokinole.games.store import Store
+from crokinole.pipeline import Picture, score
 from crokinole.result import Result
 from scoring.game import Round
+from scoring.position import Point
 
 PICTURE_WIDTH_PX = 720
 
 
-def evidence_of(result: Result) -> Evidence:
+def score_for(
+    game: Game,
+    picture: Picture,
+    *,
+    overhang_mm: float | None = None,
+    points: Sequence[Point] | None = None,
+) -> Result:
+    """Score a photo with all that its game knows. The result has the game's sides, in order."""
+    setup = game.setup
+    return score(
+        picture,
+        colors=setup.colors,
+        discs_a_side=setup.discs,
+        overhang_mm=overhang_mm,
+        points=points,
+    )
+
+
+def book_photo(
+    store: Store,
+    game_id: int,
+    result: Result,
+    *,
+    again: bool = False,
+    revision: int | None = None,
+    request: str | None = None,
+) -> Game:
+    """Book a result of `score_for`, which a person has corrected and accepted."""
+    game, evidence = store.game(Place(game_id)), evidence_of(result)
+    if result.position.colors != game.setup.colors:
+        raise ConflictError(
+            f"That photo was not scored for this game's colours, {', '.join(game.setup.colors)}. "
+            "Score it again.",
+            game,
+        )
+    totals, twenties = zip(*((side.total, side.twenties) for side in result.sides))
+    played = Round(totals, twenties)
+    return booking.book(
+        store, game_id, played, evidence, again=again, revision=revision, request=request
+    )
+
+
+def digest_of(result: Result) -> str:
     photo, _ = result.board()
+    return hashlib.sha256(photo.bgr.data).hexdigest()
+
+
+def evidence_of(result: Result) -> Evidence:
     picture = to_jpeg(annotate(result), PICTURE_WIDTH_PX, quality=75)
-    return Evidence(result.as_dict()["discs"], picture, hashlib.sha256(photo.bgr.data).hexdigest())
-
-
-def round_of(result: Result) -> Round:
-    """`result` must have been scored with the game's colours, which puts its sides in order."""
-    totals = tuple(side.total for side in result.sides)
-    return Round(totals, tuple(side.twenties for side in result.sides))
+    return Evidence(result.as_dict()["discs"], picture, digest_of(result))

@@ -1,10 +1,44 @@
-"""A stored game, as the commands and the page see it."""
+"""A stored game, and the ways to name one."""
 
+import re
 from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
 from scoring.game import Round, Setup, Standing, round_points, standing
+from scoring.names import checked_name, name_key
+
+FIRST_TABLE = "1"
+
+
+def table_name(typed: str | None) -> str:
+    """`Table 2`, `board 2` and `2` are one table. With no name it is the first."""
+    if typed is None:
+        return FIRST_TABLE
+    return re.sub(r"(?i)^(?:table|board)\s+(?=\w)", "", checked_name(typed, "table"))
+
+
+@dataclass(frozen=True)
+class Place:
+    """One game by its id, or else whichever game is at a table."""
+
+    game_id: int | None = None
+    table: str = FIRST_TABLE
+
+    def is_same(self, other: "Place") -> bool:
+        return self.game_id == other.game_id and name_key(self.table) == name_key(other.table)
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which games to list. A game's date is when it started."""
+
+    player: str | None = None
+    table: str | None = None
+    since: datetime | None = None
+    before: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -13,7 +47,7 @@ class Evidence:
 
     discs: list[dict[str, Any]]
     picture: bytes  # a small annotated JPEG
-    digest: str | None = None  # of the photo's pixels, to notice the same one twice
+    digest: str | None = None  # of the photo or the video, to notice the same one twice
 
 
 @dataclass(frozen=True)
@@ -23,52 +57,64 @@ class StoredRound:
     played: Round
     held_for: str | None  # why it waits for a person; None once it counts
     has_picture: bool
+    from_discs: bool  # the totals were added up from known discs, and not typed
+    edited: bool  # a person has changed or confirmed it, so its sender no longer may
+    request: str | None
 
-    def as_dict(self) -> dict[str, Any]:
-        return {
-            "id": self.id,
-            "played_at": self.played_at,
-            "totals": list(self.played.totals),
-            "twenties": list(self.played.twenties),
-            "has_picture": self.has_picture,
-        }
+
+class GameStatus(StrEnum):
+    IN_PLAY = "in_play"
+    WAITING = "waiting"  # it has ended, but a held round may change the result
+    FINISHED = "finished"
+    ABANDONED = "abandoned"
 
 
 @dataclass(frozen=True)
 class Game:
     id: int
     started_at: str
+    table: str
     setup: Setup
     revision: int  # rises with every change
-    rounds: tuple[StoredRound, ...]
-    held: tuple[StoredRound, ...]
+    abandoned: bool
+    all_rounds: tuple[StoredRound, ...]  # booked and held, as they were played
+    taken_back: tuple[StoredRound, ...]  # the last of them is the next to redo
+
+    @cached_property
+    def rounds(self) -> tuple[StoredRound, ...]:
+        return tuple(stored for stored in self.all_rounds if stored.held_for is None)
+
+    @cached_property
+    def held(self) -> tuple[StoredRound, ...]:
+        return tuple(stored for stored in self.all_rounds if stored.held_for is not None)
 
     @cached_property
     def standing(self) -> Standing:
-        return standing(self.setup, [stored.played for stored in self.rounds], len(self.held))
+        played = [stored.played if stored.held_for is None else None for stored in self.all_rounds]
+        now = standing(self.setup, played)
+        return Standing(now.points, now.decided_after) if self.abandoned else now
+
+    @property
+    def status(self) -> GameStatus:
+        if self.abandoned:
+            return GameStatus.ABANDONED
+        if self.standing.decided_after is None:
+            return GameStatus.IN_PLAY
+        return GameStatus.FINISHED if self.standing.finished else GameStatus.WAITING
+
+    @property
+    def after_the_end(self) -> tuple[StoredRound, ...]:
+        return self.all_rounds[self.standing.decided_after or len(self.all_rounds) :]
+
+    @property
+    def title(self) -> str:
+        return " v ".join(self.setup.side_names)
 
     def points_of(self, stored: StoredRound) -> tuple[int, ...]:
         return round_points(self.setup.rules, stored.played.totals)
 
-    def as_dict(self) -> dict[str, Any]:
-        """What `crokinole game show --json` prints."""
-        setup, now = self.setup, self.standing
-        return {
-            "id": self.id,
-            "rules": setup.rules.value,
-            "finished": now.finished,
-            "winner": None if now.winner is None else setup.side_names[now.winner],
-            "next_starter": None if now.starter is None else setup.players[now.starter],
-            "hammer": None if now.hammer is None else setup.players[now.hammer],
-            "sides": [
-                {"name": name, "color": color, "points": points}
-                for name, color, points in zip(setup.side_names, setup.colors, now.points)
-            ],
-            "rounds": [r.as_dict() | {"points": list(self.points_of(r))} for r in self.rounds],
-            "held": [r.as_dict() | {"message": r.held_for} for r in self.held],
-            "players": list(setup.players),
-            "to": setup.target,
-            "discs": setup.discs,
-            "started_at": self.started_at,
-            "revision": self.revision,
-        }
+    def label_of(self, stored: StoredRound) -> str:
+        totals = "-".join(map(str, stored.played.totals))
+        if stored in self.rounds:
+            return f"round {self.rounds.index(stored) + 1} ({totals})"
+        return f"the {'' if stored.held_for is None else 'held '}round of {totals}"

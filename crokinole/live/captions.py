@@ -1,8 +1,11 @@
 """Live events in words, for the terminal, the page and the saved video alike."""
 
-from typing import Any
+from collections.abc import Iterable
+from typing import Protocol
 
-from scoring.position import clock
+from scoring.events import ChangeTwenties, Corrected, Overrule, RoundEvent, ShotEvent
+from scoring.position import Action, Status, clock
+from scoring.round_log import Entry
 
 _CALLS = {
     "valid": "a fair shot",
@@ -13,26 +16,53 @@ _CALLS = {
     "bounce_back": "a disc bounced back from the shooting line",
     "unsure": "too quick or too close to call",
 }
+_CORRECTIONS = {
+    Action.ADD: "adding a disc",
+    Action.REMOVE: "removing a disc",
+    Action.MOVE: "moving a disc",
+    Action.RECOLOR: "changing a disc's side",
+    Action.DECIDE: "changing a disc's value",
+    Action.DISMISS: "dismissing a doubt",
+}
 
 
-def totals_caption(sides: list[dict[str, Any]]) -> str:
-    return ", ".join(f"{side['color']} {side['total']}" for side in sides)
+class _Totalled(Protocol):
+    @property
+    def color(self) -> str: ...
+    @property
+    def total(self) -> int: ...
 
 
-def shot_caption(shot: dict[str, Any]) -> str:
-    call = "as the players called it" if shot["event"] == "overrule" else _CALLS[shot["call"]]
-    notes = "".join(f", {note}" for note in shot["notes"])
+def totals_caption(sides: Iterable[_Totalled]) -> str:
+    return ", ".join(f"{side.color} {side.total}" for side in sides)
+
+
+def shot_caption(shot: ShotEvent) -> str:
+    color, ruling = shot.record.color, shot.ruling
+    who = f"Foul by {color}" if ruling.foul else color.capitalize()
+    call = "as the players called it" if shot.overruled else _CALLS[ruling.call]
+    caption = f"{who}: {', '.join((call, *shot.notes))}."
     lift = ", ".join(
-        f"{d['color']} {'20' if d['twenty'] else clock(d['xy_mm'])}" for d in shot["to_ditch"]
+        f"{path.color} {'20' if path.sunk else clock(path.end_mm)}"
+        for path in ruling.to_ditch
+        if path.end_mm
     )
-    who = f"Foul by {shot['color']}" if shot["foul"] else shot["color"].capitalize()
-    return f"{who}: {call}{notes}." + f" To the ditch: {lift}." * bool(lift)
+    return f"{caption} To the ditch: {lift}." if lift else caption
 
 
-def event_caption(event: dict[str, Any]) -> str:
-    if event["event"] == "score":
-        return totals_caption(event["sides"])
-    if event["event"] == "round":
-        review = f" For review: {event['message']}" if event["status"] == "review" else ""
-        return f"Round over: {totals_caption(event['sides'])}.{review}"
-    return shot_caption(event)
+def round_caption(event: RoundEvent) -> str:
+    what = "Round corrected" if event.amended else "Round over"
+    review = f" For review: {event.position.message}" if event.status is Status.REVIEW else ""
+    return f"{what}: {totals_caption(event.position.sides)}.{review}"
+
+
+def undo_caption(entry: Entry) -> str:
+    """What dropping something that a person said would do."""
+    match entry.happening:
+        case ChangeTwenties(color, by):
+            return f"Undo {'adding' if by > 0 else 'striking'} a 20 for {color}"
+        case Overrule(foul):
+            return f'Undo "{"It was a foul" if foul else "Not a foul"}"'
+        case Corrected(correction):
+            return f"Undo {_CORRECTIONS[correction.action]}"
+    return "Undo ending the round"

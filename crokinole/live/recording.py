@@ -6,11 +6,12 @@ import cv2
 import numpy as np
 from PIL import ImageDraw
 
-from crokinole.live.captions import shot_caption, totals_caption
+from crokinole.live.captions import totals_caption
 from crokinole.live.session import Session
 from crokinole.live.sources import Frame
 from crokinole.marks import ALERT, INK, PAPER, SMOOTHING, Marks, font
 from scoring.errors import CrokinoleError, InputError
+from scoring.play import Play
 
 CODECS = {".mp4": "mp4v", ".m4v": "mp4v", ".mov": "mp4v", ".mkv": "mp4v", ".avi": "MJPG"}
 MAX_GAP_S = 2.0  # of a dropped stream, filled with the next frame
@@ -47,21 +48,21 @@ class Recording:
         self._written = max(due, self._written)
 
     def _overlaid(self, bgr: np.ndarray, session: Session) -> np.ndarray:
-        state, watcher = session.state(), session.engine.watcher
-        lines = [totals_caption(state["sides"]) or "No discs yet"]
-        if state["waiting_for"]:
-            lines.append(f"Waiting for {state['waiting_for']}")
-        elif state["shot"]:
-            lines.append(shot_caption(state["shot"]))
+        state, watcher, play = session.state(), session.watcher, session.view.log.play
+        lines = [totals_caption(state.sides) or "No discs yet"]
+        if state.waiting_for:
+            lines.append(f"Waiting for {state.waiting_for}")
+        elif state.shot:
+            lines.append(state.shot.caption)
         if watcher.calibration is None:
             return bgr
-        shown = lines, id(watcher.position), id(watcher.calibration), bgr.shape
+        shown = lines, play.board, id(watcher.calibration), bgr.shape
         if shown != self._drawn:
             self._drawn = shown
             marks = Marks(watcher.calibration.camera, (bgr.shape[1], bgr.shape[0]))
-            marks.rings(watcher.position, 1)
-            if not state["waiting_for"]:
-                _draw_rest(marks, session, state["to_lift"])
+            marks.rings(play.board, 1)
+            if not state.waiting_for:
+                _draw_rest(marks, play, state.to_lift)
             _caption(marks.draw, lines, len(bgr) * SMOOTHING // 26)
             rgba = np.asarray(marks.finished())
             self._layer, self._cover = rgba[..., 2::-1].copy(), rgba[..., 3] / np.float32(255)
@@ -72,9 +73,9 @@ class Recording:
             self._writer.release()
 
 
-def _draw_rest(marks: Marks, session: Session, to_lift: list[int]) -> None:
-    play, position = session.engine.play, session.engine.watcher.position
-    for path in play.last_shot.record.paths if play.last_shot and play.terms.referee else ():
+def _draw_rest(marks: Marks, play: Play, to_lift: list[int]) -> None:
+    position = play.board
+    for path in play.last_shot.record.paths if play.last_shot and play.settings.referee else ():
         if len(path.points_mm) > 1:
             marks.line(marks.camera.to_pixels(np.array(path.points_mm), 5), ALERT, 1.5)
     marks.discs(position)

@@ -1,180 +1,272 @@
-"""One run of `watch`: the engine, the game it books into, and what people tell it."""
+"""One camera at one board: what it sees and what people say go into the log of a round."""
 
 import threading
-from collections import deque
-from collections.abc import Callable, Iterable
-from dataclasses import replace
-from typing import Any
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from crokinole.games.photo_round import evidence_of, round_of
-from crokinole.games.records import Game
+from crokinole.games import booking
+from crokinole.games.records import Game, Place
 from crokinole.games.store import Store
-from crokinole.live.engine import Engine, event_json, sides_json
+from crokinole.live.reports import LiveState
+from crokinole.live.scorekeeper import Scorekeeper
 from crokinole.live.sources import Frame
+from crokinole.live.view import View
 from crokinole.photo import Photo
 from crokinole.result import Result
 from scoring.colors import side_meant
 from scoring.errors import CrokinoleError, InputError
-from scoring.events import ChangeTwenties, EndRound, Event, Overrule, RoundEvent
-from scoring.play import to_lift
-from scoring.position import Correction, Status
-from scoring.turns import next_to_shoot
+from scoring.events import (
+    ChangeTwenties,
+    Corrected,
+    EndRound,
+    Event,
+    Happening,
+    NewSettings,
+    Overrule,
+    RoundEvent,
+    RoundSettings,
+    Said,
+    Seen,
+    Tick,
+    UndoEvent,
+)
+from scoring.play import Play
+from scoring.position import Correction, Position
+from scoring.round_log import RoundLog
+from scoring.rules import Call, Rules, usual_discs
+from scoring.shots import House
+from vision.live.watcher import Watcher
 
-UNDO_DEPTH = 50
-AIMING = ("cropped", "glare", "fit")  # the doubts that moving the camera would settle
+REFRESH_S = 0.5  # between looks at the games file while nothing happens on the board
+RETRY_S = 10.0
+
+
+class StaleUndoError(CrokinoleError):
+    """Undo would now do something other than what was shown."""
+
+
+@dataclass(frozen=True)
+class WatchOptions:
+    """A game brings its own rules, discs and colours; these are for play without one."""
+
+    rules: Rules = Rules.CLASSIC
+    discs: int | None = None
+    colors: tuple[str, ...] | None = None
+    overhang_mm: float | None = None
+    foul: frozenset[Call] = frozenset()
+    allow: frozenset[Call] = frozenset()
+    referee: bool = True
+
+    def settings(self, game: Game | None) -> RoundSettings:
+        rules = game.setup.rules if game else self.rules
+        discs = game.setup.discs if game else self.discs
+        return RoundSettings(
+            rules=rules,
+            house=House.of(rules, foul=self.foul, allow=self.allow),
+            discs=discs or usual_discs(rules, len(self.colors or ())),
+            doubles=bool(game and len(game.setup.players) > len(game.setup.colors)),
+            referee=self.referee,
+            game_id=game.id if game else None,
+        )
 
 
 class Session:
-    """Safe to use from the frame loop and from the page's threads at once."""
+    """Frames come from one thread, and people from any. Reading the state waits for neither.
+
+    Rounds go to the game at `place`; with none, they are only announced.
+    """
 
     def __init__(
         self,
-        engine: Engine,
-        announce: Callable[[Event], None],
-        game: Game | None = None,
-        *,
-        follow_newest: bool = False,
+        options: WatchOptions = WatchOptions(),
+        announce: Callable[[Event], None] = lambda event: None,
+        place: Place | None = None,
+        video_digest: str | None = None,
     ) -> None:
-        self.engine, self.game, self._announce = engine, game, announce
+        self.options, self._announce = options, announce
+        self.keeper = Scorekeeper(Store(), place, video_digest)
         self.frame: Frame | None = None
+        self.time_s = 0.0
         self.interruption: str | None = None  # what is waited for while no frames come
-        self.last_round: RoundEvent | None = None
-        self.notice = ""  # what became of the last round
-        self.unbooked = 0
-        self.pinned_game_id = game.id if game and not follow_newest else None
-        self._store = Store()
         self._counted_in: Result | None = None  # the rest that the running score was read from
-        self._undo: deque[Callable[[], None]] = deque(maxlen=UNDO_DEPTH)
-        self._lock = threading.RLock()
+        self._commands = 0
+        self._refreshed_at_s = self._retried_at_s = time.monotonic()
+        self._lock = threading.Lock()
+        self.keeper.refresh()
+        self._log = RoundLog(Play())
+        self._watch_for(self._colors_wanted())
+        self._publish()
 
     def see(self, frame: Frame) -> None:
+        self.frame, self.interruption = frame, None
+        self.tell(self.watcher.see(frame.bgr, frame.time_s), frame.time_s)
+
+    def tell(self, happenings: Sequence[Seen], time_s: float) -> None:
+        """Take in what the camera saw. With nothing, only catch up with the games file."""
         with self._lock:
-            self.frame, self.interruption = frame, None
-            self._handle(self.engine.see(frame.bgr, frame.time_s))
-            play, watcher = self.engine.play, self.engine.watcher
-            if play.final is None and play.counted is watcher.position:
-                self._counted_in = self._result(watcher.rest_frame)
+            self.time_s = time_s
+            is_news = not all(isinstance(happening, Tick) for happening in happenings)
+            if is_news or time.monotonic() - self._refreshed_at_s > REFRESH_S:
+                self._refresh()
+            self._apply(happenings)
+            play = self._log.play
+            if not (play.over or play.final) and play.counted.discs == play.board.discs:
+                self._counted_in = self._result(self.watcher.rest_frame, play.counted)
+            if not play.begun and self._colors != self._colors_wanted():
+                self._watch_for(self._colors_wanted())
+            self._publish()
 
     def finish(self) -> None:
-        with self._lock:
-            self._handle(self.engine.finish())
+        """The frames have ended. A round whose discs are all shot ends with them."""
+        with self._command():
+            self._apply([EndRound()] if self._log.play.used_up else [])
+            self.keeper.retry()
+
+    def book_at(self, place: Place) -> None:
+        """Book rounds there, starting with the one on the board unless a game has it already."""
+        with self._command():
+            self.keeper.place = place
+            self.keeper.refresh()
+            ended = self._view().on_the_board
+            at_once = not (ended and ended.game)
+            self._apply([NewSettings(self.options.settings(self.keeper.game), at_once)])
 
     def change_twenties(self, color: str, by: int) -> None:
-        with self._lock:
-            color = side_meant(color, self.engine.play.position.colors)
-            if by > 0 or color in self.engine.play.twenties:
-                self._handle(self.engine.apply([ChangeTwenties(color, by)]))
-                self._undo.append(
-                    lambda: self._handle(self.engine.apply([ChangeTwenties(color, -by)]))
+        with self._command():
+            view = self._view()
+            color = side_meant(color, [side.color for side in view.sides])
+            ended = view.on_the_board
+            if ended and ended.game and ended.stored and not ended.follows_the_camera:
+                game, stored = ended.game, ended.stored
+                counts = list(stored.played.twenties)
+                side = game.setup.colors.index(color)
+                counts[side] = max(counts[side] + by, 0)
+                booking.correct(
+                    self.keeper.store,
+                    game.id,
+                    stored.id,
+                    totals=stored.played.with_twenties(counts).totals,
+                    twenties={side: counts[side]},
+                    revision=game.revision,
                 )
+            else:
+                self._say(ChangeTwenties(color, by))
 
     def correct(self, correction: Correction) -> None:
-        with self._lock:
-            before = self.engine.watcher.position
-            self._handle(self.engine.correct(before.corrected(correction)))
-            after = self.engine.watcher.position
-
-            def take_back() -> None:
-                if self.engine.watcher.position is after:
-                    self._handle(self.engine.correct(before))
-
-            self._undo.append(take_back)
+        with self._command():
+            self._say(Corrected(correction))
 
     def overrule(self, *, foul: bool) -> None:
-        with self._lock:
-            self._handle(self.engine.apply([Overrule(foul)]))
+        with self._command():
+            self._say(Overrule(foul))
 
     def end_round(self) -> None:
-        with self._lock:
-            self._handle(self.engine.apply([EndRound()]))
+        with self._command():
+            self._apply([EndRound()])
 
-    def undo(self) -> None:
-        """Take back the last thing that a person did, or the last round."""
-        with self._lock:
-            if not self._undo:
+    def undo(self, step: str | None = None) -> None:
+        """Do what the state's `undo` says. Given its `step`, do that or nothing."""
+        with self._command():
+            view = self._view()
+            offer, said, last = view.undo, view.droppable, view.last
+            if step is not None and (offer is None or offer.step != step):
+                raise StaleUndoError("Nothing was undone, for things have moved on. Look again.")
+            if offer is None:
                 raise InputError("There is nothing to undo.")
-            self._undo.pop()()
+            if not said and last and last.game and last.stored:
+                booking.take_back(self.keeper.store, last.game.id, last.stored.id)
+            self._announce(UndoEvent(self.time_s, offer.label))
+            if said:
+                self._take(*self._log.without(said, self.time_s))
+            elif view.reopens:
+                self.keeper.unsaved.pop(self._log.play.number, None)
+                self._take(*self._log.reopened(self.time_s))
 
-    def _handle(self, events: Iterable[Event]) -> None:
-        for event in events:
-            if isinstance(event, RoundEvent):
-                self._close_round(event)
-            self._announce(event)
+    def redo(self) -> None:
+        """Bring back the last round that was watched, after it was taken back."""
+        with self._command():
+            last = self.keeper.last
+            if not (last and last.game and last.redoable):
+                raise InputError("There is nothing to redo.")
+            booking.redo(self.keeper.store, last.game.id, revision=last.game.revision)
 
-    def _close_round(self, event: RoundEvent) -> None:
-        self.last_round, self.notice = event, ""
-        round_id = self._book(event, self.game) if self.game else None
-
-        def take_back() -> None:
-            if self.game:
-                game = self._store.game(self.game.id)
-                for stored in (*game.rounds, *game.held):
-                    if stored.id == round_id:
-                        self.game = self._store.remove(game, stored)
-            self.engine.play = replace(self.engine.play, over=False, reopened=self.engine.play.over)
-            self.last_round, self.notice = None, "The last round was taken back."
-
-        self._undo.clear()
-        self._undo.append(take_back)
-
-    def _book(self, event: RoundEvent, game: Game) -> int | None:
-        result = replace(self._counted_in or Result(""), position=event.position)
-        held_for = event.position.message if event.status is Status.REVIEW else None
-        try:
-            newest = self._store.game(self.pinned_game_id)
-            game = newest if newest.setup.colors == game.setup.colors else game
-            evidence = evidence_of(result) if result.scored else None
-            self.game = self._store.book(
-                game.id, round_of(result), evidence, held_for=held_for, again=True
-            )
-        except CrokinoleError as error:
-            self.notice, self.unbooked = f"The round was not booked. {error}", self.unbooked + 1
-            return None
-        self.notice = (
-            "The round is held until you confirm it, on the page or with `crokinole game confirm`."
-            if held_for
-            else f"Booked as round {len(self.game.rounds)} of game {game.id}."
-        )
-        return max(stored.id for stored in (*self.game.rounds, *self.game.held))
-
-    def _result(self, bgr: np.ndarray | None) -> Result | None:
-        watcher = self.engine.watcher
-        if bgr is None or watcher.calibration is None:
-            return None
-        return Result(
-            "", watcher.position, Photo(bgr, (bgr.shape[1], bgr.shape[0])), watcher.calibration
-        )
+    def state(self, game: Game | None = None) -> LiveState:
+        """`game` has just been read to be shown beside it. The state is then as fresh as that."""
+        view = self.view
+        ended = view.on_the_board
+        if game and ended and ended.game and ended.game.id != game.id:
+            game = self.keeper.store.find(Place(ended.game.id))
+        view = view.knowing(game) if game else view
+        return view.state(self.time_s, self.interruption or self.watcher.waiting_for)
 
     def result(self) -> Result | None:
-        """The newest frame, with the discs as they last stood still."""
-        with self._lock:
-            return self._result(self.frame.bgr if self.frame else None)
+        """The newest frame, with the discs as they count."""
+        return self._result(self.frame.bgr if self.frame else None, self.view.log.play.shown)
 
-    def state(self) -> dict[str, Any]:
-        """All that a scoreboard shows."""
+    @contextmanager
+    def _command(self) -> Iterator[None]:
         with self._lock:
-            play, watcher = self.engine.play, self.engine.watcher
-            referee, sides = play.terms.referee, play.position.sides
-            shot = play.last_shot if referee else None
-            return {
-                "time_s": self.engine.time_s,
-                "waiting_for": self.interruption or watcher.waiting_for,
-                "aiming": [d.message for d in watcher.position.doubts if d.kind in AIMING],
-                "sides": [
-                    side | {"discs_left": play.discs_left(side["color"]) if referee else None}
-                    for side in sides_json(sides)
-                ],
-                "turn": next_to_shoot(play.shots, [side.color for side in sides])
-                if referee and not (play.used_up or play.over)
-                else None,
-                "over": play.over,
-                "shot": shot and event_json(shot),
-                "to_lift": [disc.id for disc in to_lift(play, play.board)] if referee else [],
-                "fouled_twenties": list(play.fouled_twenties),
-                "round": self.last_round and event_json(self.last_round),
-                "notice": self.notice,
-                "can_undo": bool(self._undo),
-                "tournament": not play.terms.house.any_return_is_out,
-            }
+            self._refresh()
+            try:
+                yield
+                self._commands += 1
+                self._refresh()
+            finally:
+                self._publish()
+
+    def _say(self, said: Said) -> None:
+        ended = self._view().on_the_board
+        if ended and not ended.follows_the_camera:
+            advice = "Correct it in the game." if ended.stored else "Redo it, or clear the board."
+            raise InputError(f"This round no longer follows the camera. {ended.notice} {advice}")
+        self._apply([said])
+
+    def _apply(self, happenings: Iterable[Happening]) -> None:
+        for happening in happenings:
+            self._take(*self._log.after(happening, self.time_s))
+
+    def _take(self, log: RoundLog, events: list[Event]) -> None:
+        self._log = log
+        for event in events:
+            if isinstance(event, RoundEvent):
+                self.keeper.keep(event, self._counted_in)
+            self._announce(event)
+
+    def _refresh(self) -> None:
+        keeper, self._refreshed_at_s = self.keeper, time.monotonic()
+        if self._refreshed_at_s - self._retried_at_s > RETRY_S:
+            keeper.retry()
+            self._retried_at_s = time.monotonic()
+        keeper.refresh()
+        if (settings := self.options.settings(keeper.game)) != self._log.play.next_settings:
+            self._apply([NewSettings(settings)])
+        play, last = self._log.play, keeper.last
+        if last and last.stored and last.event.number == play.number and not play.over:
+            self._apply([EndRound()])  # it was reopened, and has been redone
+
+    def _colors_wanted(self) -> tuple[str, ...] | None:
+        return self.keeper.game.setup.colors if self.keeper.game else self.options.colors
+
+    def _watch_for(self, colors: tuple[str, ...] | None) -> None:
+        """Between rounds, start afresh with these sides."""
+        self._colors, self.watcher = colors, Watcher(colors, self.options.overhang_mm)
+        settings, number = self.options.settings(self.keeper.game), self._log.play.number
+        opening = Play.opening(settings, self.watcher.position, number)
+        self._log = replace(self._log, play=opening, entries=())
+
+    def _view(self) -> View:
+        keeper = self.keeper
+        return View(self._log, keeper.place, keeper.game, keeper.last, self._commands)
+
+    def _publish(self) -> None:
+        self.view = self._view()
+
+    def _result(self, bgr: np.ndarray | None, position: Position) -> Result | None:
+        calibration = self.watcher.calibration
+        if bgr is None or calibration is None:
+            return None
+        return Result("", position, Photo(bgr, (bgr.shape[1], bgr.shape[0])), calibration)

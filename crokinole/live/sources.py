@@ -1,5 +1,7 @@
 """Frames with their times, from a video file, a camera or a network stream."""
 
+import hashlib
+import os
 import re
 import sys
 import threading
@@ -22,6 +24,7 @@ RECONNECT_S = 1.0
 BACKLOG_S = 0.4  # frames wait at most this long while a rest is measured; older ones are dropped
 MAX_WAITING_FRAMES = 24
 CAMERAS_TRIED = 8
+DIGEST_SAMPLES, SAMPLE_BYTES = 16, 2**18
 STREAM_SCHEMES = ("rtsp", "rtsps", "http", "https")
 CAMERA_ADVICE = (
     "Check that it is plugged in, that no other program is using it, and that this terminal has "
@@ -51,6 +54,22 @@ def display_name(source: str) -> str:
     if "@" in rest.partition("?")[2]:
         return "the stream"
     return f"{scheme}://{re.split('[/?#]', rest.rpartition('@')[2])[0]}"
+
+
+def video_digest(source: str) -> str | None:
+    """Tells one video file from another by its size and a few samples. None for what is live."""
+    if not os.path.isfile(source):  # noqa: PTH113
+        return None
+    try:
+        with Path(source).open("rb") as file:
+            size_bytes = file.seek(0, os.SEEK_END)
+            digest = hashlib.sha256(str(size_bytes).encode())
+            for sample in range(DIGEST_SAMPLES):
+                file.seek(size_bytes * sample // DIGEST_SAMPLES)
+                digest.update(file.read(SAMPLE_BYTES))
+    except OSError:  # `Source` says what is wrong with it
+        return None
+    return digest.hexdigest()
 
 
 def open_camera(index: int) -> cv2.VideoCapture:

@@ -5,8 +5,10 @@ import os
 import secrets
 import tempfile
 from pathlib import Path
+from urllib.parse import urlencode
 
 from crokinole.files import home
+from crokinole.games.records import Place
 from scoring.errors import CrokinoleError
 
 KEY_FILE = "access.json"
@@ -31,6 +33,15 @@ def load_key(*, reset: bool = False) -> str:
     raise CrokinoleError(
         f"{path} is damaged, or too new. `crokinole serve --reset-key` replaces it."
     )
+
+
+def address_of(path: str, place: Place | None, key: str | None = None) -> str:
+    """The address of a page that stays at `place`, and with a key opens on any device."""
+    given: dict[str, object] = {"key": key}
+    if place:
+        given |= {"table": place.table} if place.game_id is None else {"game": place.game_id}
+    query = urlencode({name: value for name, value in given.items() if value is not None})
+    return f"{path}?{query}" if query else path
 
 
 def _same(offered: str, secret: str) -> bool:

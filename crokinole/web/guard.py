@@ -8,10 +8,11 @@ from string import Template
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from crokinole.web.access import Access
+from crokinole.web.refusals import refusal
 
 MAX_UPLOAD_BYTES = 100_000_000  # a 200-megapixel JPEG has about 60 million
 MAX_BODY_BYTES = 200_000
@@ -27,10 +28,6 @@ SAFETY_HEADERS = {
     "cache-control": "no-cache",
 }
 _PAIRING_PAGE = Template(Path(__file__).with_name("pair.html").read_text(encoding="utf-8"))
-
-
-def refusal(status: int, message: str) -> JSONResponse:
-    return JSONResponse({"message": message}, status)
 
 
 class Guard:
@@ -103,7 +100,8 @@ class Guard:
         except Exception:  # whatever is no small, well-formed form holds no code
             typed = ""
         if self.access.pair(str(typed)):
-            return RedirectResponse(request.scope["path"], 303), True
+            asked_for = f"{request.url.path}?{request.url.query}".rstrip("?")
+            return RedirectResponse(asked_for, 303), True
         if self.access.tries_left:
             trouble = f"That is not the code. Tries left: {self.access.tries_left}."
             return self._ask_for_key(request, trouble), False

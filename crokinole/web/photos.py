@@ -4,7 +4,8 @@ import secrets
 from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Annotated, Any
+from functools import partial
+from typing import Annotated
 
 from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, Form, HTTPException, Response, UploadFile
@@ -13,14 +14,17 @@ from pydantic import BaseModel, Field
 
 from crokinole import samples
 from crokinole.drawing import to_jpeg
+from crokinole.games.photo_round import score_for
+from crokinole.games.records import Place
 from crokinole.games.store import Store
 from crokinole.pipeline import score
 from crokinole.result import Result
 from crokinole.typed import parse_colors, parse_overhang, parse_points, parse_twenties
-from crokinole.web.scene import Change, scene
+from crokinole.web.routing import api_router
+from crokinole.web.scene import Change, Scene, scene
 
 SCORED_AT_ONCE = 2  # other uploads wait their turn on disk
-PHOTOS_KEPT = 8
+PHOTOS_KEPT = 16  # two for each of a club's boards
 MAX_CORRECTIONS = 500
 Text = Annotated[str | None, Form()]
 
@@ -31,6 +35,10 @@ class Review(BaseModel):
     photo: str
     corrections: list[Change] = Field(default=[], max_length=MAX_CORRECTIONS)
     twenties: dict[str, int] = {}
+
+
+class PhotoScene(Scene):
+    photo: str
 
 
 class Photos:
@@ -56,40 +64,39 @@ class Photos:
 
 
 def photo_routes(photos: Photos, store: Store) -> APIRouter:
-    router = APIRouter(prefix="/api")
+    router = api_router()
     turns = CapacityLimiter(SCORED_AT_ONCE)
 
-    async def in_turn(photo: UploadFile, then: Callable[[Result], Any], **settings: Any) -> Any:
-        def work() -> Any:
-            return then(replace(score(photo.file.read(), **settings), source=photo.filename or ""))
-
-        return await to_thread.run_sync(work, limiter=turns)
+    async def in_turn(photo: UploadFile, scorer: Callable[[bytes], Result]) -> Result:
+        result = await to_thread.run_sync(lambda: scorer(photo.file.read()), limiter=turns)
+        return replace(result, source=photo.filename or "")
 
     @router.post("/score")
     async def score_photo(
         photo: UploadFile, colors: Text = None, twenties: Text = None, overhang: Text = None
     ) -> Response:
-        return await in_turn(
-            photo,
-            lambda result: JSONResponse(result.as_dict(), 200 if result.scored else 422),
+        scorer = partial(
+            score,
             colors=parse_colors(colors),
             twenties=parse_twenties([twenties] if twenties else None),
             overhang_mm=parse_overhang(overhang),
         )
+        result = await in_turn(photo, scorer)
+        return JSONResponse(result.as_dict(), 200 if result.scored else 422)
 
     @router.post("/photos")
     async def keep_photo(
         photo: UploadFile, game: Annotated[int | None, Form()] = None, points: Text = None
-    ) -> Any:
-        settings: dict[str, Any] = {"points": parse_points(points)}
+    ) -> PhotoScene:
+        scorer: Callable[..., Result] = score
         if game is not None:
-            setup = (await to_thread.run_sync(store.game, game)).setup
-            settings |= {"colors": setup.colors, "discs_a_side": setup.discs}
-        return await in_turn(photo, lambda r: scene(r) | {"photo": photos.keep(r)}, **settings)
+            scorer = partial(score_for, await to_thread.run_sync(store.game, Place(game)))
+        result = await in_turn(photo, partial(scorer, points=parse_points(points)))
+        return PhotoScene(**dict(scene(result)), photo=photos.keep(result))
 
     @router.post("/review")
-    def review_photo(review: Review) -> dict[str, Any]:
-        return scene(photos.reviewed(review)) | {"photo": review.photo}
+    def review_photo(review: Review) -> PhotoScene:
+        return PhotoScene(**dict(scene(photos.reviewed(review))), photo=review.photo)
 
     @router.get("/photos/{name}")
     def picture(name: str) -> Response:

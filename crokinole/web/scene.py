@@ -1,6 +1,5 @@
 """A result as the page draws it, and the page's corrections as the rules take them."""
 
-from dataclasses import asdict
 from typing import Annotated, Any
 
 import numpy as np
@@ -8,12 +7,57 @@ from pydantic import BaseModel, Field
 
 from calibration.camera import unit_circle
 from crokinole.drawing import close_up_mm
+from crokinole.live.reports import SideScore
 from crokinole.result import Result
-from scoring.position import Action, Correction
+from scoring.position import Action, Choice, Correction, Point, Status
 from vision.shape import DiscShape
 
 Coordinate = Annotated[float, Field(ge=-1e6, le=1e6)]
 Pair = tuple[Coordinate, Coordinate]
+Line = list[list[float]]  # pixels
+
+
+class DiscReply(BaseModel):
+    id: int
+    color: str
+    pixel: Point
+    xy_mm: Point
+    value: int
+    margin_mm: float | None
+    margin_error_mm: float | None
+    close_call: bool
+    outline: Line
+    in_hole: bool
+
+
+class DoubtReply(BaseModel):
+    kind: str
+    message: str
+    pixel: Point | None
+    disc: int | None
+    remark: bool
+    gap_mm: float | None
+    choices: list[Choice]
+    around: Line | None = None
+    footprint: Line | None = None
+
+
+class Scene(BaseModel):
+    """What `score --json` prints, with shapes to draw and each doubt's choices."""
+
+    source: str
+    status: Status
+    message: str
+    sides: list[SideScore]
+    winner: str | None
+    difference: int
+    discs: list[DiscReply]
+    doubts: list[DoubtReply]
+    size: tuple[int, int] | None
+    verdict: str
+    set_aside: dict[str, int] = {}
+    rings: list[Line] | None = None
+    frame: Line | None = None
 
 
 class Change(BaseModel):
@@ -34,17 +78,16 @@ class Change(BaseModel):
         return Correction(self.action, self.disc, self.color, self.value, xy_mm, self.doubt)
 
 
-def pixels_of(result: Result, xy_mm: Any, z_mm: float = 0.0) -> list[list[float]]:
+def pixels_of(result: Result, xy_mm: Any, z_mm: float = 0.0) -> Line:
     photo, calibration = result.board()
     points = calibration.camera.to_pixels(np.reshape(xy_mm, (-1, 2)), z_mm)
     return photo.to_full(points).round(1).tolist()
 
 
-def scene(result: Result) -> dict[str, Any]:
-    """`result.as_dict()`, with shapes to draw, in the photo's pixels, and each doubt's choices."""
-    record: dict[str, Any] = result.as_dict() | {"size": result.photo and result.photo.full_size_wh}
+def scene(result: Result) -> Scene:
+    record: dict[str, Any] = result.as_dict() | {"verdict": result.verdict}
     if not result.scored:
-        return record
+        return Scene(**record, size=result.photo.full_size_wh if result.photo else None)
     (photo, calibration), position = result.board(), result.position
     shape, circle = DiscShape(position.disc_radius_mm), unit_circle(72)
     for entry, disc in zip(record["discs"], position.discs):
@@ -52,16 +95,17 @@ def scene(result: Result) -> dict[str, Any]:
         entry["outline"] = photo.to_full(outline).round(1).tolist()
         entry["in_hole"] = disc.in_hole
     for entry, doubt in zip(record["doubts"], position.doubts):
-        entry |= {"gap_mm": doubt.gap_mm, "choices": [asdict(choice) for choice in doubt.choices]}
+        entry |= {"gap_mm": doubt.gap_mm, "choices": doubt.choices}
         if doubt.xy_mm:
             entry["around"] = pixels_of(result, doubt.xy_mm + circle[::6] * close_up_mm(doubt))
             entry["footprint"] = pixels_of(
                 result, doubt.xy_mm + circle * position.touching_radius_mm
             )
     edges_mm = np.subtract(position.rings.radii_mm, position.rings.line_width_mm / 2)
-    return record | {
-        "verdict": result.verdict,
-        "set_aside": dict(position.set_aside),
-        "rings": [pixels_of(result, unit_circle(180) * radius) for radius in edges_mm],
-        "frame": pixels_of(result, circle[::3] * edges_mm[2] * 1.16),
-    }
+    return Scene(
+        **record,
+        size=photo.full_size_wh,
+        set_aside=dict(position.set_aside),
+        rings=[pixels_of(result, unit_circle(180) * radius) for radius in edges_mm],
+        frame=pixels_of(result, circle[::3] * edges_mm[2] * 1.16),
+    )

@@ -1,6 +1,7 @@
 """Runs the app on a socket, in a thread."""
 
 import errno
+import logging
 import socket
 import threading
 from collections.abc import Iterator
@@ -17,7 +18,7 @@ DEFAULT_PORT = 8420
 def listen(port: int | None, *, lan: bool, any_free: bool = False) -> socket.socket:
     chosen = DEFAULT_PORT if port is None else port
     try:
-        return socket.create_server(("0.0.0.0" if lan else "127.0.0.1", chosen))
+        listener = socket.create_server(("0.0.0.0" if lan else "127.0.0.1", chosen))
     except OSError as error:
         if port is None and any_free:
             return listen(0, lan=lan)
@@ -25,6 +26,9 @@ def listen(port: int | None, *, lan: bool, any_free: bool = False) -> socket.soc
         raise CrokinoleError(
             f"Port {chosen} {cause}. Is the page already running? Choose another with --port."
         ) from None
+    # Connections inherit this. Without it, each reply's body waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def lan_address() -> str:
@@ -49,5 +53,7 @@ def running(app: ASGIApp, listener: socket.socket) -> Iterator[None]:
     try:
         yield
     finally:
+        # A request that is still open is cancelled, which uvicorn reports with a traceback.
+        logging.getLogger("uvicorn.error").setLevel(logging.CRITICAL)
         server.should_exit = True
         thread.join(5)

@@ -42,6 +42,7 @@ def test_a_game_from_start_to_rematch(game):
     assert game("stats", "--json").lines[0] == {
         **{"name": "Ann", "games": 1, "wins": 1, "rounds": 2},
         **{"points_per_round": 75, "twenties_per_round": 1},
+        **{"draws": 0, "match_points": 4, "twenties": 2, "rank": 1},
     }
     rematch = game("rematch", "--json").json
     assert (rematch["id"], rematch["next_starter"], rematch["rounds"]) == (2, "Ann", [])
@@ -62,6 +63,26 @@ def test_a_game_from_start_to_rematch(game):
         ["undo"],
         ["edit", "1", "--totals", "5,5"],
         ["confirm"],
+        ["redo"],
+        ["round", "--totals", "20,0", "--twenties", "Cy=1"],
+        ["round", "--totals", "40,0", "--twenties", "Ann=1,blue=1"],
+        ["round", PLAIN, "missing.jpg"],
+        ["round", PLAIN, PLAIN, "--twenties", "Ann=1"],
+        ["round", *[PLAIN] * 51],
+        ["show", "--game", "1", "--table", "1"],
+        ["show", "--table", "2"],
+        ["new", "--players", "Ann,Bob", "--table", "\u200b"],
+        ["new", "--players", "Ann,Bob", "--head-start", "Ann=lots"],
+        ["colors", "red,blue,green"],
+        ["colors", "red,crimson"],
+        ["delete"],
+        ["rename", "Ann", "bob"],
+        ["rename", "Cy", "Di"],
+        ["rename", "Ann", "\u200b"],
+        ["list", "--since", "03/04/2026"],
+        ["list", "--player", "\udcff"],
+        ["export", "--all", "--game", "1"],
+        ["export", "--since", "2026"],
     ],
 )
 def test_bad_input_changes_nothing_and_says_why(game, home, arguments):
@@ -135,3 +156,100 @@ def test_eight_commands_at_once_all_land(spawn, cli):
         8,
         list(range(0, 40, 5)),
     )
+
+
+@pytest.mark.parametrize("who", ["black", "Bob", "BOB", "dark"])
+def test_a_photos_total_follows_its_twenties_and_a_typed_one_stays(game, who):
+    game("round", PLAIN)
+    assert "65-30 is now 65-70" in game("edit", "1", "--twenties", f"{who}=2").err
+    game("edit", "1", "--twenties", f"{who}=1")
+    assert booked(game) == [[65, 50]]
+    game("edit", "1", "--totals", "65,55")
+    assert "stay at 65-55" in game("edit", "1", "--twenties", f"{who}=2").err
+    (played,) = game("show", "--json").json["rounds"]
+    assert (played["totals"], played["twenties"]) == ([65, 55], [0, 2])
+
+
+def test_a_total_that_needs_twenties_is_booked_with_a_word(game):
+    assert "fewer than 2 x 20" in game("round", "--totals", "190,150").err
+    assert not game("round", "--totals", "190,150", "--twenties", "ann=2").err
+
+
+def test_several_photos_are_booked_in_order_and_not_twice(game, tmp_path, monkeypatch):
+    cv2.imwrite(str(tmp_path / "2.png"), picture("overhead")[:, ::-1])
+    monkeypatch.setattr(game_round, "can_ask", lambda: True)
+    monkeypatch.setattr("sys.stdin", io.StringIO("0\n1\n0\n2\n"))
+    asked = game("round", PLAIN, tmp_path / "2.png").err
+    assert asked.index("Round 1") < asked.index("20s set aside") < asked.index("Round 2")
+    monkeypatch.setattr(game_round, "can_ask", lambda: False)
+    assert "same photo" in game("round", PLAIN, tmp_path / "2.png").err
+    assert booked(game) == [[65, 50], [65, 70]]
+
+
+def test_photos_past_the_end_of_the_game_are_named(game):
+    game("round", "--totals", "70,0")
+    done = game("round", PLAIN, PLAIN, "--again")
+    assert (done.code, f"1 booked, but not {PLAIN}" in done.err) == (1, True)
+    assert booked(game) == [[70, 0], [65, 30]]
+
+
+def test_undo_can_be_redone_until_another_round_is_booked(game):
+    for totals in ("10,0", "20,0"):
+        game("round", "--totals", totals)
+    for command in ("undo", "undo", "redo", "redo"):
+        assert game(command).code == 0
+    assert booked(game) == [[10, 0], [20, 0]]
+    game("undo")
+    game("round", "--totals", "25,0")
+    assert (game("redo").code, booked(game)) == (2, [[10, 0], [25, 0]])
+
+
+def test_commands_stay_with_the_first_table_unless_another_is_named(game):
+    game("new", "--players", "Cy,Di", "--table", "Table Porch")
+    game("round", "--totals", "10,0")
+    game("round", "--totals", "0,100", "--table", "porch")
+    assert game("rematch", "--table", "PORCH", "--json").json["table"] == "Porch"
+    assert booked(game) == [[10, 0]]
+    assert [(g["id"], g["table"]) for g in game("tables", "--json").lines] == [
+        (1, "1"),
+        (3, "Porch"),
+    ]
+
+
+def test_one_board_never_meets_the_word_table(game):
+    commands = "round --totals 5,0", "new --players C,D", "show", "list", "stats", "resume --game 1"
+    for command in commands:
+        done = game(*command.split())
+        assert (done.code, "table" in (done.out + done.err).lower()) == (0, False)
+
+
+def test_resume_abandon_recolor_and_delete(game):
+    game("round", "--totals", "10,0")
+    assert "resume --game 1" in game("new", "--players", "Cy,Di").err
+    assert game("abandon", "--game", "1", "--json").json["status"] == "abandoned"
+    assert "Resume it" in game("round", "--totals", "5,0", "--game", "1").err
+    assert {player["name"] for player in game("stats", "--json").lines} == {"Cy", "Di"}
+    game("resume", "--game", "1")
+    game("colors", "black,blue")
+    game("round", PLAIN)
+    assert booked(game) == [[10, 0], [30, 65]]
+    for number in (1, 2):
+        assert game("delete", "--game", number, "--yes").code == 0
+    assert game("new", "--players", "A,B", "--json").json["id"] == 3
+
+
+def test_a_head_start_is_kept_for_the_rematch_and_is_in_the_export(cli):
+    cli(
+        "game",
+        "new",
+        "--players",
+        "Mum,Player 2,Jo",
+        "--colors",
+        "red,blue",
+        "--head-start",
+        "player 2=40",
+    )
+    cli("game", "round", "--totals", "0,60")
+    rows = csv.DictReader(cli("game", "export").out.splitlines())
+    assert [(row["side"], row["score"]) for row in rows] == [("Mum", "0"), ("Player 2 & Jo", "100")]
+    assert [side["points"] for side in cli("game", "rematch", "--json").json["sides"]] == [0, 40]

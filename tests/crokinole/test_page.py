@@ -1,74 +1,24 @@
 """The page in a real headless Chromium, at the sizes of a phone and of a television."""
 
-import os
-import shutil
-
 import cv2
 import numpy as np
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from calibration.camera import unit_circle
-from crokinole import samples
+from calibration.find import calibrate
+from crokinole import pipeline, samples
+from crokinole.games import booking
+from crokinole.games.records import Place
 from crokinole.games.store import Store
-from crokinole.live.engine import Engine
 from crokinole.live.session import Session
 from crokinole.live.sources import Frame
-from scoring.game import Round, Rules, set_up
-from scoring.play import Terms
+from scoring.game import Round
+from scoring.position import Action, Correction
+from scoring.rules import Rules
+from tests.page import TELEVISION, expect_totals, send_photo, start_game, tap
 from tests.support import PLAIN, free_spot, picture, true_camera, with_close_call
 
-PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
-TELEVISION = {"viewport": {"width": 1920, "height": 1080}}
-BROWSERS = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
-OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = next(filter(None, map(shutil.which, BROWSERS)), None)
-    if path is None:
-        refuse = pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip
-        refuse("the page was not tested: install Chromium, or set CHROMIUM to its path")
-    expect.set_options(timeout=20_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=OFFLINE)
-
-
-@pytest.fixture
-def visit(browser):
-    contexts, errors = [], []
-
-    def open_page(url, size=PHONE):
-        contexts.append(browser.new_context(**size))
-        page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: errors.append(error))
-        page.goto(url)
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert not errors
-
-
-def start_game(**terms):
-    return Store().start(set_up(["Ann", "Bob"], first=0, **{"colors": ["blue", "black"]} | terms))
-
-
-def tap(page, name):
-    page.get_by_role("button", name=name, exact=True).first.click()
-
-
-def send_photo(page, path):
-    with page.expect_file_chooser() as chooser:
-        tap(page, "Photograph the board")
-    chooser.value.set_files(path)
-
-
-def expect_totals(page, *totals):
-    expect(page.locator(".side .total")).to_have_text(list(map(str, totals)))
 
 
 def on_screen(page, xy_mm):
@@ -113,6 +63,8 @@ def test_from_a_new_game_through_a_photo_to_the_television_and_back(serve, visit
     tap(phone, "Undo last")
     tap(phone, "Undo it")
     expect(tv.locator(".points")).to_have_text(["0", "0"])
+    tap(phone, "Redo the round of 50-70")
+    expect(tv.locator(".points")).to_have_text(["0", "20"])
 
 
 def test_each_kind_of_correction_even_across_a_restart(serve, visit):
@@ -156,7 +108,9 @@ def test_a_doubt_is_enlarged_and_settled_with_one_tap(serve, visit, tmp_path):
     expect_totals(page, 30, 65)
 
 
-def test_taps_show_where_a_board_without_lines_is(serve, visit, tmp_path):
+def test_taps_show_where_a_board_without_lines_is(serve, visit, tmp_path, monkeypatch):
+    # The search finds nothing, however good it may become.
+    monkeypatch.setattr(pipeline, "calibrate", lambda bgr, **_: calibrate(np.zeros_like(bgr)))
     bgr, lines = picture("overhead"), np.zeros(picture("overhead").shape[:2], np.uint8)
     for radius in (101.6, 203.2):
         ring = true_camera("overhead").to_pixels(unit_circle(360) * radius)
@@ -183,7 +137,9 @@ def test_typed_totals_errors_and_statistics(serve, visit):
             page.get_by_text("more than 12 discs" if total == "500" else "Ann won")
         ).to_be_visible()
     page.get_by_role("link", name="History").click()
-    expect(page.locator("tbody tr").first.locator("td")).to_have_text(["Ann", "1", "1", "100", "0"])
+    expect(page.locator("tbody tr").first.locator("td")).to_have_text(
+        ["1", "Ann", "2", "1\u20110\u20110", "0"]
+    )
     page.get_by_role("link", name="Ann v Bob").click()
     expect(page.get_by_role("button", name="Round 1: 100 to 0")).to_be_visible()
 
@@ -199,7 +155,7 @@ def test_a_television_pairs_hides_the_hammer_and_catches_up(serve, visit):
     expect(tv.locator(".chip")).to_have_text(["Starts", "Hammer"])
     site.stop()
     expect(tv.locator("#trouble")).to_be_visible()
-    Store().book(None, Round((5, 0), (0, 0)))
+    booking.book(Store(), 1, Round((5, 0), (0, 0)))
     site.start()
     expect(tv.locator(".points")).to_have_text(["2", "0"])
     overlay = visit(f"{site.url}/overlay?key=a-key", TELEVISION)
@@ -208,15 +164,15 @@ def test_a_television_pairs_hides_the_hammer_and_catches_up(serve, visit):
 
 
 def test_the_live_view_on_a_clip(serve, visit):
-    game = start_game(colors=["red", "black"], discs=4)
-    session = Session(Engine(Terms(discs=4), game.setup.colors), lambda event: None, game)
+    start_game(colors=["red", "black"], discs=4)
+    session = Session(place=Place())
     capture = cv2.VideoCapture(str(samples.CLIP))
 
     def play_until(time_s):
-        while session.engine.time_s < time_s:
+        while session.time_s < time_s:
             session.see(Frame(capture.read()[1], capture.get(cv2.CAP_PROP_POS_MSEC) / 1000))
 
-    site = serve(session=session)
+    site = serve(sessions=[session])
     play_until(17.3)  # black has just missed
     page = visit(f"{site.url}/#/live", TELEVISION)
     expect_totals(page, 35, 30)
@@ -231,7 +187,14 @@ def test_the_live_view_on_a_clip(serve, visit):
     tap(page, "red disc, 15")
     tap(page, "10")
     expect_totals(page, 30, 30)
-    play_until(20.5)  # the correction outlasts the lifting of the other disc
-    expect_totals(page, 30, 15)
+    tap(page, "Undo changing a disc's value")
+    expect_totals(page, 35, 30)
+    tap(page, "red disc, 15")
+    tap(page, "10")
+    expect_totals(page, 30, 30)
+    assert {session.watcher.position.value(disc) for disc in session.watcher.position.discs} == {15}
+    session.correct(Correction(Action.ADD, color="red", xy_mm=(170, 170)))
+    play_until(20.5)  # the corrections outlast the lifting of the other disc
+    expect_totals(page, 35, 15)
     play_until(40)
-    expect(page.locator(".points")).to_have_text(["0", "15"])
+    expect(page.locator(".points")).to_have_text(["0", "10"])

@@ -5,13 +5,16 @@ from pathlib import Path
 import pytest
 
 from benchmarks.kill_writer import kill_repeatedly
-from crokinole.games import database
+from crokinole.games import booking, database, seating
 from crokinole.games.database import StorageError
-from crokinole.games.records import Evidence
-from crokinole.games.store import ConflictError, Store
+from crokinole.games.errors import ConflictError
+from crokinole.games.records import Evidence, Place
+from crokinole.games.store import Store
 from scoring.game import Round, set_up
 
 VERSION_1 = Path(__file__).parent.parent / "data" / "games-v1.sqlite"
+VERSION_2 = VERSION_1.with_name("games-v2.sqlite")
+OLD_TABLES = ("games", "rounds", "evidence")
 ROUND = Round((60, 45), (1, 0))
 
 
@@ -27,7 +30,7 @@ def sql(path, statement):
 
 
 def assert_holds_the_version_1_game(store):
-    game = store.game(1)
+    game = store.game(Place(1))
     assert game.setup.players == ("Zo\u00eb", "O'Neil")
     assert [stored.played for stored in game.rounds] == [ROUND, Round((30, 65), (0, 0))]
     assert [stored.held_for for stored in game.held] == ["Was this practice?"]
@@ -37,7 +40,44 @@ def assert_holds_the_version_1_game(store):
 
 
 def test_a_version_1_file_opens_whole(store):
+    before = {table: sql(store.path, f"SELECT * FROM {table}") for table in OLD_TABLES}
     assert_holds_the_version_1_game(store)
+    assert sql(store.path, "PRAGMA user_version") == [(len(database.MIGRATIONS),)]
+    for table, rows in before.items():
+        assert [row[: len(rows[0])] for row in sql(store.path, f"SELECT * FROM {table}")] == rows
+    assert store.game().id == 1
+
+
+@pytest.mark.parametrize(
+    ("totals", "twenties", "from_discs"),
+    [([30, 65], [0, 0], True), ([50, 65], [1, 0], True), ([30, 70], [0, 0], False)],
+)
+def test_the_migration_tells_a_photos_totals_from_those_typed_over_it(
+    store, totals, twenties, from_discs
+):
+    sql(store.path, f"UPDATE rounds SET totals = '{totals}', twenties = '{twenties}' WHERE id = 2")
+    assert [stored.from_discs for stored in store.game().all_rounds] == [False, from_discs, False]
+
+
+def test_a_read_only_version_1_file_can_still_be_read(store, monkeypatch):
+    connect = sqlite3.connect
+
+    def read_only(target, *arguments, **options):
+        address = target if target == ":memory:" else f"{target.as_uri()}?mode=ro"
+        return connect(address, *arguments, uri=True, **options)
+
+    monkeypatch.setattr(sqlite3, "connect", read_only)
+    assert_holds_the_version_1_game(store)
+    assert store.path.read_bytes() == VERSION_1.read_bytes()
+
+
+def test_a_version_2_file_opens_whole(store):
+    store.path.write_bytes(VERSION_2.read_bytes())
+    assert_holds_the_version_1_game(store)
+    game = store.game(Place(table="porch"))
+    assert (game.id, game.table, game.title, game.abandoned) == (2, "Porch", "Ann v Bob & Cy", True)
+    assert (game.standing.points, game.taken_back[0].played.totals) == ((35, 0), (5, 10))
+    assert seating.start(store, set_up("AB", first=0)).id == 4  # game 3 was deleted
 
 
 def test_a_migration_runs_once_and_all_or_nothing(store, monkeypatch):
@@ -89,30 +129,33 @@ def test_a_file_that_cannot_take_a_round_is_explained_and_left_alone(
     harm(store.path, monkeypatch)
     before = store.path.read_bytes()
     with pytest.raises(StorageError, match=cause):
-        store.book(None, ROUND, Evidence([], bytes(200_000)))
+        booking.book(store, 1, ROUND, Evidence([], bytes(200_000)))
     assert store.path.read_bytes() == before
 
 
 def test_a_request_happens_once_and_a_stale_one_not_at_all(store):
     seen = store.game()
     for _ in range(2):
-        game = store.book(seen.id, ROUND, revision=seen.revision, request="tap")
+        game = booking.book(store, seen.id, ROUND, revision=seen.revision, request="tap")
     assert len(game.rounds) == len(seen.rounds) + 1
     for change in (
-        lambda: store.book(seen.id, ROUND, revision=seen.revision, request="other phone"),
-        lambda: store.undo(seen.id, revision=seen.revision),
-        lambda: store.rewrite(seen, seen.rounds[0], ROUND),
+        lambda: booking.book(store, seen.id, ROUND, revision=seen.revision, request="other phone"),
+        lambda: booking.take_back(store, seen.id, revision=seen.revision),
+        lambda: booking.correct(store, seen.id, 1, totals=(0, 0), revision=seen.revision),
+        lambda: booking.redo(store, seen.id, revision=seen.revision),
+        lambda: seating.abandon(store, seen.id, revision=seen.revision),
+        lambda: seating.delete(store, seen.id, revision=seen.revision),
     ):
         with pytest.raises(ConflictError):
             change()
 
 
 def test_reading_makes_no_file_and_the_first_write_does(home):
-    assert Store().games() == []
+    assert list(Store().games()) == []
     assert not home.exists()
-    assert Store().start(set_up("AB", first=0)).id == 1
+    assert seating.start(Store(), set_up("AB", first=0)).id == 1
 
 
 def test_a_killed_writer_loses_nothing_that_it_acknowledged(tmp_path):
-    acknowledged, _ = kill_repeatedly(tmp_path / "games.sqlite", kills=12)
-    assert acknowledged > 0
+    counts = kill_repeatedly(tmp_path, kills=12)  # which raises if anything is lost
+    assert counts["rounds acknowledged"] + counts["inside a write"] > 0

@@ -1,6 +1,15 @@
+from datetime import datetime
+
 import pytest
 
-from crokinole.typed import parse_colors, parse_overhang, parse_points, parse_totals, parse_twenties
+from crokinole.typed import (
+    parse_colors,
+    parse_overhang,
+    parse_period,
+    parse_points,
+    parse_totals,
+    parse_twenties,
+)
 from scoring.errors import InputError
 
 
@@ -41,8 +50,26 @@ def test_other_values():
         *((parse_totals, text) for text in ("", "60,,45", "sixty,45", "60.5,45", "9" * 5000)),
         *((parse_overhang, text) for text in ("nan", "-1", "16", "wide")),
         (parse_points, "1,2 3"),
+        *((parse_period, text) for text in ("3/4/2026", "2026-02-30", "soon", "0000", "9999")),
     ],
 )
 def test_what_cannot_be_read_is_refused(parse, text):
     with pytest.raises(InputError):
         parse(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "start", "end"),
+    [
+        *((text, "2026-03-04", "2026-03-05") for text in ("2026-03-04", "2026/3/4", " Today")),
+        ("2024", "2024-01-01", "2025-01-01"),
+        ("2025", "2025-01-01", "2026-01-01"),
+        ("2026-02", "2026-02-01", "2026-03-01"),
+        ("2026-12", "2026-12-01", "2027-01-01"),
+        ("tonight", "2026-03-03 05:00", "2026-03-04 05:00"),
+        ("2026-03-04 19:30", "2026-03-04 19:30", "2026-03-04 19:30"),
+    ],
+)
+def test_periods(text, start, end):
+    expected = tuple(datetime.fromisoformat(moment).astimezone() for moment in (start, end))
+    assert parse_period(text, now=datetime(2026, 3, 4, 0, 30)) == expected

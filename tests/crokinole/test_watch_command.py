@@ -1,7 +1,8 @@
-import json
+import shutil
 import threading
 import time
 from contextlib import closing
+from dataclasses import asdict
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import cv2
@@ -9,14 +10,9 @@ import numpy as np
 import pytest
 
 from crokinole import samples
-from crokinole.cli.live_board import press
-from crokinole.games.store import Store
 from crokinole.live import sources
-from crokinole.live.engine import Engine
 from crokinole.live.session import Session
-from crokinole.live.sources import Frame, Source, display_name
-from scoring.game import set_up
-from scoring.play import Terms
+from crokinole.live.sources import Source, display_name
 from tests.support import PLAIN, PLAIN_TOTALS, picture, totals, truth
 
 CLIP = truth("round")
@@ -27,7 +23,7 @@ def scoring(sides):
     return {color: total for color, total in sides.items() if total}
 
 
-def test_the_clip_is_scored_called_and_booked(cli):
+def test_the_clip_is_scored_called_and_booked_once(cli, tmp_path):
     cli("game", "new", "--players", "Ann,Bob", "--colors", "black,red", "--discs", 4)
     done = cli("watch", samples.CLIP, "--json", "--game")
     scores, shots, rounds = (
@@ -45,6 +41,19 @@ def test_the_clip_is_scored_called_and_booked(cli):
     ]
     (booked,) = cli("game", "show", "--json").json["rounds"]
     assert (booked["totals"], booked["twenties"], booked["has_picture"]) == ([45, 30], [0, 1], True)
+
+    cli("game", "round", "--totals", "5,5")
+    copy = shutil.copy(samples.CLIP, tmp_path / "renamed.mp4")
+    twice = cli("watch", copy, "--json", "--game")
+    assert (twice.code, twice.out, "--again" in twice.err) == (1, "", True)
+    other = video_of(tmp_path / "other.avi", frame_of(samples.CLIP))
+    assert cli("watch", other, "--json", "--game").code == 0
+    assert cli("watch", copy, "--json", "--game", "--again").code == 0
+    assert len(cli("game", "show", "--json").json["rounds"]) == 3
+
+
+def frame_of(clip):
+    return cv2.VideoCapture(str(clip)).read()[1]
 
 
 def video_of(path, bgr, frames=12):
@@ -144,7 +153,7 @@ class Camera(ThreadingHTTPServer):
 
 
 def test_a_stream_that_stalls_and_restarts_keeps_the_round():
-    camera, session = Camera(), Session(Engine(Terms()), lambda event: None)
+    camera, session = Camera(), Session()
     with closing(Source(camera.url)) as source:
         frames = source.frames()
 
@@ -155,17 +164,15 @@ def test_a_stream_that_stalls_and_restarts_keeps_the_round():
                 if frame := next(frames):
                     session.see(frame)
 
-        watch_until(lambda: session.state()["sides"])
+        watch_until(lambda: session.state().sides)
         session.change_twenties("black", 1)
         camera.stalled = True
         watch_until(lambda: not source.connected)
         camera.stop()
-        camera, lost_at_s = Camera(camera.server_port), session.engine.time_s
-        watch_until(
-            lambda: session.engine.time_s > lost_at_s + 3 and not session.state()["waiting_for"]
-        )
+        camera, lost_at_s = Camera(camera.server_port), session.time_s
+        watch_until(lambda: session.time_s > lost_at_s + 3 and not session.state().waiting_for)
     camera.stop()
-    assert totals(session.state()) == {"blue": 65, "black": 50}
+    assert totals(asdict(session.state())) == {"blue": 65, "black": 50}
 
 
 def test_a_stream_that_refuses_is_named_without_its_password(spawn):
@@ -183,22 +190,3 @@ def test_a_slow_reader_of_a_live_source_skips_frames(tmp_path, monkeypatch):
         seen = [time.sleep(0.4) for frame in source.frames() if frame]
     assert len(seen) + source.dropped == 20
     assert source.dropped > 10
-
-
-def test_keys_and_a_held_round(cli):
-    store = Store()
-    game = store.start(set_up("AB", first=0, colors=["blue", "black"]))
-    session = Session(Engine(Terms(), game.setup.colors), lambda event: None, game)
-    for count in range(10):
-        session.see(Frame(picture("overhead"), count / 10))
-    for key in "11522u":
-        press(session, key)
-    assert totals(session.state()) == {"blue": 85, "black": 50}
-    press(session, "e")
-    assert (store.game().rounds, "practice" in store.game().held[0].held_for) == ((), True)
-    press(session, "u")
-    assert not store.game().held
-    press(session, "e")
-    assert [r["totals"] for r in json.loads(cli("game", "confirm", "--json").out)["rounds"]] == [
-        [85, 50]
-    ]

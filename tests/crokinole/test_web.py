@@ -1,8 +1,12 @@
 import json
+import signal
 import socket
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
+import cv2
 import httpx
+import numpy as np
 import pytest
 
 from crokinole.drawing import to_jpeg
@@ -12,6 +16,7 @@ from scoring.errors import CrokinoleError
 from tests.support import PLAIN, PLAIN_TOTALS, picture, totals
 
 KEY = "a-key"
+LONE = "x\ud800"
 
 
 def client_of(site):
@@ -97,7 +102,8 @@ def test_a_pairing_code_has_few_tries(serve):
         assert statuses == [401] * (PAIRING_TRIES - 1) + [429]
         assert web.post("/tv", data={"code": site.access.code}).status_code == 429
         code = site.access.renew_code()
-        assert web.post("/tv", data={"code": f"{code[:3]} {code[3:]}"}).status_code == 303
+        paired = web.post("/tv?table=2", data={"code": f"{code[:3]} {code[3:]}"})
+        assert (paired.status_code, paired.headers["location"]) == (303, "/tv?table=2")
         assert web.get("/api/state").status_code == 200
 
 
@@ -122,3 +128,72 @@ def test_a_retry_books_once_and_a_second_phone_is_told(web):
 def test_a_port_in_use(serve, cli):
     done = cli("serve", "--port", serve().port, "--no-open")
     assert (done.code, "is in use" in done.err) == (1, True)
+
+
+def test_a_tables_qr_code_holds_its_name_and_the_key(serve):
+    site = serve(KEY)
+    with client_of(site) as web:
+        assert web.get("/api/qr").status_code == 401
+        png = web.get("/api/qr", params={"key": KEY, "table": "A&B 2"}).content
+    address, *_ = cv2.QRCodeDetector().detectAndDecode(cv2.imdecode(np.frombuffer(png, "u1"), 1))
+    assert address.endswith(f":{site.port}/?key={KEY}&table=A%26B+2")
+
+
+def test_a_scene_has_all_that_the_score_has(api, scored):
+    scene = api.post("/photos", files={"photo": PLAIN.read_bytes()}).json()
+    record = scored("overhead").as_dict()
+    assert record.keys() <= scene.keys()
+    assert record["discs"][0].keys() <= scene["discs"][0].keys()
+
+
+def test_a_reply_names_the_fields_that_meant_nothing(api):
+    game = api.post("/games?tabel=2", json={"players": ["A", "B"], "colours": []}).json()
+    assert (game["players"], game["ignored"]) == (["A", "B"], ["tabel", "colours"])
+    assert "ignored" not in api.get("/state?table=1").json()
+    assert api.post("/pairing-code", json={"new": 1}).json()["ignored"] == ["new"]
+    form = {"files": {"photo": b"x"}, "data": {"overhung": "1"}}
+    assert api.post("/score", **form).json()["ignored"] == ["overhung"]
+    photo = api.post("/photos", files={"photo": PLAIN.read_bytes()}).json()["photo"]
+    corrections = [{"action": "remove", "disc": 1, "why": ""}]
+    review = {"photo": photo, "corrections": corrections, "twenties": {"black": 1}}
+    assert api.post("/review", json=review).json()["ignored"] == ["corrections.0.why"]
+
+
+@pytest.mark.parametrize(
+    ("path", "fields"),
+    [
+        *(("/games", {name: LONE}) for name in ("first", "table", "request", "rules")),
+        *(("/games", {name: ["red", LONE]}) for name in ("colors", "players")),
+        ("/games", {"head_start": {LONE: 5}}),
+        ("/games/1/colors", {"colors": ["red", LONE]}),
+        ("/games/1/rematch", {"table": LONE}),
+        ("/players/rename", {"old": LONE, "new": "C"}),
+        ("/players/rename", {"old": "A", "new": LONE}),
+    ],
+)
+def test_a_lone_surrogate_is_bad_input(api, path, fields):
+    body = {"players": ["A", "B"], "revision": 0}
+    api.post("/games", json=body)
+    headers = {"content-type": "application/json"}
+    answer = api.post(path, content=json.dumps(body | fields), headers=headers)
+    assert (answer.status_code, bool(answer.json()["message"])) == (400, True)
+
+
+@pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="needs POSIX signals")
+def test_ctrl_c_during_a_stalled_upload_prints_no_traceback(command):
+    with subprocess.Popen(
+        [*command, "serve", "--port", "0", "--no-open"],
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as server:
+        port = int(server.stderr.readline().rstrip("/\n").rpartition(":")[2])
+        with socket.create_connection(("127.0.0.1", port), timeout=60) as link:
+            link.sendall(
+                b"POST /api/score HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9999\r\n"
+                b"Content-Type: multipart/form-data; boundary=b\r\nExpect: 100-continue\r\n\r\n"
+            )
+            assert b"100" in link.recv(99)  # the route is waiting for the body
+            server.send_signal(signal.SIGINT)
+            assert "Traceback" not in server.stderr.read()
+    assert server.returncode == 0

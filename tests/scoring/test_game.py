@@ -3,13 +3,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scoring.errors import InputError
-from scoring.game import Round, Rules, check_round, round_points, set_up, standing
+from scoring.game import Round, check_round, fewest_twenties, round_points, set_up, standing
+from scoring.rules import Rules
 
 TOTAL = st.integers(0, 32).map(lambda fives: 5 * fives)
 
 
 def rounds(*totals):
-    return [Round(tuple(played), (0,) * len(played)) for played in totals]
+    return [played and Round(tuple(played), (0,) * len(played)) for played in totals]
 
 
 def game(players="AB", **terms):
@@ -30,6 +31,10 @@ def game(players="AB", **terms):
         ({"rules": Rules.SIMPLE}, [(100, 100)], (100, 100), False, None),  # level leaders play on
         ({"rules": Rules.SIMPLE}, [(100, 100), (0, 5)], (100, 105), True, 1),
         ({"players": "ABC"}, [(40, 110, 105)], (40, 110, 105), True, 1),
+        ({"head_start": {"b": 30}}, [(0, 70)], (0, 100), True, 1),
+        ({"head_start": {"A": 2}, "rules": Rules.TOURNAMENT}, [(0, 5)], (2, 2), False, None),
+        ({}, [None, (100, 0)], (100, 0), False, None),  # the held round may turn it
+        ({}, [(100, 0), None, (0, 50)], (100, 0), True, 0),
     ],
 )
 def test_standing(terms, played, points, finished, winner):
@@ -44,6 +49,7 @@ def test_standing(terms, played, points, finished, winner):
         ("AB", {"rules": Rules.TOURNAMENT}, ("A", "B"), 8),
         ("ABCD", {"rules": Rules.TOURNAMENT}, ("A & C", "B & D"), 12),
         ("ABC", {}, ("A", "B", "C"), 8),
+        ("ABC", {"colors": ["red", "blue"]}, ("A", "B & C"), 12),
         ("ABCD", {"colors": ["red", "blue", "green", "black"]}, ("A", "B", "C", "D"), 6),
     ],
 )
@@ -97,8 +103,45 @@ def test_impossible_rounds(played, cause):
         ("AB", {"colors": ["red", "blue", "green"]}),
         ("AB", {"first": "Cy"}),
         ("AB", {"target": 0}),
+        *(
+            (["Ann", blank], {})
+            for blank in ("\u200b", "\u2060\ufeff", "\u3164", "\u2800", "\ufe0f")
+        ),
+        (["Ann", "Ann\u200b"], {}),
+        ("AB", {"head_start": {"A": 100}}),
+        ("AB", {"head_start": {"A": -5}}),
+        ("AB", {"head_start": {"Cy": 5}}),
+        ("AB", {"head_start": {"A": 5, "black": 5}}),
+        ("AB", {"head_start": {"A": 8}, "rules": Rules.TOURNAMENT}),
     ],
 )
 def test_impossible_games(players, terms):
     with pytest.raises(InputError):
         game(players, **terms)
+
+
+@pytest.mark.parametrize(("discs", "hammers"), [(12, "CAAC"), (5, "BAAB")])
+def test_one_against_two_has_every_other_shot(discs, hammers):
+    setup = game("ABC", colors=["red", "blue"], discs=discs)
+    turns = [standing(setup, rounds(*[(0, 0)] * played)) for played in range(4)]
+    assert "".join(setup.players[now.starter] for now in turns) == "ABCA"
+    assert "".join(setup.players[now.hammer] for now in turns) == hammers
+
+
+@pytest.mark.parametrize(
+    ("typed", "side"), [("RED", 1), ("ivory", 1), ("white", 0), ("cy", 0), ("red & cy", 0)]
+)
+def test_a_side_is_named_by_its_colour_then_by_a_player_then_by_a_like_colour(typed, side):
+    setup = game(["Red", "Ivory", "Cy", "Di"], colors=["natural", "red"])
+    assert setup.by_side({typed: 1}) == {side: 1}
+
+
+def test_a_name_of_symbols_alone_is_a_name():
+    assert game(["\U0001f469\u200d\U0001f680", "?"]).side_names[1] == "?"
+
+
+@given(st.integers(1, 12), st.integers(0, 48))
+def test_the_fewest_twenties_are_enough_and_needed(discs, fives):
+    total = min(5 * fives, 20 * discs)
+    enough = [n for n in range(discs + 1) if 20 * n + 15 * (discs - n) >= total]
+    assert fewest_twenties(total, discs) == enough[0]

@@ -1,65 +1,54 @@
 """Scripted rounds, with the mess of real play that the rendered clips lack."""
 
 from dataclasses import replace
-from itertools import count
 
+import pytest
+
+from scoring.area import EVERYWHERE
 from scoring.events import (
     ChangeTwenties,
+    Corrected,
     EndRound,
     KnockedOut,
+    NewSettings,
     Overrule,
     Rest,
     RoundEvent,
+    RoundSettings,
     ScoreEvent,
-    Shot,
     ShotEvent,
-    Sunk,
     Tick,
 )
-from scoring.play import Play, Terms, advance
-from scoring.position import Disc, Position, Status
-from scoring.shots import Contact, Path, ShotRecord, Struck
+from scoring.play import Play
+from scoring.position import Action, Correction, Status
+from scoring.round_log import RoundLog
+from tests.scripted import DEAD, ScriptedBoard
 
 B, N = "black", "natural"
-DEAD = 1
-DISTANCE = {20: 0, 15: 50, 10: 150, 5: 250, DEAD: 289.5}
 
 
-class Table:
-    def __init__(self, discs=2, **terms):
-        self.play, self.board = Play(Terms(discs=discs, **terms)), Position(colors=(B, N))
-        self.events, self.time_s, self.ids = [], 0.0, count(1)
-        self.tell(Rest(self.board))
+class Table(ScriptedBoard):
+    def __init__(self, discs=2, **settings):
+        self.settings, self.events = RoundSettings(discs=discs, **settings), []
+        self.log = RoundLog(Play(self.settings, self.settings))
+        super().__init__(self._fold)
 
-    def tell(self, *happenings):
+    def _fold(self, happenings, time_s):
         for happening in happenings:
-            self.time_s += 0.1
-            self.play, events = advance(self.play, happening, self.time_s)
-            self.events += events
+            self._take(*self.log.after(happening, time_s))
 
-    def wait(self, seconds):
-        self.tell(*[Tick()] * round(10 * seconds))
+    def _take(self, log, events):
+        self.log = log
+        self.events += events
 
-    def shoot(self, color, value=None, *, takes_out=(), foul=False, snatched=False, known=True):
-        """Returns the disc where it stops. It strikes an opposing disc; a foul, a peg first."""
-        number = next(self.ids)
-        disc = value and Disc(number, color, (number / 100, DISTANCE[value]), 0.2, value == 20)
-        other = N if color == B else B
-        paths = Path(color, end_mm=disc and disc.xy_mm, sunk=value == 20), Path(other)
-        contact = Contact(Struck.PEG, (0, 0)) if foul else Contact(Struck.DISC, (0, 0), other)
-        before = replace(self.board, discs=(*self.board.discs, Disc(0, other, (0, 150))))
-        record = ShotRecord(
-            self.time_s, color, before, paths, (contact,), first_contact_known=known
-        )
-        left = [old for old in self.board.discs if old not in takes_out]
-        self.board = replace(self.board, discs=(*left, *[disc] * bool(disc and not snatched)))
-        self.tell(*[Sunk(color)] * (value == 20), Shot(record), Rest(self.board, snatched))
-        return disc
+    def correct(self, action, disc=None, **change):
+        self.tell(Corrected(Correction(action, disc and disc.id, **change)))
 
-    def lift(self, *discs):
-        left = tuple(disc for disc in self.board.discs if discs and disc not in discs)
-        self.board = replace(self.board, discs=left)
-        self.tell(Tick(busy=True), Rest(self.board, handled=True))
+    def undo(self):
+        self._take(*self.log.without(self.log.last_said, self.time_s))
+
+    def reopen(self):
+        self._take(*self.log.reopened(self.time_s))
 
     def of(self, kind):
         return [event for event in self.events if isinstance(event, kind)]
@@ -218,3 +207,164 @@ def test_without_the_referee_there_are_no_calls_and_no_flags():
     table.shoot(B, 20, foul=True)
     table.tell(EndRound())
     assert (table.of(ShotEvent), table.rounds) == ([], [(20, 5, Status.OK)])
+
+
+@pytest.mark.parametrize("seen", [20, 15, 10])
+@pytest.mark.parametrize("called", [20, 15, 10, 0])
+def test_a_disc_is_worth_what_a_person_calls_it(seen, called):
+    table = Table(discs=3)
+    table.shoot(N, 5)
+    disc = table.shoot(B, seen)
+    table.correct(Action.DECIDE, disc, value=called)
+    assert table.scores[-1] == (called, 5)
+    if called == 20:
+        table.lift(disc)
+    table.shoot(N, 5)
+    assert table.scores[-1] == (called, 10)
+
+
+@pytest.mark.parametrize(
+    ("action", "change", "after"),
+    [
+        (Action.DECIDE, {"value": 15}, (35, 0)),
+        (Action.MOVE, {"xy_mm": (0, 40)}, (35, 0)),
+        (Action.RECOLOR, {"color": N}, (20, 20)),
+        (Action.REMOVE, {}, (20, 0)),
+    ],
+)
+def test_a_corrected_twenty_that_is_knocked_away_takes_no_other_with_it(action, change, after):
+    table = Table(discs=3)
+    table.lift(table.shoot(B, 20))
+    disc = table.shoot(B, 20)
+    table.correct(action, disc, **change)
+    assert table.scores[-1] == after
+    table.tell(KnockedOut(B))
+    table.shoot(N, takes_out=[disc])
+    assert table.scores[-1] == (20, 0)
+
+
+def test_a_correction_holds_until_its_disc_moves():
+    table = Table(discs=3)
+    disc = table.shoot(B, 15)
+    table.correct(Action.RECOLOR, disc, color=N)
+    table.shoot(B, 5)
+    table.shoot(N, takes_out=[disc])
+    assert table.scores == [(15, 0), (0, 15), (5, 15), (5, 0)]
+
+
+def test_an_added_disc_stays_until_its_place_changes_or_the_camera_sees_it():
+    table = Table(discs=9)
+    table.shoot(B, 15)
+    table.correct(Action.ADD, color=N, xy_mm=(0, 150))
+    table.shoot(B, 5)
+    assert table.scores[-1] == (20, 10)
+    table.shoot(N, 10)
+    assert table.scores[-1] == (20, 10)
+    table.correct(Action.ADD, color=N, xy_mm=(150, 0))
+    table.tell(Rest(table.board, changed=EVERYWHERE))
+    assert table.scores[-2:] == [(20, 20), (20, 10)]
+
+
+@pytest.mark.parametrize("wait_s", [0, 5])
+def test_neither_an_added_disc_nor_a_removed_one_holds_up_the_clearing(wait_s):
+    table = Table()
+    knot, *discs = full_round(table)
+    table.correct(Action.REMOVE, knot)
+    table.correct(Action.ADD, color=B, xy_mm=(150, 0))
+    table.wait(wait_s)
+    table.lift(*discs)
+    table.shoot(B, 5)
+    assert (table.rounds, table.scores[-2:]) == ([(15, 15, Status.OK)], [(0, 0), (5, 0)])
+
+
+def test_no_foul_is_called_past_a_disc_that_the_camera_has_wrong():
+    table = Table(discs=3)
+    table.correct(Action.RECOLOR, table.shoot(B, 15), color=N)
+    table.shoot(B, 10, foul=True)
+    assert table.of(ShotEvent)[-1].ruling.call == "unsure"
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        ChangeTwenties(N, 1),
+        ChangeTwenties(B, -1),
+        Overrule(foul=False),
+        Corrected(Correction(Action.REMOVE, 1)),
+        Corrected(Correction(Action.DECIDE, 2, value=15)),
+        Corrected(Correction(Action.ADD, color=N, xy_mm=(150, 0))),
+    ],
+)
+def test_undo_leaves_what_would_have_been_had_it_never_been_said(said):
+    table, twin = Table(discs=9), Table(discs=9)
+    for each, happening in ((table, said), (twin, Tick(busy=True))):
+        each.shoot(N, 5)
+        each.shoot(B, 20, foul=True)
+        each.tell(happening)
+        each.wait(3)
+        each.shoot(N, 15)
+    assert table.log.play != twin.log.play
+    table.undo()
+    assert (table.log.play, table.scores[-1]) == (twin.log.play, twin.scores[-1])
+
+
+def test_what_changes_nothing_leaves_nothing_to_undo():
+    table = Table()
+    table.tell(ChangeTwenties(B, -1), Overrule(foul=True), EndRound())
+    assert table.log.last_said is None
+
+
+def test_after_its_end_only_people_change_a_round():
+    table = Table(discs=1)
+    first, sunk = table.shoot(B, 15), table.shoot(N, 20)
+    table.tell(EndRound(), KnockedOut(N))
+    table.shoot(B, 10, takes_out=[sunk])
+    table.tell(ChangeTwenties(B, 1))
+    table.correct(Action.DECIDE, first, value=10)
+    table.undo()
+    assert [totals for *totals, _ in table.rounds] == [[15, 20], [35, 20], [30, 20], [35, 20]]
+    assert [event.amended for event in table.of(RoundEvent)] == [False, True, True, True]
+
+
+def test_a_reopened_round_has_the_shots_that_came_after_its_end():
+    table = Table(discs=1)
+    table.shoot(B, 15)
+    table.shoot(N, 10)
+    table.wait(5)
+    table.lift(table.shoot(B, 20))
+    table.reopen()
+    table.wait(30)
+    assert (len(table.rounds), table.scores[-1]) == (1, (35, 10))
+    table.lift()
+    assert table.rounds[-1][:2] == (35, 10)
+
+
+def test_a_round_that_is_ended_with_lifted_discs_shows_what_it_books_and_is_for_review():
+    table = Table(discs=3)
+    table.lift(full_round(table)[0])
+    table.wait(5)
+    table.tell(EndRound())
+    assert (table.rounds, table.scores[-2:]) == ([(20, 15, Status.REVIEW)], [(5, 15), (20, 15)])
+
+
+def test_a_round_keeps_the_settings_that_it_began_with():
+    table = Table(game_id=1)
+    table.shoot(B, 15)
+    table.tell(NewSettings(replace(table.settings, game_id=2, discs=1)))
+    table.shoot(N, 10)
+    table.wait(5)
+    assert not table.rounds
+    table.lift()
+    table.shoot(B, 5)
+    table.shoot(N, 5)
+    table.wait(5)
+    assert [event.game_id for event in table.of(RoundEvent)] == [1, 2]
+
+
+def test_the_log_does_not_grow_with_the_frames():
+    table = Table(discs=3)
+    table.shoot(B, 15)
+    table.wait(1)
+    length = len(table.log.entries)
+    table.wait(60)
+    assert len(table.log.entries) == length

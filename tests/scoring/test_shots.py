@@ -1,7 +1,7 @@
 import pytest
 
-from scoring.game import Rules
-from scoring.shots import Call, Contact, House, Path, ShotRecord, Struck, rule_on
+from scoring.rules import Call, Rules
+from scoring.shots import Contact, House, Path, ShotRecord, Struck, rule_on
 from scoring.turns import conduct_notes, next_to_shoot
 from tests.support import board
 

@@ -2,7 +2,7 @@ import pytest
 
 from benchmarks.shot_physics import play_shot
 from benchmarks.shots import false_fouls, tally
-from scoring.shots import Call
+from scoring.rules import Call
 
 COUNT = 300
 

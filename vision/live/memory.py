@@ -54,7 +54,7 @@ def carry_over(
     hidden: Callable[[Point], bool],
     slack_mm: float = 0.0,
 ) -> Position:
-    """`new`, but a disc that has not moved stays just as it was, with any correction made to it.
+    """`new`, but a disc that has not moved stays just as it was, with its id.
 
     Discs that are out of play, or in the hole, are left out.
     """
@@ -62,10 +62,9 @@ def carry_over(
     def has_stayed(disc: Disc) -> bool:
         twins = (other for other in new.discs if not other.in_hole)
         twin = min(twins, key=lambda other: _apart_mm(disc.xy_mm, other.xy_mm), default=None)
-        placed_by_a_person = disc.error_mm == 0
         if hidden(disc.xy_mm):
             return True
-        if twin is None or placed_by_a_person or _apart_mm(disc.xy_mm, twin.xy_mm) > SAME_DISC_MM:
+        if twin is None or _apart_mm(disc.xy_mm, twin.xy_mm) > SAME_DISC_MM:
             return undisturbed(disc.xy_mm)
         shift_mm, limit_mm = (
             _apart_mm(disc.xy_mm, twin.xy_mm),
@@ -111,7 +110,6 @@ def carry_over(
         colors=tuple(dict.fromkeys((*old.colors, *new.colors))),
         discs=(*kept, *(replace(disc, id=ids[disc.id]) for disc in arrived)),
         suspicions=tuple(doubts),
-        dismissed=old.dismissed,
         last_id=old.last_id + len(arrived),
     )
 
@@ -137,7 +135,7 @@ def remeasured(old: Position, better: Position) -> Position:
 
     def sharpened(disc: Disc) -> Disc:
         twins = [d for d in better.discs if _apart_mm(d.xy_mm, disc.xy_mm) < 2 * UNMOVED_MM]
-        if not twins or not disc.error_mm:
+        if not twins:
             return disc
         return replace(disc, xy_mm=twins[0].xy_mm, error_mm=twins[0].error_mm)
 

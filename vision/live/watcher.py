@@ -8,7 +8,8 @@ import numpy as np
 
 from calibration.board import Calibration
 from calibration.follow import has_drifted
-from scoring.events import Happening, Rest, Sunk, Tick
+from scoring.area import CELL_CENTRES_MM, EVERYWHERE, NOWHERE, Area
+from scoring.events import Rest, Seen, Sunk, Tick
 from scoring.position import Point, Position
 from vision.live.backdrop import PLAIN_DISC, Backdrop, Change
 from vision.live.episode import Episode, contrast_at
@@ -32,6 +33,7 @@ FINGERS_PX = 40
 NEW_SCENE_SHARE = 0.2
 _INNER = REACH_MM < REACH_IN_MM
 _SCORING = REACH_MM < 285
+_CELLS_MM = np.array(CELL_CENTRES_MM, float)
 
 NO_BOARD = "the board: aim the camera so that all three rings are in view"
 SETTLING = "the discs to come to rest"
@@ -62,7 +64,7 @@ class Watcher:
     def position(self) -> Position:
         return self.table.position
 
-    def see(self, bgr: np.ndarray, time_s: float) -> list[Happening]:
+    def see(self, bgr: np.ndarray, time_s: float) -> list[Seen]:
         self._frame_s, self._time_s = time_s - self._time_s, time_s
         if self.calibration and self.calibration.size_wh != bgr.shape[1::-1]:
             self._start_afresh()
@@ -111,7 +113,7 @@ class Watcher:
         level: np.ndarray,
         board: Calibration,
         backdrop: Backdrop,
-    ) -> list[Happening]:
+    ) -> list[Seen]:
         time_s, episode, change = self._time_s, self._episode, backdrop.compare(level)
         reached_in = int(np.count_nonzero(change.hand & _INNER)) > FINGERS_PX
         covering = bool(reached_in or values_at(change.hand, episode.middles_mm).any())
@@ -121,7 +123,7 @@ class Watcher:
             blobs = change.blobs[:0] if reached_in else change.blobs
             episode.add(time_s, (bgr, view), board.camera, change, backdrop.empty, blobs)
 
-        happenings: list[Happening] = [
+        happenings: list[Seen] = [
             *self._hole.see(
                 change,
                 time_s,
@@ -167,9 +169,7 @@ class Watcher:
             self._looked_at_s = time_s
         self.waiting_for = HAND if covering else SETTLING if self._stirred else None
 
-    def _first_rest(
-        self, bgr: np.ndarray, level: np.ndarray, board: Calibration
-    ) -> list[Happening]:
+    def _first_rest(self, bgr: np.ndarray, level: np.ndarray, board: Calibration) -> list[Seen]:
         time_s, table = self._time_s, self.table
         self.waiting_for = HAND if self.waiting_for == HAND else SETTLING
         self._stillness.see(bgr, level, ~grown(_INNER, 10), np.zeros((0, 2)), time_s)
@@ -196,10 +196,11 @@ class Watcher:
             seen.calibration.surface_radius_mm,
         )
         self._steady_at_s = time_s
-        rest = self._settle(table.with_hole(surface, color, is_new=False), frame, handled=True)
+        position = table.with_hole(surface, color, is_new=False)
+        rest = self._settle(position, frame, EVERYWHERE, handled=True)
         return [Sunk(color), rest] if color and color != was else [rest]
 
-    def _rest(self, backdrop: Backdrop, *, covering: bool) -> list[Happening]:
+    def _rest(self, backdrop: Backdrop, *, covering: bool) -> list[Seen]:
         """Read the board, unless a hand is still in the way."""
         assert self.calibration
         episode, table, self._looked_at_s = self._episode, self.table, self._time_s
@@ -218,18 +219,16 @@ class Watcher:
         stays = parts_touching(change.hand, self._hand_for_s > GIVE_UP_S)
         covered = grown(obstacle | (change.hand & ~stays), 20)
 
-        def middle(xy_mm: Point) -> np.ndarray:
+        def middle(xy_mm: Point | np.ndarray) -> np.ndarray:
             return seen.shape.middle(seen.calibration.camera, np.array(xy_mm))
 
-        def undisturbed(xy_mm: Point) -> bool:
-            limit = max(0.3 * contrast_at(backdrop.discs_contrast, middle(xy_mm))[0], 0.8)
-            return bool(
-                contrast_at(change.from_rest, middle(xy_mm))[0] < limit + 1.5 * change.noise
-            )
+        def undisturbed(middles_mm: np.ndarray) -> np.ndarray:
+            limit = np.maximum(0.3 * contrast_at(backdrop.discs_contrast, middles_mm), 0.8)
+            return contrast_at(change.from_rest, middles_mm) < limit + 1.5 * change.noise
 
         surface = table.carried_over(
             _backed_by(change, seen),
-            undisturbed,
+            lambda xy_mm: undisturbed(middle(xy_mm))[0],
             lambda xy_mm: values_at(covered, middle(xy_mm))[0],
             jolted=episode.jolted,
         )
@@ -238,27 +237,31 @@ class Watcher:
         position = table.with_hole(surface, self._hole.color, is_new=episode.sank)
         gone = (disc for disc in table.position.discs if disc not in position.discs)
         picked_up = not shot and any(episode.was_touched(disc.xy_mm) for disc in gone)
+        cells_mm = middle(_CELLS_MM)
+        changed = Area((~undisturbed(cells_mm) & ~values_at(covered, cells_mm)).tobytes())
         backdrop.update(level, self._footprints(seen), covered)
         self._hole.learn_empty()
         self._read_past_a_hand = bool(obstacle[_SCORING].any())
-        rest = self._settle(position, frame, handled=episode.was_reached_into or picked_up)
+        rest = self._settle(position, frame, changed, handled=episode.was_reached_into or picked_up)
         return [shot, rest] if shot else [rest]
 
     def _closer_look(self, board: Calibration) -> Rest:
         """Measure a close call once more, on many frames."""
         frame = self._stillness.mean_frame()
         better = self.table.read(survey(frame, board, may_rescale=False))
-        rest = self._settle(remeasured(self.position, better), frame, handled=False)
+        rest = self._settle(remeasured(self.position, better), frame, NOWHERE, handled=False)
         self._closer_look_due = False
         return rest
 
-    def _settle(self, position: Position, frame: np.ndarray, *, handled: bool) -> Rest:
+    def _settle(
+        self, position: Position, frame: np.ndarray, changed: Area, *, handled: bool
+    ) -> Rest:
         assert self.calibration and self._backdrop
         self.table.position, self.rest_frame = position, frame
         self.waiting_for, self._stirred = None, False
         self._closer_look_due = any(d.kind == "line" and not d.remark for d in position.doubts)
         self._episode = Episode(position, self.calibration.camera, self._backdrop)
-        return Rest(position, handled)
+        return Rest(position, handled, changed)
 
     def _footprints(self, seen: Survey) -> np.ndarray:
         """The mask of the discs with their shadows."""

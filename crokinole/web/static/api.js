@@ -1,5 +1,7 @@
 // Talking to the server, and the state that every screen follows.
 
+import { place, placeQuery, stayAt } from "./place.js";
+
 const POLL_MS = 350;
 const OFFLINE = "Cannot reach the scorer. Check that it is running and that this device is on its network.";
 
@@ -18,16 +20,27 @@ export async function request(path, body, timeoutMs = 90000) {
 // Names one change, so that the server makes it once however often it is sent.
 export const newRequestId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
-export const state = { game: null, live: null, colors: [], lan: false, trouble: null };
+export const state = { game: null, live: null, earlier: null, table: null, tables: [], boards: [], colors: [], lan: false, trouble: null };
+
+// People with one board never meet the word "table".
+export const hasTables = () => state.tables.length > 1 || (state.tables.length === 1 && state.tables[0] !== state.table);
+
 let listener = () => {};
 let asked = 0;
 
 export async function refresh() {
   const turn = ++asked;
-  const news = await request("/state", null, 4000).catch((error) => ({ trouble: error.message }));
+  const failed = (error) => (error.status === 404 ? { trouble: error.message, game: null, live: null } : { trouble: error.message });
+  const news = await request(place.all ? "/tables" : `/state${placeQuery()}`, null, 4000).catch(failed);
   if (turn !== asked) return;
   Object.assign(state, news);
+  if (state.tables.length > 1 && !placeQuery() && !place.all) stayAt({ table: state.table });
   listener();
+}
+
+export function goTo(where) {
+  stayAt(where);
+  return refresh();
 }
 
 export async function change(path, body = {}) {

@@ -6,9 +6,11 @@ import { historyScreen, pastGameScreen } from "./history.js";
 import { homeScreen } from "./home.js";
 import { liveScreen } from "./live.js";
 import { photoScreen } from "./photo.js";
+import { keepInAddress } from "./place.js";
 import { overlayScreen, televisionScreen } from "./screen.js";
+import { tablesScreen } from "./tables.js";
 
-const SCREENS = { "": homeScreen, photo: photoScreen, history: historyScreen, games: pastGameScreen, live: liveScreen };
+const SCREENS = { "": homeScreen, photo: photoScreen, history: historyScreen, games: pastGameScreen, live: liveScreen, tables: tablesScreen };
 const DISPLAYS = { "/tv": televisionScreen, "/overlay": overlayScreen };
 let screen;
 let section;
@@ -16,8 +18,9 @@ let loaded = false;
 
 function route() {
   const [, name = "", argument] = location.hash.split("/");
-  section = { photo: "", games: "history" }[name] ?? name;
+  section = { photo: "", tables: "", games: "history" }[name] ?? name;
   closeSheet();
+  keepInAddress();
   screen = (DISPLAYS[location.pathname] ?? SCREENS[name] ?? homeScreen)(argument);
   fill(document.querySelector("main"), screen.root);
   scrollTo(0, 0);
@@ -32,11 +35,6 @@ function update() {
   Object.assign(document.querySelector("#trouble"), { hidden: !state.trouble, textContent: state.trouble });
   screen.update?.();
 }
-
-// The key is in a cookie by now, and should not stay in view.
-const address = new URL(location);
-address.searchParams.delete("key");
-history.replaceState(null, "", address);
 
 document.documentElement.dataset.display = DISPLAYS[location.pathname] ? location.pathname.slice(1) : "phone";
 document.querySelector("dialog").addEventListener("click", (event) => {

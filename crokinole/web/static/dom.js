@@ -39,6 +39,7 @@ export function toast(message) {
   const alert = document.querySelector("dialog[open] .error") ?? document.querySelector("#toast");
   alert.textContent = message;
   alert.hidden = false;
+  alert.scrollIntoView({ block: "nearest" });
   clearTimeout(toastTimer);
   if (alert.id === "toast") toastTimer = setTimeout(() => (alert.hidden = true), 6000);
 }
@@ -66,6 +67,11 @@ export function acting(action) {
 export function button(label, action, kind = "", attributes = {}) {
   return h(`button${kind && "." + kind}`, { type: "button", onclick: acting(action), ...attributes }, label);
 }
+
+export const field = (label, control) => h("label.field", {}, h("span", {}, label), control);
+export const numberInput = (attributes) => h("input", { type: "number", inputmode: "numeric", min: 0, ...attributes });
+export const select = (options, chosen, attributes = {}) =>
+  h("select", attributes, options.map(([value, label]) => h("option", { value, selected: value === chosen }, label)));
 
 export const closeSheet = () => document.querySelector("dialog").close();
 

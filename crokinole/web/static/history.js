@@ -1,35 +1,108 @@
-// Past games with their rounds, and the players' statistics.
+// The standings and past games of a period, and one game with its rounds.
 
-import { request, state } from "./api.js";
-import { fillIfChanged, h, toast } from "./dom.js";
-import { heldRounds, resultOf, roundList, scoreboard, termsOf } from "./game.js";
+import { change, hasTables, request, state } from "./api.js";
+import { acting, button, closeSheet, confirmIn, field, fill, h, select, sheet } from "./dom.js";
+import { fetched } from "./fetched.js";
+import { progressOf, scoreboard, tableLabel, termsOf, titleOf } from "./game.js";
+import { heldRounds, roundList } from "./rounds.js";
+import { gameSheet, resumeButton } from "./setup.js";
 
-const COLUMNS = { name: "Player", games: "Games", wins: "Wins", points_per_round: "Points a round", twenties_per_round: "20s a round" };
+const HISTORY_MS = 30000;
+const GAME_MS = 2000;
+const PERIODS = [["tonight", "Tonight"], [String(new Date().getFullYear()), "This year"], ["", "All time"]];
 
-// A screen built from one route, fetched again whenever a game changes.
-function fetched(path, build) {
-  const root = h("div.stack.narrow", {}, h("div.working", { role: "status" }, h("span.spinner"), "Loading…"));
-  let seen;
-  const update = async (force) => {
-    const now = JSON.stringify([state.game?.id, state.game?.revision, state.trouble]);
-    if (now === seen && !force) return;
-    seen = now;
-    await request(path).then((data) => fillIfChanged(root, data, () => build(data)), (error) => toast(error.message));
-  };
-  return { root, update };
+const chosen = { since: "", until: "", player: "" };
+const query = (more) => new URLSearchParams([...Object.entries(chosen).filter(([, value]) => value), ...Object.entries(more)]);
+
+function choose(changes) {
+  Object.assign(chosen, changes);
+  dispatchEvent(new Event("gamechange"));
 }
 
-export const historyScreen = () => fetched("/games", ({ games, players }) => {
-  if (!games.length) return h("section.hero", {}, h("h1", {}, "No games yet"), h("p", {}, "Games and players' records will be here."));
-  return [
-    h("section.card", {}, h("h1", {}, "Players"), h("table", {},
-      h("thead", {}, h("tr", {}, Object.values(COLUMNS).map((title) => h("th", { scope: "col" }, title)))),
-      h("tbody", {}, players.map((player) => h("tr", {}, Object.keys(COLUMNS).map((key) => h("td", {}, player[key]))))))),
-    h("section.card", {}, h("h2", {}, "Games"), h("div", {}, games.map((game) => h("a.row", { href: `#/games/${game.id}` },
-      h("span.name", {}, game.sides.map((side) => side.name).join(" v "),
-        h("small", {}, `${new Date(game.started_at).toLocaleDateString()} · ${termsOf(game)} · ${game.finished ? resultOf(game) : "in play"}`)),
-      h("b", {}, game.sides.map((side) => side.points).join("–")))))),
-  ];
-});
+function playerSheet(player) {
+  const name = h("input", { value: player.name, maxlength: 60, required: true, autocomplete: "off" });
+  const rename = async (join) => {
+    try {
+      await change("/players/rename", { old: player.name, new: name.value, ask: !join });
+    } catch (error) {
+      if (error.status !== 409) throw error;
+      return confirmIn(error.message, "Join them", () => rename(true));
+    }
+    closeSheet();
+    choose({ player: "" });
+  };
+  sheet(player.name,
+    h("p", {}, `Rounds: ${player.rounds}. Points a round: ${player.points_per_round}. 20s a round: ${player.twenties_per_round}.`),
+    h("form.stack", { onsubmit: acting(() => rename(false)) }, field("Name in every game", name),
+      h("p.hint", {}, "Give another player's name to join the two records."), h("button.primary", {}, "Rename")));
+}
 
-export const pastGameScreen = (id) => fetched(`/games/${Number(id)}`, (game) => [scoreboard(game), heldRounds(game), roundList(game)]);
+function standings(players) {
+  return h("section.card", {}, h("h1", {}, "Standings"),
+    h("table", {},
+      h("thead", {}, h("tr", {}, ["", "Player", "Match points", "Won, drawn, lost", "20s"].map((title) => h("th", { scope: "col" }, title)))),
+      h("tbody", {}, players.map((player) => h("tr", {},
+        h("td", {}, player.rank), h("td", {}, button(player.name, () => playerSheet(player), "quiet")),
+        h("td", {}, h("b", {}, player.match_points)),
+        h("td", {}, h("small", {}, [player.wins, player.draws, player.games - player.wins - player.draws].join("\u2011"))),
+        h("td", {}, player.twenties))))),
+    h("p.hint", {}, "Two match points for a round won, one for a tie. Then head to head, then 20s."));
+}
+
+function gameRow(game) {
+  const about = [new Date(game.started_at).toLocaleDateString(), hasTables() && tableLabel(game.table), termsOf(game), progressOf(game)];
+  return h("a.row", { href: `#/games/${game.id}` },
+    h("span.name", {}, titleOf(game), h("small", {}, about.filter(Boolean).join(" · "))),
+    h("b", {}, game.sides.map((side) => side.points).join("–")));
+}
+
+function gameRows({ games, older }) {
+  const rest = h("div");
+  const more = async () => fill(rest, gameRows(await request(`/games?${query({ before: older })}`)));
+  fill(rest, older && button("Older games", more, "row.quiet"));
+  return [games.map(gameRow), rest];
+}
+
+function gameList(page) {
+  const names = [...new Set([...page.players.map((player) => player.name), chosen.player])].filter(Boolean).sort();
+  const whose = select([["", "Everyone"], ...names.map((name) => [name, name])], chosen.player, { onchange: () => choose({ player: whose.value }) });
+  const download = (format) => h("a.button", { href: `/api/export?${query({ format })}`, download: true }, `Save as ${format.toUpperCase()}`);
+  return h("section.card", {}, h("h2", {}, "Games"), field("Whose", whose),
+    h("div.halves", {}, download("csv"), download("json")), h("div", {}, gameRows(page)));
+}
+
+function periodChooser() {
+  const presets = h("div.thirds");
+  const dates = ["since", "until"].map((name) => h("input", { type: "date", value: /-/.test(chosen[name]) && chosen[name],
+    onchange: ({ target }) => pick({ [name]: target.value }) }));
+  const preset = (since) => () => {
+    dates.forEach((input) => (input.value = ""));
+    pick({ since, until: "" });
+  };
+  const draw = () => fill(presets, PERIODS.map(([since, label]) =>
+    button(label, preset(since), "", { "aria-pressed": String(since === chosen.since && !chosen.until) })));
+  const pick = (changes) => {
+    choose(changes);
+    draw();
+  };
+  draw();
+  return [presets, h("div.halves", {}, field("From", dates[0]), field("To", dates[1]))];
+}
+
+export function historyScreen() {
+  const results = fetched(() => `/games?${query({ standings: true })}`, (page) => {
+    if (page.games.length || chosen.player) return [page.players.length > 0 && standings(page.players), gameList(page)];
+    const title = chosen.since || chosen.until ? "No games in that time" : "No games yet";
+    return h("section.hero", {}, h("h1", {}, title), h("p", {}, "Games and the standings will be here."));
+  }, HISTORY_MS);
+  return { root: h("div.stack.narrow", {}, periodChooser(), results.root), update: results.update };
+}
+
+export function pastGameScreen(id) {
+  const { root, update } = fetched(() => `/games/${Number(id)}`, (game) => {
+    const isHere = state.game && state.game.id === game.id && game.status !== "abandoned";
+    return [scoreboard(game), !game.finished && !isHere && resumeButton(game), heldRounds(game), roundList(game),
+      button("This game", () => gameSheet(game), "quiet")];
+  }, GAME_MS);
+  return { root: h("div.narrow", {}, root), update };
+}

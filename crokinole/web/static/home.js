@@ -1,18 +1,26 @@
 // The first screen: the game in play, and the camera button.
 
-import { request, state } from "./api.js";
+import { hasTables, request, state } from "./api.js";
 import { button, fillIfChanged, h, sheet } from "./dom.js";
-import { heldRounds, newGameSheet, rematchButton, roundList, scoreboard, totalsSheet } from "./game.js";
+import { scoreboard } from "./game.js";
+import { bookingCard } from "./live.js";
 import { photoButton, trySample } from "./photo.js";
+import { placeQuery } from "./place.js";
+import { heldRounds, roundList, totalsSheet } from "./rounds.js";
+import { gameSheet, newGameSheet, nextGameButton } from "./setup.js";
+import { qrCode, tableBar } from "./tables.js";
 
 function screensSheet() {
   const code = h("strong.points");
   const pair = async () => (code.textContent = (await request("/pairing-code", {})).code);
   sheet("Other screens",
-    h("a.button", { href: "/tv" }, "Scoreboard for a television"),
-    h("a.button", { href: "/overlay" }, "Overlay for streaming"),
+    h("a.button", { href: `/tv${placeQuery()}` }, "Scoreboard for a television"),
+    h("a.button", { href: `/overlay${placeQuery()}` }, "Overlay for streaming"),
     state.lan
-      ? [h("p", {}, `On the television, open ${location.host}/tv and type a pairing code.`), button("Show a new pairing code", pair), code]
+      ? [
+        h("p", {}, `On the television, open ${location.host}/tv${placeQuery()} and type a pairing code.`), button("Show a new pairing code", pair), code,
+        h("p", {}, "Another phone can scan this."), qrCode(hasTables() ? state.table : null),
+      ]
       : h("p.hint", {}, "To use other devices, start the scorer with --lan."));
 }
 
@@ -26,13 +34,22 @@ export function homeScreen() {
   const camera = h("div.stack", {}, photoButton("Photograph the board", "primary.big", "environment"), photoButton("Choose a photo", ""));
   const [above, below] = [h("div.stack"), h("div.stack")];
   const update = () => {
-    const { game } = state;
-    const inPlay = game && !game.finished;
-    fillIfChanged(above, game, () => (game ? [scoreboard(game), heldRounds(game), game.finished && rematchButton(game)] : welcome()));
+    const { game, live, earlier } = state;
+    const inPlay = game && game.status === "in_play";
+    const booking = live && [live.warning, live.booking, live.game_id];
+    fillIfChanged(above, [game, earlier, booking, state.table, state.tables], () => [
+      tableBar(),
+      game ? scoreboard(game) : welcome(),
+      live && inPlay && bookingCard(live, game),
+      game && [heldRounds(game, earlier), nextGameButton(game)],
+    ]);
     fillIfChanged(below, game, () => [
       inPlay ? button("Type the totals", () => totalsSheet(game, null, `Round ${game.rounds.length + 1}`)) : button("Try a sample photo", trySample),
       game && roundList(game),
-      h("div.choices", {}, button(game ? "New game" : "Start a game", newGameSheet, "quiet"), button("Screens", screensSheet, "quiet")),
+      h(game ? "div.thirds" : "div.halves", {},
+        button(game ? "New game" : "Start a game", newGameSheet, "quiet"),
+        game && button("This game", () => gameSheet(game), "quiet"),
+        button("Screens", screensSheet, "quiet")),
     ]);
   };
   return { root: h("div.stack.narrow", {}, above, camera, below), update };

@@ -2,24 +2,30 @@
 
 import { change, request, state } from "./api.js";
 import { addDisc, doubtCards, marks, pixelAt } from "./board.js";
-import { button, capital, confirmIn, fillIfChanged, h, sheet, stepper, toast, token } from "./dom.js";
-import { heldRounds, scoreboard } from "./game.js";
+import { button, capital, closeSheet, confirmIn, fillIfChanged, h, sheet, stepper, toast, token } from "./dom.js";
+import { scoreboard, titleOf } from "./game.js";
+import { placeQuery } from "./place.js";
+import { heldRounds, totalsSheet } from "./rounds.js";
+import { nextGameButton } from "./setup.js";
+import { tableBar } from "./tables.js";
 
 const PICTURE_MS = 90;
 const SCENE_MS = 400;
 const REPLAY_MS = 130;
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+const tell = (action, body) => change(`/live/${action}${placeQuery()}`, body);
+const freshUrl = (name) => `/api/live/${name}${placeQuery() || "?"}&${Date.now()}`;
 
 async function correct(correction) {
-  await change("/live/correct", correction).catch((error) => {
+  await tell("correct", correction).catch((error) => {
     toast(error.message);
     throw error;
   });
 }
 
 async function replay() {
-  const stills = Object.assign(new Image(), { src: `/api/live/replay?${Date.now()}` });
+  const stills = Object.assign(new Image(), { src: freshUrl("replay") });
   await stills.decode().catch(() => Promise.reject(new Error("That shot was too quick to replay.")));
   const size = stills.width;
   const canvas = h("canvas.replay", { width: size, height: size, role: "img", "aria-label": "The last shot in slow motion" });
@@ -35,8 +41,8 @@ function shotCard({ shot, fouled_twenties: fouled }) {
     h("p", { "aria-live": "polite" }, shot.caption),
     h("div.choices", {},
       button("Replay", replay),
-      button(shot.foul ? "Not a foul" : "It was a foul", () => change("/live/overrule", { foul: !shot.foul })),
-      [...new Set(fouled)].map((color) => button(`Strike ${color}'s foul 20`, () => change("/live/twenty", { color, by: -1 }), "danger"))));
+      button(shot.foul ? "Not a foul" : "It was a foul", () => tell("overrule", { foul: !shot.foul })),
+      [...new Set(fouled)].map((color) => button(`Strike ${color}'s foul 20`, () => tell("twenty", { color, by: -1 }), "danger"))));
 }
 
 function totalsCard(live, game) {
@@ -46,12 +52,35 @@ function totalsCard(live, game) {
     live.sides.length ? live.sides.map((side, index) => h("div.side", {},
       token(side.color, index),
       h("span.name", {}, nameOf(side.color), side.discs_left != null && h("small", {}, `${side.discs_left} left${live.turn === side.color ? " · to shoot" : ""}`)),
-      stepper(`20 for ${side.color}`, side.twenties, (by) => change("/live/twenty", { color: side.color, by })),
+      stepper(`20 for ${side.color}`, side.twenties, (by) => tell("twenty", { color: side.color, by })),
       h("strong.total", {}, side.total))) : h("p.hint", {}, "The sides appear as their discs are shot."),
     h("div.choices", {},
-      button("End the round", () => confirmIn("End the round now?", "End it", () => change("/live/end"))),
-      button("Undo", () => change("/live/undo"), "", { disabled: !live.can_undo })),
-    live.round && h("p.hint", {}, live.round.caption, " ", live.notice));
+      !live.over && button("End the round", () => confirmIn("End the round now?", "End it", () => tell("end"))),
+      undoButton(live.undo),
+      live.redo && button(live.redo, () => tell("redo"))));
+}
+
+// It names the step that it showed, so a round that has just ended, or another phone, makes it undo nothing else.
+function undoButton(undo) {
+  if (!undo) return button("Undo", () => {}, "", { disabled: true });
+  const send = () => tell("undo", { step: undo.step }).finally(closeSheet);
+  return button(undo.label, undo.asks_first ? () => confirmIn(`${undo.label}?`, "Take it back", send) : send);
+}
+
+// Players often count their 20s after the discs are swept off.
+function lastRoundCard(live, game) {
+  const booked = game && game.rounds.find((round) => round.id === live.round_id);
+  return (live.round || live.notice) && h("section.card", { "aria-label": "Last round" },
+    h("p.hint", {}, !live.round_id && live.round && `${live.round.caption} `, live.notice),
+    booked && !live.over && button("Add 20s to it, or correct it", () => totalsSheet(game, booked, `Round ${game.rounds.indexOf(booked) + 1}`)));
+}
+
+// Why the camera's rounds do not go to the game on this screen, and the way to send them there.
+export function bookingCard(live, game) {
+  const elsewhere = game && live.game_id !== game.id;
+  return live.warning && h("section.card.doubt", { "aria-label": "Booking" }, h("p", {}, live.warning),
+    !live.booking ? button(game ? `Book them for ${titleOf(game)}` : "Book them in the next game", () => tell("book"))
+      : elsewhere && button(`Count it for ${titleOf(game)}`, () => tell("book")));
 }
 
 export function liveScreen() {
@@ -70,13 +99,13 @@ export function liveScreen() {
     } while (root.isConnected);
   }
   repeat(PICTURE_MS, async () => {
-    const response = await fetch("/api/live/picture", { signal: AbortSignal.timeout(4000) });
+    const response = await fetch(freshUrl("picture"), { signal: AbortSignal.timeout(4000) });
     const old = camera.src;
     if (response.ok) camera.src = URL.createObjectURL(await response.blob());
     if (response.ok) URL.revokeObjectURL(old);
   });
   repeat(SCENE_MS, async () => {
-    scene = await request("/live/scene", null, 4000);
+    scene = await request(`/live/scene${placeQuery()}`, null, 4000);
     update();
   });
 
@@ -88,9 +117,11 @@ export function liveScreen() {
     overlay.classList.toggle("stale", Boolean(waiting));
     fillIfChanged(overlay, [scene, live.to_lift], () => scene.rings && marks(scene, colors(), correct, live.to_lift));
     fillIfChanged(status, [waiting, live.aiming], () => (waiting ? `Waiting for ${waiting}…` : live.aiming.join(" ") || "Watching. Tap a disc to correct it."));
-    fillIfChanged(cards, [steady, game?.sides], () => [totalsCard(live, game), shotCard(live)]);
-    fillIfChanged(doubts, scene.doubts, () => scene.doubts && doubtCards(scene, `/api/live/picture?${Date.now()}`, correct));
-    fillIfChanged(match, game, () => game && [heldRounds(game), scoreboard(game)]);
+    const own = game && [null, game.id].includes(live.game_id) ? game : null;
+    fillIfChanged(cards, [steady, game, state.tables], () =>
+      [tableBar(), bookingCard(live, game), totalsCard(live, own), lastRoundCard(live, game), shotCard(live)]);
+    fillIfChanged(doubts, scene.doubts, () => scene.doubts && doubtCards(scene, freshUrl("picture"), correct));
+    fillIfChanged(match, [game, state.earlier], () => [game && [heldRounds(game, state.earlier), scoreboard(game)], nextGameButton(game)]);
   }
   return { root, update };
 }

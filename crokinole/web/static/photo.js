@@ -3,6 +3,7 @@
 import { change, newRequestId, request, state } from "./api.js";
 import { addDisc, boardBox, centreOf, doubtCards, marks, picture, pixelAt } from "./board.js";
 import { acting, button, capital, closeSheet, confirmIn, fill, h, sheet, stepper, toast, token } from "./dom.js";
+import { conflictMessage } from "./rounds.js";
 
 const POINTS_NEEDED = 6;
 
@@ -13,7 +14,7 @@ const root = h("div.review");
 export function photoButton(label, kind, capture) {
   const input = h("input", { type: "file", accept: "image/*,.heic,.heif", capture, hidden: true,
     onchange() {
-      if (input.files[0]) openPhoto(input.files[0], state.game?.finished ? null : state.game);
+      if (input.files[0]) openPhoto(input.files[0], state.game && state.game.status === "in_play" ? state.game : null);
       input.value = "";
     } });
   return [input, button(label, () => input.click(), kind)];
@@ -89,11 +90,13 @@ async function book(again = false) {
     await withPhoto(d, {}, (review) => change(`/games/${d.game.id}/rounds`, { ...entry, review }));
   } catch (error) {
     if (error.repeated) return confirmIn(error.message, "Book it again", () => book(true));
-    if (error.status !== 409 || state.game?.id !== d.game.id) throw error;
-    d.game = state.game;
-    const last = d.game.rounds.at(-1);
-    render();
-    throw new Error(`Someone else has just changed the game${last ? `: round ${d.game.rounds.length} is ${last.totals.join("–")}` : ""}. Book again if yours is another round.`);
+    if (!error.game) throw error;
+    const colorsOf = (game) => game.sides.map((side) => side.color).join();
+    const recolored = colorsOf(error.game) !== colorsOf(d.game);
+    d.game = error.game;
+    if (recolored) await load(Object.assign(d, { corrections: [], twenties: {} }));
+    else render();
+    throw new Error(recolored ? "The game's colours have changed, so the photo was scored again. Check it, and add the 20s." : conflictMessage(error));
   }
   leave();
 }

@@ -1,0 +1,146 @@
+"""`crokinole game ...`: the commands that act on many games."""
+
+import sys
+from collections.abc import Iterable
+from datetime import datetime
+from itertools import islice
+from typing import Annotated
+
+import typer
+
+from crokinole.cli import options
+from crokinole.cli.terminal import emit, out, print_columns, say, table, warn
+from crokinole.games import players
+from crokinole.games.export import Format, export_game, export_games
+from crokinole.games.records import FIRST_TABLE, Game, GameStatus, Selection
+from crokinole.games.report import report_of
+from crokinole.games.rows import NO_GAMES
+from crokinole.games.stats import player_stats
+from crokinole.games.store import Store
+from crokinole.typed import parse_place, parse_selection
+from scoring.errors import InputError
+
+Since = Annotated[
+    str | None,
+    typer.Option(metavar="DATE", help="From this day, month or year on; or tonight, or today."),
+]
+Until = Annotated[str | None, typer.Option(metavar="DATE", help="Up to and including this one.")]
+Player = Annotated[str | None, typer.Option(metavar="NAME", help="Only this player's games.")]
+OnlyTable = Annotated[
+    str | None, typer.Option("--table", metavar="NAME", help="With several boards: only this one.")
+]
+_NO_RESULT = {
+    GameStatus.IN_PLAY: "(in play)",
+    GameStatus.WAITING: "(a round is held)",
+    GameStatus.ABANDONED: "(abandoned)",
+}
+
+
+def _say_none(chosen: Selection) -> None:
+    say(NO_GAMES if chosen == Selection() else "No game fits. Try another name or date.")
+
+
+def _cells(game: Game) -> list[object]:
+    winner = game.standing.winner
+    result = "draw" if winner is None else game.setup.side_names[winner]
+    return [
+        game.id,
+        f"{datetime.fromisoformat(game.started_at).astimezone():%Y-%m-%d %H:%M}",
+        game.title,
+        game.setup.rules.value,
+        _NO_RESULT.get(game.status, result),
+        "-".join(map(str, game.standing.points)),
+        game.table,
+    ]
+
+
+def _print_games(games: Iterable[Game], chosen: Selection, as_json: bool) -> None:
+    if as_json:
+        for game in games:
+            emit(report_of(game))
+    elif rows := list(map(_cells, games)):
+        headings = ["game", "started", "sides", "rules", "winner", "points", "table"]
+        shown = -1 if all(row[-1] == FIRST_TABLE for row in rows) else None
+        print_columns(headings[:shown], (row[:shown] for row in rows))
+    else:
+        _say_none(chosen)
+
+
+def list_games(
+    player: Player = None,
+    since: Since = None,
+    until: Until = None,
+    only_table: OnlyTable = None,
+    limit: Annotated[
+        int | None, typer.Option(min=1, max=sys.maxsize, metavar="N", help="Only the newest N.")
+    ] = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """List the games, newest first."""
+    chosen = parse_selection(player, only_table, since, until)
+    _print_games(islice(Store().games(chosen), limit), chosen, as_json)
+
+
+def tables(as_json: options.AsJson = False) -> None:
+    """With several boards: list the game at each."""
+    _print_games(filter(None, Store().tables().values()), Selection(), as_json)
+
+
+def stats(
+    standings: Annotated[
+        bool, typer.Option("--standings", help="By match points, then head to head, then 20s.")
+    ] = False,
+    since: Since = None,
+    until: Until = None,
+    only_table: OnlyTable = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Show each player's record, or the standings."""
+    chosen = parse_selection(None, only_table, since, until)
+    records = player_stats(Store().games(chosen), standings=standings)
+    if as_json:
+        for record in records:
+            emit(record)
+        return
+    if not records:
+        _say_none(chosen)
+        return
+    played = {"player": "name", "games": "games", "wins": "wins", "draws": "draws"}
+    columns = played | {
+        "rounds": "rounds",
+        "points a round": "points_per_round",
+        "20s a round": "twenties_per_round",
+    }
+    if standings:
+        columns = {"rank": "rank", **played, "match points": "match_points", "20s": "twenties"}
+    rows = ([getattr(record, name) for name in columns.values()] for record in records)
+    out.print(table(columns, rows, words=2 if standings else 1))
+
+
+def rename(old: str, new: str) -> None:
+    """Rename a player in every game. Taking another's name joins the two records."""
+    count = players.rename(Store(), old, new)
+    warn(f"{old} is now {new}, in {count} {'game' if count == 1 else 'games'}.")
+
+
+def export(
+    kind: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.CSV,
+    every: Annotated[bool, typer.Option("--all", help="Every game, in one file.")] = False,
+    player: Player = None,
+    since: Since = None,
+    until: Until = None,
+    game_id: options.GameId = None,
+    table: options.Table = None,
+) -> None:
+    """Print a game, or all, as CSV, or as JSON with each round's discs."""
+    store = Store()
+    if every and game_id is not None:
+        raise InputError("Give --all or --game, not both.")
+    if every:
+        pieces = export_games(store, parse_selection(player, table, since, until), kind)
+    elif player or since or until:
+        raise InputError("--player, --since and --until choose among all games. Add --all.")
+    else:
+        pieces = export_game(store, store.game(parse_place(game_id, table)), kind)
+    sys.stdout.buffer.writelines(pieces)
+    sys.stdout.buffer.flush()

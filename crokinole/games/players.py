@@ -1,0 +1,40 @@
+"""A player is a name, the same in every game."""
+
+import json
+from collections import Counter
+from functools import cache
+
+from crokinole.games.errors import JoinError
+from crokinole.games.store import Store
+from scoring.errors import InputError
+from scoring.names import checked_name, name_key
+
+
+def rename(store: Store, old: str, new: str, *, may_join: bool = True) -> int:
+    """Rename a player in every game, and return in how many.
+
+    If someone has the new name already, their two records become one, spelt as it is given here.
+    """
+    new, key_of = checked_name(new), cache(name_key)
+    keys, games_of = {name_key(old), name_key(new)}, Counter[str]()
+    with store.writing() as db:
+        for game_id, column in db.execute("SELECT id, players FROM games").fetchall():
+            players = json.loads(column)
+            found = [key_of(name) for name in players if key_of(name) in keys]
+            if len(found) > 1:
+                raise InputError(
+                    f"{old} and {new} both played in game {game_id}, so they cannot be one player. "
+                    "Choose another name."
+                )
+            if found:
+                games_of.update(found)
+                names = [new if key_of(name) in keys else name for name in players]
+                db.execute(
+                    "UPDATE games SET players = ?, revision = revision + 1 WHERE id = ?",
+                    [json.dumps(names), game_id],
+                )
+        if not games_of[name_key(old)]:
+            raise InputError(f"Nobody is called {old}. Check the name in the players' records.")
+        if len(games_of) > 1 and not may_join:
+            raise JoinError(f"{new} has a record. Make {old} and {new} one player for good?")
+    return games_of[name_key(old)]

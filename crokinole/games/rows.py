@@ -1,0 +1,119 @@
+"""Games from the rows that hold them."""
+
+import json
+import sqlite3
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+
+from crokinole.games.errors import MovedOnError, NoGameError
+from crokinole.games.records import Game, Place, StoredRound
+from scoring.game import Round, Setup
+from scoring.names import name_key
+from scoring.rules import Rules
+
+MAX_ID = 2**63 - 1
+NO_GAMES = "There is no game yet. Start one: crokinole game new --players Ann,Bob"
+
+
+def read_games(db: sqlite3.Connection, clause: str, values: Sequence[object] = ()) -> list[Game]:
+    """The games that `clause`, a WHERE with any ORDER and LIMIT, chooses. It takes two queries."""
+    rows = db.execute(
+        f"SELECT games.*, tables.name FROM games JOIN tables ON key = table_key {clause}", values
+    ).fetchall()
+    rounds = defaultdict(list)
+    for row in db.execute(
+        "SELECT *, id IN (SELECT round FROM evidence) AS has_picture FROM rounds"
+        " WHERE game IN (SELECT value FROM json_each(?)) ORDER BY taken_back, id",
+        [json.dumps([row["id"] for row in rows])],
+    ):
+        rounds[row["game"]].append(row)
+    try:
+        return [_game_from(row, rounds[row["id"]]) for row in rows]
+    except (ValueError, TypeError) as error:
+        raise sqlite3.DataError(error) from error
+
+
+def games_at(db: sqlite3.Connection, table: str, limit: int = 1) -> list[Game]:
+    """The game that is at a table, then those that were there before it."""
+    clause = "WHERE table_key = ? ORDER BY seated DESC LIMIT ?"
+    return read_games(db, clause, [name_key(table), limit])
+
+
+def find_game(db: sqlite3.Connection, place: Place) -> Game | None:
+    if place.game_id is None:
+        found = games_at(db, place.table)
+    else:
+        found = read_games(db, "WHERE id = ?", [min(max(place.game_id, 0), MAX_ID)])
+    return found[0] if found else None
+
+
+def read_game(db: sqlite3.Connection, place: Place, revision: int | None = None) -> Game:
+    game = find_game(db, place)
+    if game is None:
+        raise NoGameError(_missing(db, place))
+    check_revision(game, revision)
+    return game
+
+
+def check_revision(game: Game, revision: int | None) -> None:
+    if revision not in (None, game.revision):
+        raise MovedOnError(
+            "Someone else has just changed this game. Look at it, then try again.", game
+        )
+
+
+def revised(db: sqlite3.Connection, game_id: int) -> Game:
+    """The game after a change."""
+    db.execute("UPDATE games SET revision = revision + 1 WHERE id = ?", [game_id])
+    return read_game(db, Place(game_id))
+
+
+def table_names(db: sqlite3.Connection) -> list[str]:
+    """The first table and those that have a game, numbered ones in their order."""
+    names = (name for (name,) in db.execute("SELECT name FROM tables"))
+    return sorted(names, key=lambda n: (0, int(n), "") if n.isdecimal() else (1, 0, name_key(n)))
+
+
+def _missing(db: sqlite3.Connection, place: Place) -> str:
+    if place.game_id is not None:
+        return f"There is no game {place.game_id}. It was deleted, or never played."
+    others = [name for name in table_names(db) if games_at(db, name)]
+    if not others and place == Place():
+        return NO_GAMES
+    elsewhere = f" These tables have one: {', '.join(others)}." if others else ""
+    return f"There is no game at table {place.table}.{elsewhere} Start one, or name another table."
+
+
+@lru_cache(maxsize=4096)  # a long history is mostly the same few values
+def _parsed(column: str) -> tuple:
+    return tuple(json.loads(column))
+
+
+def _round_from(row: sqlite3.Row) -> StoredRound:
+    return StoredRound(
+        id=row["id"],
+        played_at=row["played_at"],
+        played=Round(_parsed(row["totals"]), _parsed(row["twenties"])),
+        held_for=row["held_for"],
+        has_picture=bool(row["has_picture"]),
+        from_discs=bool(row["from_discs"]),
+        edited=bool(row["edited"]),
+        request=row["request"],
+    )
+
+
+def _game_from(row: sqlite3.Row, rounds: list[sqlite3.Row]) -> Game:
+    colors = _parsed(row["colors"])
+    head_start = _parsed(row["head_start"]) if row["head_start"] else (0,) * len(colors)
+    terms = Rules(row["rules"]), row["target"], row["discs"], row["first"]
+    return Game(
+        id=row["id"],
+        started_at=row["started_at"],
+        table=row["name"],
+        setup=Setup(_parsed(row["players"]), colors, *terms, head_start),
+        revision=row["revision"],
+        abandoned=bool(row["abandoned"]),
+        all_rounds=tuple(_round_from(r) for r in rounds if r["taken_back"] is None),
+        taken_back=tuple(_round_from(r) for r in rounds if r["taken_back"] is not None),
+    )

@@ -1,0 +1,146 @@
+"""Starting, resuming and ending games, and which of them is at each table.
+
+A table's game is the one that was last started or resumed there.
+"""
+
+import json
+import sqlite3
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+
+from crokinole.games.errors import ConflictError, TableBusyError
+from crokinole.games.records import FIRST_TABLE, Game, GameStatus, Place
+from crokinole.games.rows import find_game, read_game, read_games, revised, table_names
+from crokinole.games.store import Store, timestamp
+from scoring.errors import InputError
+from scoring.game import Setup
+from scoring.names import name_key
+
+
+@dataclass(frozen=True)
+class Seat:
+    """Where a game is to be played. With `ask`, it takes no unfinished game's place unasked."""
+
+    table: str | None = None  # by default the game's own, or the first
+    new_table: bool = False  # one that has never had a game, numbered
+    ask: bool = False
+    replacing: int | None = None  # the unfinished game that the players have agreed to put aside
+
+
+def start(store: Store, setup: Setup, seat: Seat = Seat(), *, request: str | None = None) -> Game:
+    """A `request` names the game: sent again, it is the same game, as its sender now has it."""
+    with store.writing() as db:
+        for sent in read_games(db, "WHERE request = ?", [request]):
+            if sent.setup == setup:
+                return sent
+            if sent.revision:
+                raise ConflictError(f"This game has begun already, as {sent.title}.", sent)
+            _write_setup(db, sent.id, setup)
+            return read_game(db, Place(sent.id))
+        (game_id,) = db.execute(
+            "SELECT 1 + max((SELECT ifnull(max(id), 0) FROM games),"
+            " (SELECT ifnull(max(id), 0) FROM deleted_games))"
+        ).fetchone()
+        table = _table_for(db, seat, FIRST_TABLE, game_id)
+        db.execute(
+            "INSERT INTO games (id, started_at, request, players, colors, rules, discs, first)"
+            " VALUES (?, ?, ?, '', '', '', 0, 0)",
+            [game_id, timestamp(), request],
+        )
+        _write_setup(db, game_id, setup)
+        _sit_down(db, game_id, table)
+        return read_game(db, Place(game_id))
+
+
+def rematch(store: Store, game: Game, seat: Seat = Seat(), *, request: str | None = None) -> Game:
+    """The same players and rules, started by the left of whoever started the last round."""
+    first = (game.setup.first + max(len(game.rounds), 1)) % len(game.setup.players)
+    seat = replace(seat, table=seat.table or game.table)
+    return start(store, replace(game.setup, first=first), seat, request=request)
+
+
+def resume(store: Store, game_id: int, seat: Seat = Seat()) -> Game:
+    with store.writing() as db:
+        game = read_game(db, Place(game_id))
+        if game.status is GameStatus.FINISHED:
+            raise InputError(f"Game {game.id} is over. Start a rematch, or undo its last round.")
+        _sit_down(db, game.id, _table_for(db, seat, game.table, game.id))
+        db.execute("UPDATE games SET abandoned = 0 WHERE id = ?", [game.id])
+        return revised(db, game.id)
+
+
+def abandon(store: Store, game_id: int, *, revision: int | None = None) -> Game:
+    """The game stays in the history, but has no result and counts in nobody's record."""
+    with store.writing() as db:
+        game = read_game(db, Place(game_id), revision)
+        if game.status is GameStatus.FINISHED:
+            raise InputError(f"Game {game.id} is over. It can be deleted, but not abandoned.")
+        db.execute("UPDATE games SET abandoned = 1 WHERE id = ?", [game.id])
+        return revised(db, game.id)
+
+
+def delete(store: Store, game_id: int, *, revision: int | None = None) -> Game:
+    """Returns the game as it was. Its id is never used again."""
+    with store.writing() as db:
+        game = read_game(db, Place(game_id), revision)
+        db.execute("DELETE FROM rounds WHERE game = ?", [game.id])
+        db.execute("DELETE FROM games WHERE id = ?", [game.id])
+        db.execute("INSERT INTO deleted_games VALUES (?)", [game.id])
+        _forget_empty_tables(db)
+        return game
+
+
+def recolor(
+    store: Store, game_id: int, colors: Sequence[str], *, revision: int | None = None
+) -> Game:
+    """Give the sides other discs. The rounds so far stay with the players who have them."""
+    with store.writing() as db:
+        game = read_game(db, Place(game_id), revision)
+        if len(colors) != len(game.setup.colors):
+            names = ", ".join(game.setup.side_names)
+            raise InputError(f"Give one colour for each side, in the order {names}.")
+        _write_setup(db, game.id, replace(game.setup, colors=tuple(colors)))
+        # Sent again, a round would be shared out by the new colours.
+        db.execute("UPDATE rounds SET edited = 1 WHERE game = ?", [game.id])
+        return revised(db, game.id)
+
+
+def _write_setup(db: sqlite3.Connection, game_id: int, setup: Setup) -> None:
+    lists = map(json.dumps, (setup.players, setup.colors, setup.head_start))
+    db.execute(
+        "UPDATE games SET players = ?, colors = ?, head_start = ?, rules = ?, target = ?,"
+        " discs = ?, first = ? WHERE id = ?",
+        [*lists, setup.rules.value, setup.target, setup.discs, setup.first, game_id],
+    )
+
+
+def _table_for(db: sqlite3.Connection, seat: Seat, usual: str, game_id: int) -> str:
+    if seat.new_table:
+        taken = set(map(name_key, table_names(db)))
+        return next(name for name in map(str, count(1)) if name not in taken)
+    table = seat.table or usual
+    there = find_game(db, Place(table=table)) if seat.ask else None
+    unfinished = GameStatus.IN_PLAY, GameStatus.WAITING
+    if there and there.status in unfinished and there.id not in (game_id, seat.replacing):
+        raise TableBusyError(f"The game of {there.title} is not finished.", there)
+    return table
+
+
+def _sit_down(db: sqlite3.Connection, game_id: int, table: str) -> None:
+    db.execute("INSERT OR IGNORE INTO tables VALUES (?, ?)", [name_key(table), table])
+    db.execute(
+        "UPDATE games SET table_key = :key,"
+        " seated = (SELECT ifnull(max(seated), 0) + 1 FROM games WHERE table_key = :key)"
+        " WHERE id = :id",
+        {"key": name_key(table), "id": game_id},
+    )
+    _forget_empty_tables(db)
+
+
+def _forget_empty_tables(db: sqlite3.Connection) -> None:
+    db.execute(
+        "DELETE FROM tables WHERE key != ?"
+        " AND NOT EXISTS (SELECT 1 FROM games WHERE table_key = key)",
+        [FIRST_TABLE],
+    )

@@ -1,0 +1,77 @@
+"""Routes over many games: the history, the standings, players and the export."""
+
+from dataclasses import replace
+from itertools import chain
+
+from fastapi import APIRouter, Response
+from fastapi.responses import StreamingResponse
+from pydantic import BaseModel
+
+from crokinole.games import players
+from crokinole.games.export import Format, export_games
+from crokinole.games.report import GameReport, report_of
+from crokinole.games.stats import PlayerReport, player_stats
+from crokinole.games.store import GAMES_A_PAGE, Store
+from crokinole.typed import parse_selection
+from crokinole.web.routing import api_router
+
+MEDIA_TYPES = {Format.CSV: "text/csv; charset=utf-8", Format.JSON: "application/json"}
+
+
+class History(BaseModel):
+    games: list[GameReport]
+    players: list[PlayerReport]  # over all pages, and so only with the first
+    older: int | None  # the `before` of the next page
+
+
+class Rename(BaseModel):
+    old: str
+    new: str
+    ask: bool = False
+
+
+class Renamed(BaseModel):
+    games: int
+
+
+def history_routes(store: Store) -> APIRouter:
+    router = api_router()
+
+    @router.get("/games")
+    def history(
+        player: str | None = None,
+        table: str | None = None,
+        since: str | None = None,
+        until: str | None = None,
+        before: int | None = None,
+        standings: bool = False,
+    ) -> History:
+        chosen = parse_selection(player, table, since, until)
+        games = store.page(chosen, before)
+        more = len(games) == GAMES_A_PAGE and store.page(chosen, games[-1].id)
+        everyone = store.games(replace(chosen, player=None)) if before is None else ()
+        return History(
+            games=list(map(report_of, games)),
+            players=player_stats(everyone, standings=standings),
+            older=games[-1].id if more else None,
+        )
+
+    @router.post("/players/rename")
+    def rename(change: Rename) -> Renamed:
+        return Renamed(games=players.rename(store, change.old, change.new, may_join=not change.ask))
+
+    @router.get("/export")
+    def export(
+        format: Format = Format.CSV,
+        player: str | None = None,
+        table: str | None = None,
+        since: str | None = None,
+        until: str | None = None,
+    ) -> Response:
+        pieces = export_games(store, parse_selection(player, table, since, until), format)
+        # Read up to the first game, while a file that cannot be used can still get its status.
+        start = next(pieces), next(pieces, b"")
+        name = {"content-disposition": f'attachment; filename="crokinole-games.{format}"'}
+        return StreamingResponse(chain(start, pieces), headers=name, media_type=MEDIA_TYPES[format])
+
+    return router

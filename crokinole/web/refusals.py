@@ -1,0 +1,80 @@
+"""How the routes say no."""
+
+import json
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+
+from crokinole.games.database import StorageError
+from crokinole.games.errors import (
+    ConflictError,
+    JoinError,
+    MovedOnError,
+    NoGameError,
+    RepeatedError,
+    TableBusyError,
+)
+from crokinole.games.report import GameReport, report_of
+from crokinole.live.session import StaleUndoError
+from scoring.errors import CrokinoleError
+
+
+class TwentiesQuestion(CrokinoleError):
+    """The discs cannot make a total with so few 20s."""
+
+    def __init__(self, message: str, fewest: list[int]) -> None:
+        super().__init__(message)
+        self.fewest = fewest
+
+
+class Refusal(BaseModel):
+    message: str
+    repeated: bool = False
+    busy: bool = False
+    moved_on: bool = False
+    game: GameReport | None = None  # after a conflict, as it now stands
+    fewest_twenties: list[int] | None = None
+
+    def response(self, status: int) -> Response:
+        # `json` escapes a lone surrogate that a message may quote; Pydantic refuses one.
+        body = json.dumps(self.model_dump(exclude_unset=True))
+        return Response(body, status, media_type="application/json")
+
+
+STATUS_OF = {
+    NoGameError: 404,
+    ConflictError: 409,
+    JoinError: 409,
+    StaleUndoError: 409,
+    TwentiesQuestion: 409,
+    StorageError: 503,
+}
+
+
+def refusal(status: int, message: str) -> Response:
+    return Refusal(message=message).response(status)
+
+
+def explain_errors(app: FastAPI) -> None:
+    @app.exception_handler(CrokinoleError)
+    def explain(_: Request, error: CrokinoleError) -> Response:
+        reply = Refusal(message=str(error), repeated=isinstance(error, RepeatedError))
+        if isinstance(error, ConflictError):
+            reply.game = report_of(error.game)
+            reply.busy = isinstance(error, TableBusyError)
+            reply.moved_on = isinstance(error, MovedOnError)
+        if isinstance(error, TwentiesQuestion):
+            reply.fewest_twenties = error.fewest
+        return reply.response(next((s for k, s in STATUS_OF.items() if isinstance(error, k)), 400))
+
+    @app.exception_handler(HTTPException)
+    def restate(_: Request, error: HTTPException) -> Response:
+        return refusal(error.status_code, error.detail)
+
+    @app.exception_handler(RequestValidationError)
+    def name_the_field(_: Request, error: RequestValidationError) -> Response:
+        first = error.errors()[0]
+        field = ".".join(map(str, first["loc"][1:])) or "request"
+        return refusal(400, f"Check the {field}: {first['msg']}.")

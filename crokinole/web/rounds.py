@@ -1,0 +1,98 @@
+"""Routes that book and change rounds."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, HTTPException, Path, Response
+
+from crokinole.games import booking
+from crokinole.games.photo_round import book_photo
+from crokinole.games.records import Place
+from crokinole.games.report import GameReport, report_of
+from crokinole.games.rows import MAX_ID
+from crokinole.games.store import Store
+from crokinole.web.games import Seen
+from crokinole.web.photos import Photos, Review
+from crokinole.web.refusals import TwentiesQuestion
+from crokinole.web.routing import api_router
+from scoring.errors import InputError
+from scoring.game import Round, Setup, check_round, fewest_twenties, missing_twenties
+
+
+class RoundEntry(Seen):
+    totals: tuple[int, ...] = ()
+    twenties: tuple[int, ...] = ()
+    review: Review | None = None
+    again: bool = False
+    ask: bool = False
+
+    def typed(self, setup: Setup) -> Round:
+        played = Round(self.totals, self.twenties or (0,) * len(self.totals))
+        check_round(setup, played)
+        if self.ask and (question := missing_twenties(setup, played)):
+            fewest = (fewest_twenties(total, setup.discs) for total in played.totals)
+            raise TwentiesQuestion(question, list(map(max, played.twenties, fewest)))
+        return played
+
+
+class Move(Seen):
+    into: int
+
+
+def round_routes(photos: Photos, store: Store) -> APIRouter:
+    router = api_router()
+
+    @router.post("/games/{game_id}/rounds")
+    def book(game_id: int, entry: RoundEntry) -> GameReport:
+        revision, request = entry.revision, entry.request
+        if entry.review:
+            result = photos.reviewed(entry.review)
+            game = book_photo(
+                store, game_id, result, again=entry.again, revision=revision, request=request
+            )
+        else:
+            played = entry.typed(store.game(Place(game_id)).setup)
+            game = booking.book(store, game_id, played, revision=revision, request=request)
+        return report_of(game)
+
+    @router.post("/games/{game_id}/undo")
+    def undo(game_id: int, seen: Seen) -> GameReport:
+        return report_of(booking.take_back(store, game_id, revision=seen.revision))
+
+    @router.post("/games/{game_id}/redo")
+    def redo(game_id: int, seen: Seen) -> GameReport:
+        return report_of(booking.redo(store, game_id, revision=seen.revision))
+
+    @router.post("/games/{game_id}/rounds/{round_id}")
+    def correct(game_id: int, round_id: int, entry: RoundEntry) -> GameReport:
+        totals, twenties = None, entry.twenties
+        if entry.totals or not twenties:
+            played = entry.typed(store.game(Place(game_id)).setup)
+            totals, twenties = played.totals, played.twenties
+        game = booking.correct(
+            store,
+            game_id,
+            round_id,
+            totals=totals,
+            twenties=dict(enumerate(twenties)),
+            revision=entry.revision,
+        )
+        return report_of(game)
+
+    @router.post("/games/{game_id}/rounds/{round_id}/discard")
+    def discard(game_id: int, round_id: int, seen: Seen) -> GameReport:
+        game = store.game(Place(game_id))
+        if game.revision == seen.revision and any(stored.id == round_id for stored in game.rounds):
+            raise InputError("That round is booked. Correct it, or undo it.")
+        return report_of(booking.take_back(store, game_id, round_id, revision=seen.revision))
+
+    @router.post("/games/{game_id}/rounds/{round_id}/move")
+    def move(game_id: int, round_id: int, to: Move) -> GameReport:
+        return report_of(booking.move(store, game_id, round_id, to.into, revision=to.revision))
+
+    @router.get("/rounds/{round_id}/picture")
+    def picture(round_id: Annotated[int, Path(ge=0, le=MAX_ID)]) -> Response:
+        if evidence := store.evidence(round_id):
+            return Response(evidence.picture, media_type="image/jpeg")
+        raise HTTPException(404, "That round has no picture.")
+
+    return router

@@ -1,0 +1,114 @@
+// A game's rounds, and the sheets that book and change them.
+
+import { change, newRequestId } from "./api.js";
+import { acting, button, closeSheet, confirmIn, field, fill, h, numberInput, sheet, token } from "./dom.js";
+import { titleOf } from "./game.js";
+
+// Only a change that names the revision on the screen is made.
+export async function changeGame(game, action, body = {}) {
+  try {
+    return await change(`/games/${game.id}/${action}`, { revision: game.revision, ...body });
+  } finally {
+    dispatchEvent(new Event("gamechange"));
+  }
+}
+
+// After a conflict the question may be about another round, so it is taken down.
+export function confirmChange(title, label, game, action, then = () => {}) {
+  confirmIn(title, label, () => changeGame(game, action).then(then, (error) => {
+    if (error.game) closeSheet();
+    throw error;
+  }));
+}
+
+// What someone else did meanwhile: to `round` if one is being corrected, or else to the last.
+export function conflictMessage({ message, game, moved_on: movedOn }, round) {
+  if (!movedOn) return message;
+  const now = round ? [...game.rounds, ...game.held].find(({ id }) => id === round.id) : game.rounds[game.rounds.length - 1];
+  const news = now ? `: ${round ? "this round" : `round ${game.rounds.length}`} is ${now.totals.join("–")}` : "";
+  return `Someone else has just changed the game${news}. ${round ? "Save again to change it" : "Book again if yours is another round"}.`;
+}
+
+function sideInputs(round, side) {
+  const total = numberInput({ value: round && round.totals[side], step: 5, required: true });
+  const twenties = numberInput({ value: round ? round.twenties[side] : 0 });
+  if (round && round.from_discs) {
+    // Until a total is typed over, it shows what the scorer will make of the 20s.
+    const follow = () => (total.value = round.totals[side] + 20 * (twenties.value - round.twenties[side]));
+    twenties.addEventListener("input", follow);
+    total.addEventListener("input", () => twenties.removeEventListener("input", follow));
+  }
+  return [total, twenties];
+}
+
+// Typed totals: for a new round, or to correct or confirm `round`.
+export function totalsSheet(game, round, title) {
+  const request = newRequestId();
+  const inputs = game.sides.map((_, side) => sideInputs(round, side));
+  const submit = h("button.primary", {}, round ? "Save" : "Book the round");
+  const actions = h("div.stack", {}, submit);
+  let seen = game;
+
+  async function save(ask) {
+    const [totals, twenties] = [0, 1].map((column) => inputs.map((pair) => Number(pair[column].value)));
+    try {
+      await changeGame(seen, round ? `rounds/${round.id}` : "rounds", { totals, twenties, request, ask });
+    } catch (error) {
+      if (error.fewest_twenties) return askAboutTwenties(error);
+      seen = error.game || seen;
+      throw new Error(conflictMessage(error, round));
+    }
+    closeSheet();
+  }
+
+  function askAboutTwenties({ message, fewest_twenties: fewest }) {
+    const accept = () => {
+      inputs.forEach((pair, side) => (pair[1].value = fewest[side]));
+      return save(false);
+    };
+    fill(actions, h("section.card.doubt", { role: "alert" }, h("p", {}, message, " The 20s break ties in the standings."),
+      button("Count those 20s", accept, "primary"), button("Leave them as typed", () => save(false))));
+  }
+
+  sheet(title,
+    round && round.has_picture && h("img.kept", { src: `/api/rounds/${round.id}/picture?${game.revision}`, alt: "The board at the end of this round" }),
+    h("form.stack", { onsubmit: acting(() => save(true)), oninput: () => submit.isConnected || fill(actions, submit) },
+      game.sides.map((side, index) => h("div.pair", {}, field(`${side.name}: total`, inputs[index][0]), field("of which 20s", inputs[index][1]))),
+      round && h("p.hint", {}, round.from_discs ? "The total follows the 20s." : "A typed total includes the 20s, and stays as it is."),
+      actions));
+}
+
+// `next` is the game that has since taken this one's place.
+function heldRound(game, round, next) {
+  const path = `rounds/${round.id}`;
+  const late = round.after_the_end;
+  const movable = next && next.status === "in_play";
+  return h("section.card.doubt", {},
+    h("h2", {}, `${late || next ? "Held" : "Held for you to confirm"}: ${round.totals.join("–")}`),
+    next && h("p.hint", {}, `From the game before, ${titleOf(game)}.`),
+    h("p", {}, round.message, late && !movable && " Start the next game to book it there."),
+    h("div.choices", {},
+      movable && button("Book it in this game", () => changeGame(game, `${path}/move`, { into: next.id })),
+      !late && button(next ? "Confirm it in that game" : "Confirm", () => changeGame(game, path, { totals: round.totals, twenties: round.twenties })),
+      !late && button("Look and correct", () => totalsSheet(game, round, "Held round")),
+      button("Drop", () => confirmChange("Drop this round?", "Drop it", game, `${path}/discard`), "danger")));
+}
+
+export function heldRounds(game, earlier) {
+  return [earlier && earlier.held.map((round) => heldRound(earlier, round, game)), game.held.map((round) => heldRound(game, round))];
+}
+
+export function roundList(game) {
+  const last = game.rounds[game.rounds.length - 1];
+  const undo = () => confirmChange(`Undo round ${game.rounds.length}, ${last.totals.join("–")}?`, "Undo it", game, "undo");
+  const rows = game.rounds.map((round, index) => button([
+    h("span.hint", {}, index + 1),
+    round.totals.map((total, side) => h("span.cell", {}, token(game.sides[side].color, side), h("b", {}, total),
+      round.points[side] > 0 && h("small", {}, `+${round.points[side]}`))),
+    round.has_picture ? h("img", { src: `/api/rounds/${round.id}/picture`, alt: "", loading: "lazy" }) : h("span.blank"),
+  ], () => totalsSheet(game, round, `Round ${index + 1}`), "row", { "aria-label": `Round ${index + 1}: ${round.totals.join(" to ")}` }));
+  return (last || game.redo) && h("section.card", {},
+    h("div.spread", {}, h("h2", {}, "Rounds"), last && button("Undo last", undo, "quiet")),
+    game.redo && button(`Redo ${game.redo}`, () => changeGame(game, "redo")),
+    h("div", {}, rows.reverse()));
+}

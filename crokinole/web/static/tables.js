@@ -1,0 +1,39 @@
+// Choosing a table, and the QR code that brings a phone to one.
+
+import { goTo, hasTables, request, state } from "./api.js";
+import { acting, button, field, h, sheet } from "./dom.js";
+import { fetched } from "./fetched.js";
+import { progressOf, tableLabel, titleOf } from "./game.js";
+
+const TABLES_MS = 2000;
+
+export const tableBar = () => hasTables() && h("a.spread.bar", { href: "#/tables" }, h("b.name", {}, tableLabel(state.table)), h("span.hint", {}, "Change"));
+
+export const qrCode = (table) => h("img.qr", { src: `/api/qr?${new URLSearchParams(table ? { table } : {})}`, alt: "QR code" });
+
+async function moveTo(name) {
+  const { table } = await request(`/state?${new URLSearchParams({ table: name })}`);
+  await goTo({ table });
+  location.hash = "#/";
+}
+
+function qrSheet(table) {
+  sheet(tableLabel(table), qrCode(table),
+    h("p.hint", {}, state.lan ? "A phone that scans this stays with this table. Print it, or save the picture." : "To use other devices, start the scorer with --lan."));
+}
+
+function addSheet() {
+  const name = h("input", { required: true, maxlength: 60, autocomplete: "off" });
+  sheet("Another table", h("form.stack", { onsubmit: acting(() => moveTo(name.value)) }, field("Its number or name", name), h("button.primary", {}, "Go there")));
+}
+
+export function tablesScreen() {
+  const list = fetched(() => "/tables", ({ boards }) => boards.map(({ table, game }) => h("section.card", { "aria-label": tableLabel(table) },
+    h("div.spread", {}, h("h2", {}, tableLabel(table)), game && h("b", {}, game.sides.map((side) => side.points).join("–"))),
+    h("p.name", {}, game ? [titleOf(game), h("small", {}, progressOf(game))] : h("small", {}, "No game")),
+    h("div.halves", {},
+      button(table === state.table ? "Stay here" : "Play here", () => moveTo(table), "", { "aria-pressed": String(table === state.table) }),
+      button("QR code", () => qrSheet(table))))), TABLES_MS);
+  const root = h("div.stack.narrow", {}, list.root, button("Another table", addSheet), h("a.button", { href: "/tv?all=1" }, "All tables on a television"));
+  return { root, update: list.update };
+}
