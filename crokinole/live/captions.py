@@ -1,11 +1,11 @@
 """Live events in words, for the terminal, the page and the saved video alike."""
 
 from collections.abc import Iterable
-from typing import Protocol
 
 from scoring.events import ChangeTwenties, Corrected, Overrule, RoundEvent, ShotEvent
 from scoring.position import Action, Status, clock
 from scoring.round_log import Entry
+from scoring.totals import SideTotal
 
 _CALLS = {
     "valid": "a fair shot",
@@ -26,14 +26,7 @@ _CORRECTIONS = {
 }
 
 
-class _Totalled(Protocol):
-    @property
-    def color(self) -> str: ...
-    @property
-    def total(self) -> int: ...
-
-
-def totals_caption(sides: Iterable[_Totalled]) -> str:
+def totals_caption(sides: Iterable[SideTotal]) -> str:
     return ", ".join(f"{side.color} {side.total}" for side in sides)
 
 

@@ -49,7 +49,7 @@ class Recording:
 
     def _overlaid(self, bgr: np.ndarray, session: Session) -> np.ndarray:
         state, watcher, play = session.state(), session.watcher, session.view.log.play
-        lines = [totals_caption(state.sides) or "No discs yet"]
+        lines = [totals_caption(play.position.sides) or "No discs yet"]
         if state.waiting_for:
             lines.append(f"Waiting for {state.waiting_for}")
         elif state.shot:

@@ -5,9 +5,10 @@ import json
 from collections.abc import Awaitable, Callable, Iterator
 from typing import Any, get_args
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Request, Response, UploadFile
 from fastapi.routing import APIRoute
 from pydantic import BaseModel
+from starlette.requests import ClientDisconnect
 
 MAX_NAMED = 20
 
@@ -23,13 +24,14 @@ class _NamingRoute(APIRoute):
         models = {name: _model_of(p.annotation) for name, p in parameters.items()}
         model = next(filter(None, models.values()), None)
         known = {name for name in parameters if not models[name]} | {"key"}
+        takes_form = any(p.annotation is UploadFile for p in parameters.values())
 
         async def naming(request: Request) -> Response:
             response = await handle(request)
             if response.media_type != "application/json" or not hasattr(response, "body"):
                 return response
             unknown = [name for name in request.query_params if name not in known]
-            if request.headers.get("content-type", "").startswith("multipart/"):
+            if takes_form:
                 unknown += [name for name in await request.form() if name not in known]
             elif sent := await _json_sent(request):
                 unknown += _unknown(sent, model.model_validate(sent)) if model else sent
@@ -49,7 +51,7 @@ def _model_of(annotation: Any) -> type[BaseModel] | None:
 async def _json_sent(request: Request) -> dict[str, Any]:
     try:
         sent = await request.json()
-    except (ValueError, RuntimeError):  # there is no body, or it was a form
+    except (ValueError, RecursionError, ClientDisconnect):  # a route may have done without a body
         return {}
     return sent if isinstance(sent, dict) else {}
 

@@ -39,7 +39,7 @@ class State(Board):
 
 class Boards(BaseModel):
     boards: list[Board]
-    trouble: None = None
+    trouble: None = None  # as in the state, so that a screen takes its last warning down
 
 
 class Pairing(BaseModel):

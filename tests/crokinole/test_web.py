@@ -1,4 +1,5 @@
 import json
+import logging
 import signal
 import socket
 import subprocess
@@ -197,3 +198,12 @@ def test_ctrl_c_during_a_stalled_upload_prints_no_traceback(command):
             server.send_signal(signal.SIGINT)
             assert "Traceback" not in server.stderr.read()
     assert server.returncode == 0
+
+
+def test_a_screen_that_hangs_up_at_once_leaves_no_traceback(api, caplog):
+    logging.getLogger("uvicorn.error").addHandler(caplog.handler)
+    for _ in range(5):
+        with socket.create_connection((api.base_url.host, api.base_url.port), timeout=30) as link:
+            link.sendall(b"GET /api/state HTTP/1.1\r\nHost: localhost\r\n\r\n")
+    assert [api.get("/state").status_code for _ in range(5)] == [200] * 5
+    assert not [record for record in caplog.records if record.exc_info]

@@ -1,6 +1,6 @@
 // Talking to the server, and the state that every screen follows.
 
-import { place, placeQuery, stayAt } from "./place.js";
+import { place, placeQuery, remember, stayAt } from "./place.js";
 
 const POLL_MS = 350;
 const OFFLINE = "Cannot reach the scorer. Check that it is running and that this device is on its network.";
@@ -28,10 +28,14 @@ export const hasTables = () => state.tables.length > 1 || (state.tables.length =
 let listener = () => {};
 let asked = 0;
 
+function troubleOf({ status, message }) {
+  if (status === 400) remember(null); // the address names what can be no table
+  return status === 404 ? { trouble: message, game: null, live: null } : { trouble: message };
+}
+
 export async function refresh() {
   const turn = ++asked;
-  const failed = (error) => (error.status === 404 ? { trouble: error.message, game: null, live: null } : { trouble: error.message });
-  const news = await request(place.all ? "/tables" : `/state${placeQuery()}`, null, 4000).catch(failed);
+  const news = await request(place.all ? "/tables" : `/state${placeQuery()}`, null, 4000).catch(troubleOf);
   if (turn !== asked) return;
   Object.assign(state, news);
   if (state.tables.length > 1 && !placeQuery() && !place.all) stayAt({ table: state.table });

@@ -58,7 +58,7 @@ function gameRow(game) {
 
 function gameRows({ games, older }) {
   const rest = h("div");
-  const more = async () => fill(rest, gameRows(await request(`/games?${query({ before: older })}`)));
+  const more = async () => fill(rest, h("div.paged", {}, gameRows(await request(`/games?${query({ before: older })}`))));
   fill(rest, older && button("Older games", more, "row.quiet"));
   return [games.map(gameRow), rest];
 }
@@ -95,7 +95,9 @@ export function historyScreen() {
     const title = chosen.since || chosen.until ? "No games in that time" : "No games yet";
     return h("section.hero", {}, h("h1", {}, title), h("p", {}, "Games and the standings will be here."));
   }, HISTORY_MS);
-  return { root: h("div.stack.narrow", {}, periodChooser(), results.root), update: results.update };
+  // Someone who is reading older games is not sent back to the newest.
+  const update = (force) => (force || !results.root.querySelector(".paged")) && results.update(force);
+  return { root: h("div.stack.narrow", {}, periodChooser(), results.root), update };
 }
 
 export function pastGameScreen(id) {

@@ -31,9 +31,11 @@ export function keepInAddress() {
 }
 
 // A phone also remembers its table, for when it opens the page with no table named.
+export const remember = (table) => withStorage((storage) => (table ? storage.setItem(STORED, table) : storage.removeItem(STORED)));
+
 export function stayAt({ table = null, game = null, all = false }) {
   Object.assign(place, { table, game, all });
-  if (!game) withStorage((storage) => (table ? storage.setItem(STORED, table) : storage.removeItem(STORED)));
+  if (!game) remember(table);
   keepInAddress();
 }
 

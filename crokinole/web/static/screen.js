@@ -13,8 +13,9 @@ const isHidden = ({ game, live }) => hiding ?? (game ? game.rules === "tournamen
 
 function columns(board) {
   const { game } = board;
-  // A round that began in another game is not shown under these players' names.
-  const live = board.live && (!game || [null, game.id].includes(board.live.game_id)) ? board.live : null;
+  // Not a round that began in another game, nor one from a camera that could be at any of several boards.
+  const isOurs = (live) => (live.booking ? !game || live.game_id === game.id : !place.all && !hasTables());
+  const live = board.live && isOurs(board.live) ? board.live : null;
   const sides = game?.sides ?? live?.sides.map(({ color }) => ({ color, name: capital(color) })) ?? [];
   return sides.map((side, index) => {
     const now = live?.sides.find((other) => other.color === side.color);
