@@ -2,6 +2,7 @@
 
 import faulthandler
 import io
+import json
 import warnings
 from collections import Counter
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ import typer
 from PIL import Image
 
 import crokinole
+from benchmarks.labels import has_totals
 from crokinole import samples
 from crokinole.photo import FORMATS
 
@@ -51,12 +53,13 @@ def damaged_copies(count: int, width_px: int) -> Iterator[tuple[str, bytes]]:
 
 def main(count: int = 3000, width_px: int = 800) -> None:
     warnings.filterwarnings("ignore", module="PIL")
-    right = sorted(side.total for side in crokinole.score(samples.PHOTO).sides)
+    label = json.loads(samples.PHOTO.with_suffix(".json").read_bytes())
     outcomes: Counter[str] = Counter()
     for harm, data in damaged_copies(count, width_px):
         faulthandler.dump_traceback_later(HANG_S, exit=True)
         result = crokinole.score(data)
-        wrong = result.status == "ok" and sorted(side.total for side in result.sides) != right
+        totals = {side.color: side.total for side in result.sides if side.total}
+        wrong = result.status == "ok" and not has_totals(totals, label)
         outcomes["ok but wrong" if wrong else result.status.value] += 1
         outcomes["cut off yet scored"] += harm == "cut" and result.scored
     faulthandler.cancel_dump_traceback_later()

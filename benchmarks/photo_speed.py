@@ -5,14 +5,16 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+import typer
 
+import crokinole
 from benchmarks.measure import run_command, timed
 from calibration.find import calibrate
 from crokinole import samples
 from crokinole.photo import read_photo
 from vision.detect import detect
-from vision.reading import read_position
-from vision.sides import sort_into_sides
+from vision.reading import read_position, sides_in
+from vision.sides import Palette
 from vision.survey import survey
 
 PHONE_PX = 4032
@@ -38,7 +40,7 @@ def stage_times_s(path: Path) -> dict[str, float]:
     calibrate_s, board = timed(calibrate, photo.bgr)
     detect_s, _ = timed(detect, photo.bgr, board.camera)
     survey_s, seen = timed(survey, photo.bgr, board)
-    score_s, _ = timed(lambda: read_position(seen, sort_into_sides(seen)).sides)
+    score_s, _ = timed(lambda: read_position(seen, sides_in(seen, Palette())).position.sides)
     return {
         "cv2.imread": timed(cv2.imread, str(path))[0],
         "read": read_s,
@@ -49,22 +51,41 @@ def stage_times_s(path: Path) -> dict[str, float]:
     }
 
 
-def main() -> None:
+def without_board(path: Path) -> Path:
+    """The photo's tiles shuffled: the same wood, lines and size, and no board."""
+    bgr = cv2.imread(str(path))
+    tiles = [tile for row in np.array_split(bgr, 6) for tile in np.array_split(row, 6, 1)]
+    order = np.random.default_rng(0).permutation(len(tiles)).reshape(6, 6)
+    shuffled = path.with_stem(f"no-{path.stem}")
+    cv2.imwrite(str(shuffled), np.block([[[tiles[i]] for i in row] for row in order]))
+    return shuffled
+
+
+def main(runs: int = 3, count: int = 40) -> None:
     with tempfile.TemporaryDirectory() as folder:
         paths = phone_photos(Path(folder))
-        runs = [stage_times_s(path) for path in paths * 3]
-        stages_s = {stage: float(np.median([run[stage] for run in runs])) for stage in runs[0]}
+        times = [stage_times_s(path) for path in paths * runs]
         print(f"{np.mean([path.stat().st_size for path in paths]) / 1e6:.1f} MB a photo")
-        for stage, seconds in stages_s.items():
-            print(f"{stage:15} {1000 * seconds:5.0f} ms")
-        cold_s, cold_mb = min(run_command("score", paths[0], "--json") for _ in range(3))
-        print(f"cold start: {cold_s:.2f} s, {cold_mb:.0f} MB")
-        for count in (20, 200):
+        for stage in times[0]:
+            print(f"{stage:15} {1000 * np.median([one[stage] for one in times]):5.0f} ms")
+
+        refused = [without_board(path) for path in paths]
+        pairs = [[timed(crokinole.score, p) for p in pair] for pair in zip(refused, paths)]
+        shares = [none_s / scored_s for (none_s, none), (scored_s, _) in pairs if not none.scored]
+        print(f"no board: {np.median(shares):.2f}x a scored photo, at worst {max(shares):.2f}x")
+
+        ratios = []
+        for _ in range(runs):
+            decode_s = np.median([timed(cv2.imread, str(path))[0] for path in paths * 2])
+            cold_s, cold_mb = min(run_command("score", paths[0], "--json") for _ in range(3))
             seconds, peak_mb = run_command("score", *(paths * count)[:count], "--json")
-            each_s = (seconds - cold_s) / (count - 1)
-            ratio = each_s / stages_s["cv2.imread"]
-            print(f"{count}: {1000 * each_s:.0f} ms each, {ratio:.2f}x imread, {peak_mb:.0f} MB")
+            ratios.append((seconds - cold_s) / (count - 1) / decode_s)
+            print(
+                f"cold start {cold_s:.2f} s, {cold_mb:.0f} MB; "
+                f"one more of {count}: {ratios[-1]:.2f}x imread, {peak_mb:.0f} MB"
+            )
+        print(f"median: {np.median(ratios):.2f}x imread")
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import typer
+from scipy.optimize import linear_sum_assignment
 
 import crokinole
 from benchmarks.labels import Label, labelled
@@ -48,8 +49,16 @@ def measure(result: Result, label: Label, figures: Figures, counts: Counter[str]
             figures["margin"].append(miss_mm)
             figures["scores"].append(miss_mm / disc.margin_error_mm)
     counts["extra"] += sum(disc.value > 0 for disc in unclaimed)
-    largest = {true: max(n for (t, _), n in names.items() if t == true) for true, _ in names}
-    counts["on the wrong side"] += names.total() - sum(largest.values())
+    counts["on the wrong side"] += on_the_wrong_side(names)
+
+
+def on_the_wrong_side(pairs: Counter[tuple[str, str]]) -> int:
+    """Of counts by (true, found) colour: how many the best one-to-one naming leaves wrong."""
+    if not pairs:
+        return 0
+    true, found = (sorted(set(colors)) for colors in zip(*pairs))
+    counts = np.array([[pairs[one, other] for other in found] for one in true])
+    return int(counts.sum() - counts[linear_sum_assignment(counts, maximize=True)].sum())
 
 
 def main(folder: Path, sets: str = "") -> None:
@@ -58,6 +67,7 @@ def main(folder: Path, sets: str = "") -> None:
     for path, label in labelled(folder, sets):
         result = crokinole.score(path)
         counts["photos"] += 1
+        counts["review"] += result.status == "review"
         counts["not calibrated"] += not result.scored
         counts.update(
             f"review for {kind}" for kind in {d.kind for d in result.doubts if not d.remark}

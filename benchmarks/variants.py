@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable
-from itertools import product
 from pathlib import Path
 
 import cv2
@@ -10,7 +9,7 @@ import numpy as np
 import typer
 
 import crokinole
-from benchmarks.labels import Label, labelled
+from benchmarks.labels import has_totals, labelled
 from crokinole.drawing import to_jpeg
 from crokinole.photo import read_photo
 
@@ -42,29 +41,18 @@ VARIANTS: dict[str, Callable[[np.ndarray], np.ndarray | bytes]] = {
 }
 
 
-def accepted_totals(label: Label) -> set[tuple[int, ...]]:
-    """The sides' totals above 0, in rising order, for each reading that the label allows."""
-    discs, accepted = label["discs"], set()
-    for values in product(*({disc["value"], disc.get("also", disc["value"])} for disc in discs)):
-        totals: Counter[str] = Counter()
-        for disc, value in zip(discs, values):
-            totals[disc["color"]] += value
-        accepted.add(tuple(sorted((+totals).values())))
-    return accepted
-
-
 def main(folder: Path, sets: str = "") -> None:
     outcomes: Counter[str] = Counter()
     for path, label in labelled(folder, sets):
-        bgr, accepted = read_photo(path).bgr, accepted_totals(label)
+        bgr = read_photo(path).bgr
         for name, change in VARIANTS.items():
             result = crokinole.score(change(bgr))
-            totals = tuple(sorted(side.total for side in result.sides if side.total))
-            kept = result.scored and totals in accepted
+            totals = {side.color: side.total for side in result.sides if side.total}
+            kept = result.scored and has_totals(totals, label)
             outcomes["kept" if kept else "silent" if result.status == "ok" else "flagged"] += 1
             outcomes["review"] += result.status == "review"
             if not kept:
-                print(f"{path.name}, {name}: {result.status} {totals} for {sorted(accepted)}")
+                print(f"{path.name}, {name}: {result.status} {totals} for {label['totals']}")
     count = outcomes.total() - outcomes["review"]
     same, silent, review = (outcomes[key] / count for key in ("kept", "silent", "review"))
     print(f"{count} variants: {same:.1%} kept, {silent:.1%} changed yet ok, {review:.1%} review")
