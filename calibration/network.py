@@ -19,6 +19,6 @@ def run_network(weights: Path, batch: np.ndarray) -> np.ndarray:
 
 def contrast_planes(contrast: np.ndarray) -> np.ndarray:
     """(3, ...) lightness and two hues from (..., 3) differences of log intensity."""
-    blue, green, red = np.moveaxis(contrast, -1, 0)
+    blue, green, red = contrast[..., 0], contrast[..., 1], contrast[..., 2]
     planes = np.stack([6 * green, 9 * (blue - green), 9 * (red - green)])
     return planes / np.sqrt(1 + np.abs(planes))  # so that faint things count beside black ones

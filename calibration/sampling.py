@@ -3,12 +3,17 @@
 import cv2
 import numpy as np
 
-_LOG_LEVEL = np.log(np.arange(256, dtype=np.float32) + 14)  # the offset tames noise in the blacks
+LEVEL_OFFSET = 14  # added before the logarithm, to tame noise in the blacks
+_LOG_LEVEL = np.log(np.arange(256, dtype=np.float32) + LEVEL_OFFSET)
 
 
 def log_level(picture: np.ndarray) -> np.ndarray:
     """8-bit levels as logarithms, in which an edge is as strong in shade as in light."""
     return cv2.LUT(picture, _LOG_LEVEL)
+
+
+def from_log_level(level: np.ndarray) -> np.ndarray:
+    return np.clip(np.exp(level) - LEVEL_OFFSET, 0, 255)
 
 
 def sample(picture: np.ndarray, pixels: np.ndarray) -> np.ndarray:

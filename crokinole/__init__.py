@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from scoring.errors import CrokinoleError, InputError
-from scoring.position import Choice, Correction, Doubt, Status
+from scoring.position import Choice, Correction, Doubt, DoubtKind, Status
 from scoring.totals import SideTotal
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ __all__ = [
     "Correction",
     "CrokinoleError",
     "Doubt",
+    "DoubtKind",
     "InputError",
     "Result",
     "ScoredDisc",

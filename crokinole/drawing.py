@@ -12,13 +12,14 @@ from calibration.camera import directions, unit_circle
 from crokinole.marks import ALERT, INK, PAPER, Marks, badge, font
 from crokinole.photo import Photo
 from crokinole.result import Result
-from scoring.position import Doubt, Position, Status
+from scoring.position import Doubt, DoubtKind, Position, Status
 from scoring.values import PEG_RADIUS_MM
 
 LONG_SIDE_PX = 1500
 MIN_WIDTH_PX = 1000
 INSET_PX = 300
 MARGIN_PX = 28
+CLOSE_UP_MM = {DoubtKind.LINE: 28, DoubtKind.DISC: 45, DoubtKind.HOLE: 45, DoubtKind.SIDE: 45}
 MUTED = "#b4bac6"
 
 
@@ -40,7 +41,7 @@ def _whole(photo: Photo, calibration: Calibration) -> tuple[Image.Image, Marks]:
 
 def close_up_mm(doubt: Doubt) -> float:
     """How far around a doubt a person needs to see."""
-    return {"line": 28, "disc": 45, "hole": 45, "side": 45}.get(doubt.kind, 90)
+    return CLOSE_UP_MM.get(doubt.kind, 90)
 
 
 def enlarged(result: Result, doubt: Doubt, size_px: int = INSET_PX) -> Image.Image | None:
@@ -52,7 +53,7 @@ def enlarged(result: Result, doubt: Doubt, size_px: int = INSET_PX) -> Image.Ima
     span_px = np.ptp(around, axis=0).max()
     zoom, corner_px = size_px / span_px, around.mean(0) - span_px / 2
     marks = Marks(calibration.camera, (size_px, size_px), zoom, corner_px)
-    if doubt.kind == "line":
+    if doubt.kind is DoubtKind.LINE:
         marks.rings(result.position)
         marks.footprints(result.position)
     return marks.over(_view(photo, (size_px, size_px), zoom, corner_px))

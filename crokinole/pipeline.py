@@ -11,13 +11,15 @@ from PIL import Image
 from calibration.board import Calibration, NoBoardError
 from calibration.find import calibrate
 from calibration.points import calibrate_from_points
+from crokinole.doubts import worded
 from crokinole.photo import Photo, UnreadableError, read_photo
 from crokinole.result import Result
 from scoring.colors import side_colors
 from scoring.position import Point, check_overhang
 from scoring.totals import MAX_DISCS_A_SIDE
-from vision.reading import read_position
-from vision.sides import sort_into_sides
+from vision.board_memory import BoardMemory
+from vision.reading import read_position, sides_in
+from vision.sides import Palette
 from vision.survey import survey
 
 Picture = str | os.PathLike[str] | bytes | BinaryIO | Image.Image | np.ndarray
@@ -42,18 +44,47 @@ def score(
     """
     colors = None if colors is None else side_colors(colors)
     check_overhang(overhang_mm)
+    found = calibrated(picture, points)
+    if not found.scored:
+        return found
+    result = with_discs(found, colors=colors, overhang_mm=overhang_mm, discs_a_side=discs_a_side)
+    return result.with_twenties(twenties or {})
+
+
+def calibrated(picture: Picture, points: Sequence[Point] | None) -> Result:
+    """The photo and its board, with no disc read yet; or why there is none."""
     source = os.fspath(picture) if isinstance(picture, str | os.PathLike) else ""
     try:
         photo = open_picture(picture)
-        calibration = find_board(photo, points)
+        return Result(source, photo=photo, calibration=find_board(photo, points))
     except UnreadableError as error:
         return Result(source, failure=str(error))
     except NoBoardError as error:
         return Result(source, photo=photo, failure=str(error))
-    seen = survey(photo.bgr, calibration)
-    sorting = sort_into_sides(seen, colors)
-    position = read_position(seen, sorting, overhang_mm=overhang_mm, discs_a_side=discs_a_side)
-    return Result(source, position.with_twenties(twenties or {}), photo, seen.calibration)
+
+
+def with_discs(
+    found: Result,
+    *,
+    colors: Sequence[str] | None,
+    overhang_mm: float | None,
+    discs_a_side: int,
+    memory: BoardMemory | None = None,
+) -> Result:
+    """Read the discs, with a `memory` of earlier photos unless that is of another board."""
+    photo, calibration = found.board()
+    seen = survey(photo.bgr, calibration, earlier=memory.light if memory else None)
+    if memory and not memory.is_of(seen):
+        memory, seen = None, survey(photo.bgr, calibration)
+    palette = memory.palette(Palette.of(colors)) if memory else Palette.of(colors)
+    reading = read_position(
+        seen,
+        sides_in(seen, palette),
+        empty_hole=memory.empty_hole if memory else None,
+        overhang_mm=overhang_mm,
+        discs_a_side=discs_a_side,
+    )
+    return Result(found.source, worded(reading), photo, seen.calibration, "", seen, memory)
 
 
 def open_picture(picture: Picture) -> Photo:

@@ -9,10 +9,12 @@ import numpy as np
 from calibration.board import Calibration
 from crokinole.photo import Photo
 from scoring.errors import InputError
-from scoring.position import Action, Correction, Disc, Doubt, Point, Position, Status
+from scoring.position import Action, Correction, Disc, Doubt, DoubtKind, Point, Position, Status
 from scoring.totals import SideTotal, lead
 from scoring.values import TWENTY
+from vision.board_memory import BoardMemory
 from vision.shape import HOLE_DEPTH_MM
+from vision.survey import Survey
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,8 @@ class Result:
     photo: Photo | None = field(default=None, repr=False)
     calibration: Calibration | None = field(default=None, repr=False)
     failure: str = ""
+    survey: Survey | None = field(default=None, repr=False)  # of a photo, for a game to learn from
+    memory: BoardMemory | None = field(default=None, repr=False)  # what it was scored with
 
     @property
     def scored(self) -> bool:
@@ -91,7 +95,7 @@ class Result:
             value=value,
             margin_mm=None if value == TWENTY else round(margin_mm, 2),
             margin_error_mm=None if value == TWENTY else round(disc.error_mm, 2),
-            close_call=any(d.kind == "line" and d.disc == disc.id for d in self.doubts),
+            close_call=any(d.kind is DoubtKind.LINE and d.disc == disc.id for d in self.doubts),
         )
 
     def board(self) -> tuple[Photo, Calibration]:
@@ -148,7 +152,7 @@ class Result:
             "discs": [asdict(disc) for disc in self.discs],
             "doubts": [
                 {
-                    "kind": doubt.kind,
+                    "kind": doubt.kind.value,
                     "message": doubt.message,
                     "pixel": doubt.xy_mm and self.pixel_of(doubt.xy_mm),
                     "disc": doubt.disc,

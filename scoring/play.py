@@ -20,7 +20,7 @@ from scoring.events import (
     Sunk,
     Tick,
 )
-from scoring.position import Correction, Disc, Doubt, Position, general_doubt
+from scoring.position import Correction, Disc, Doubt, DoubtKind, Position, general_doubt
 from scoring.rules import Call
 from scoring.shots import Ruling, ShotRecord, rule_on, ruling_for
 from scoring.turns import Taken, conduct_notes
@@ -111,15 +111,15 @@ class Play:
             message = (
                 f"Only {len(self.shots)} of {self.all_shots} shots were seen: was this practice?"
             )
-            doubts.append(general_doubt("shots", message))
+            doubts.append(general_doubt(DoubtKind.SHOTS, message))
         if self.settings.referee and any(
             not d.in_hole for d in to_lift(self, self.final or self.counted)
         ):
             message = "A disc that the last call sent to the ditch is still counted."
-            doubts.append(general_doubt("foul", message))
+            doubts.append(general_doubt(DoubtKind.FOUL, message))
         for color in dict.fromkeys(self.fouled_twenties):
             message = f"A 20 for {color} came from a foul, and is still counted."
-            doubts.append(general_doubt("foul", message, key=color))
+            doubts.append(general_doubt(DoubtKind.FOUL, message, key=color))
         return doubts
 
 
@@ -303,7 +303,7 @@ def _seeing(play: Play, rest: Rest) -> Play:
 
 
 def _doubting(play: Play, message: str) -> Play:
-    return replace(play, doubts=(*play.doubts, general_doubt("hand", message)))
+    return replace(play, doubts=(*play.doubts, general_doubt(DoubtKind.HAND, message)))
 
 
 def _doubting_lifted(play: Play) -> Play:

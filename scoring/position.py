@@ -35,6 +35,24 @@ class Status(StrEnum):
     UNREADABLE = "unreadable"
 
 
+class DoubtKind(StrEnum):
+    LINE = "line"
+    DISC = "disc"
+    HOLE = "hole"
+    SIDE = "side"
+    COLORS = "colors"
+    COUNT = "count"
+    TWENTIES = "twenties"
+    CROPPED = "cropped"
+    GLARE = "glare"
+    HIDDEN = "hidden"
+    FIT = "fit"
+    BOARDS = "boards"
+    SHOTS = "shots"
+    FOUL = "foul"
+    HAND = "hand"
+
+
 class Action(StrEnum):
     ADD = "add"  # xy_mm, color
     REMOVE = "remove"  # disc
@@ -67,7 +85,7 @@ class Doubt:
     """Something to look at. One that is only a `remark` leaves the status `ok`."""
 
     id: str
-    kind: str
+    kind: DoubtKind
     message: str
     xy_mm: Point | None = None
     disc: int | None = None
@@ -97,7 +115,9 @@ def clock(xy_mm: Point) -> str:
     return f"at {round(math.atan2(*xy_mm) * 6 / math.pi) % 12 or 12} o'clock"
 
 
-def general_doubt(kind: str, message: str, xy_mm: Point | None = None, key: str = "") -> Doubt:
+def general_doubt(
+    kind: DoubtKind, message: str, xy_mm: Point | None = None, key: str = ""
+) -> Doubt:
     """A doubt about no one disc, which a person can only check and dismiss."""
     looked = Choice("I have checked", Correction(Action.DISMISS, doubt=kind + key))
     return Doubt(kind + key, kind, message, xy_mm, choices=(looked,))
@@ -181,7 +201,13 @@ class Position:
             )
             place = disc.xy_mm, disc.id
             yield Doubt(
-                f"line{disc.id}", "line", message, *place, choices, call.gap_mm, not uncertain
+                f"line{disc.id}",
+                DoubtKind.LINE,
+                message,
+                *place,
+                choices,
+                call.gap_mm,
+                not uncertain,
             )
 
     def _surpluses(self) -> Iterator[Doubt]:
@@ -192,7 +218,7 @@ class Position:
                     f"There are {count} {color} discs, 20s included, and a side has at most "
                     f"{self.discs_a_side}: check their colours, and for spare discs."
                 )
-                yield general_doubt("count", message, key=color)
+                yield general_doubt(DoubtKind.COUNT, message, key=color)
 
     def check_twenties(self, twenties: Mapping[str, int]) -> None:
         for color, count in twenties.items():
@@ -243,17 +269,17 @@ class Position:
             known = ", ".join(str(disc.id) for disc in self.discs) or "none"
             raise InputError(f"There is no disc {change.disc}. The discs are: {known}.")
         new: Disc | None = None
-        answered = {"disc", "hole", "side"}
+        answered = {DoubtKind.DISC, DoubtKind.HOLE, DoubtKind.SIDE}
         if change.action is Action.MOVE:
-            new, answered = self._placed(old, change.xy_mm), {"disc", "hole"}
+            new, answered = self._placed(old, change.xy_mm), {DoubtKind.DISC, DoubtKind.HOLE}
         elif change.action is Action.RECOLOR:
             if color is None:
                 raise InputError("Say which colour the disc is.")
-            new, answered = replace(old, color=color), {"disc", "side"}
+            new, answered = replace(old, color=color), {DoubtKind.DISC, DoubtKind.SIDE}
         elif change.action is Action.DECIDE:
             if change.value not in (TWENTY, *RING_VALUES):
                 raise InputError(f"A disc is worth 20, 15, 10, 5 or 0, not {change.value}.")
-            new, answered = replace(old, decided=change.value), {"disc", "hole"}
+            new, answered = replace(old, decided=change.value), {DoubtKind.DISC, DoubtKind.HOLE}
         discs = (new if disc is old else disc for disc in self.discs)
         return replace(
             self,

@@ -27,7 +27,7 @@ class Kind(StrEnum):
 RECIPES: dict[Kind, tuple[Maker, int, int]] = {
     Kind.ROOMS: (make_room, 1, 9000),
     Kind.PATCHES: (make_patch, 1000, 60),
-    Kind.CLOSEUPS: (make_closeup, 500, 140),
+    Kind.CLOSEUPS: (make_closeup, 500, 124),
 }
 
 

@@ -29,6 +29,10 @@ from vision.closeup import (
 
 BATCH = 64
 AT_HOLE_PX = 7.0
+LEAST_VISIBLE_LEVELS = 14
+_MIDDLE = np.s_[
+    CLOSEUP_PX // 2 - 15 : CLOSEUP_PX // 2 + 15, CLOSEUP_PX // 2 - 15 : CLOSEUP_PX // 2 + 15
+]
 _LIGHTNESS_AND_HUES = torch.tensor([[0.0, 1, 0], [1, -1, 0], [0, -1, 1]])
 
 
@@ -57,7 +61,7 @@ def _photographed(
             light
             * np.exp(np.clip(across / rng.uniform(1, 12), 0, 1) * rng.normal(0, 0.7))[..., None]
         )
-    if rng.random() < 0.2:  # a camera that exposes for the room
+    if rng.random() < 0.15:  # a camera that exposes for the room
         gain = min(rng.uniform(0.7, 1.5) / wood.max(), 3)
         light, color = light * gain, color * gain
     swatch = np.broadcast_to(color, (1, *light.shape[1:]))
@@ -65,7 +69,7 @@ def _photographed(
     if rng.random() < 0.04:
         developed = cv2.merge([cv2.cvtColor(developed, cv2.COLOR_BGR2GRAY)] * 3)
     bgr, size_px = developed[:-1], len(light)
-    coarse_px = int(size_px * 0.36 ** (rng.random() ** 1.6) * (1.5 if rng.random() < 0.25 else 1))
+    coarse_px = int(size_px * 0.38 ** (rng.random() ** 2.2) * (1.5 if rng.random() < 0.25 else 1))
     bgr = cv2.resize(bgr, (coarse_px, coarse_px), interpolation=cv2.INTER_AREA)
     bgr = cv2.resize(clutter.degrade(rng, bgr), (size_px, size_px), interpolation=cv2.INTER_LINEAR)
     return bgr, developed[-1:, :1]
@@ -85,10 +89,13 @@ def example(rng: Generator, shard: Shard) -> tuple[np.ndarray, ...]:
     spread_px = 3.2 if rng.random() < 0.3 else 1.2
     # The hole is looked at where the calibration puts it, and all else where it seems to be.
     is_hole = thing in (Thing.NOTHING, Thing.SUNK_DISC) and np.hypot(*hole_px) < AT_HOLE_PX
-    shift_px = rng.normal(0, 0.8 if is_hole else spread_px, 2).clip(-6, 6) * squash
+    is_centred = is_hole and rng.random() < 0.7
+    shift_px = rng.normal(0, 0.8 if is_centred else spread_px, 2).clip(-6, 6) * squash
     centre_px = (CLOSEUP_PX - 1) / 2 + shift_px - linear @ np.full(2, (len(bgr) - 1) / 2)
     warp = np.c_[linear, centre_px]
     crop = cv2.warpAffine(bgr, warp, (CLOSEUP_PX,) * 2, borderMode=cv2.BORDER_REPLICATE)
+    if np.ptp(cv2.blur(crop[_MIDDLE], (3, 3)).reshape(-1, 3), axis=0).max() < LEAST_VISIBLE_LEVELS:
+        thing = np.int64(Thing.NOTHING)  # or bare wood would be taught to be a disc
     hole_px = linear @ hole_px + shift_px + rng.normal(0, 0.7, 2)
     planes = closeup_planes(crop[None], np.array([tilt_deg + rng.normal(0, 2)]), hole_px[None])[0]
     level = log_level(color)[0, 0] - np.float32(MID_LEVEL)
@@ -116,7 +123,7 @@ def loss_of(
     return torch.stack(parts).mean(1)
 
 
-def main(folder: Path, steps: int = 20000, weights: Path = WEIGHTS) -> None:
+def main(folder: Path, steps: int = 12000, weights: Path = WEIGHTS) -> None:
     train(build_network, example, loss_of, folder, steps, BATCH, weights, free_axes={0: "places"})
 
 

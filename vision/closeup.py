@@ -4,19 +4,25 @@ A rectified view smears whatever stands up, most of all from a seat. A close-up 
 picture itself, upright and at a disc's scale, so a small network can judge size and height.
 """
 
+from dataclasses import dataclass, fields
 from enum import IntEnum
 from pathlib import Path
 
+import cv2
 import numpy as np
 
-from calibration.network import contrast_planes
-from calibration.sampling import log_level
+from calibration.camera import Camera
+from calibration.network import contrast_planes, run_network
+from calibration.sampling import Pyramid, from_log_level, log_level
+from scoring.values import DISC_RADIUS_MM
+from vision.shape import DiscShape
 
 WEIGHTS = Path(__file__).with_name("closeup.onnx")
 CLOSEUP_PX = 56
 CLOSEUP_MM_PER_PX = 1.15  # for tournament discs, and in proportion for others
 CLOSEUP_PLANES = 8
 SHIFT_UNIT_PX = 4.0
+MAX_STEP_PX = 1.8  # of the picture, for one of the close-up: finer pixels are averaged first
 _HOLE_CUE_PX = 20.0
 _STEPS = np.arange(CLOSEUP_PX, dtype=np.float32) - (CLOSEUP_PX - 1) / 2
 
@@ -48,11 +54,70 @@ def view_axes(towards_eye: np.ndarray) -> np.ndarray:
 def closeup_planes(crops: np.ndarray, tilts_deg: np.ndarray, holes_px: np.ndarray) -> np.ndarray:
     """(n, 8, size, size) from (n, size, size, 3) BGR, and the hole's (n, 2) offsets in them."""
     level = log_level(crops.reshape(len(crops), -1, 3))
-    usual = np.median(level[:, ::13], 1)
+    probes = np.sort(level[:, ::13], 1)
+    usual = probes[:, probes.shape[1] // 2]
     planes = np.empty((CLOSEUP_PLANES, *crops.shape[:3]), np.float32)
     planes[:3] = contrast_planes((level - usual[:, None]).reshape(crops.shape))
-    planes[3:6] = np.moveaxis(level.reshape(crops.shape), -1, 0) - MID_LEVEL
+    planes[3:6] = level.reshape(crops.shape).transpose(3, 0, 1, 2) - MID_LEVEL
     planes[6] = (tilts_deg / 30 - 1.5)[:, None, None]
     right, down = (_STEPS - holes_px.astype(np.float32).T[..., None]) ** 2
     planes[7] = 2 * np.maximum(1 - np.sqrt(right[:, None] + down[..., None]) / _HOLE_CUE_PX, 0)
     return np.ascontiguousarray(planes.swapaxes(0, 1))
+
+
+@dataclass(frozen=True, eq=False)
+class Closeups:
+    log_probability: np.ndarray  # (n, len(Thing))
+    middles_mm: np.ndarray  # (n, 2): where the disc's outline is centred, if it is a disc
+    bgr: np.ndarray  # (n, 3): its colour without highlights
+    color_error: np.ndarray  # (n, 3): mean absolute errors of log lightness and the two hues
+
+    def __getitem__(self, chosen: np.ndarray) -> "Closeups":
+        return Closeups(*(getattr(self, column.name)[chosen] for column in fields(self)))
+
+    def log_odds(self, *things: Thing) -> np.ndarray:
+        """That each place shows one of these, and nothing else."""
+        chosen = np.isin(np.arange(len(Thing)), things)
+        is_so, is_not = (self.log_probability[:, mask] for mask in (chosen, ~chosen))
+        return np.logaddexp.reduce(is_so, 1) - np.logaddexp.reduce(is_not, 1)
+
+
+def look_closely(
+    pyramid: Pyramid, camera: Camera, shape: DiscShape, middles_mm: np.ndarray
+) -> Closeups:
+    """At (n, 2) outline middles. Each is seen twice, once mirrored, and the answers averaged."""
+    count = len(middles_mm)
+    if not count:
+        return Closeups(np.zeros((0, len(Thing))), middles_mm, np.zeros((0, 3)), np.zeros((0, 3)))
+    mm_per_px = CLOSEUP_MM_PER_PX * shape.radius_mm / DISC_RADIUS_MM
+    centres_mm = np.c_[shape.base(camera, middles_mm), np.full(count, shape.height_mm / 2)]
+    towards_eye = camera.eye_mm - centres_mm
+    towards_eye /= np.linalg.norm(towards_eye, axis=1, keepdims=True)
+    axes = view_axes(towards_eye)
+    # A step across the line of sight, as the step along the board's plane that looks the same.
+    steps_mm = (axes[..., :2] + axes[..., 2:] * camera.lean(middles_mm)[:, None]) * mm_per_px
+    centres_px = camera.to_pixels(middles_mm)
+    steps_px = camera.to_pixels(middles_mm[:, None] + steps_mm) - centres_px[:, None]
+    crops = np.stack([_crop(pyramid, *place) for place in zip(centres_px, steps_px)])
+
+    holes_px = -(axes @ centres_mm[..., None])[..., 0] / mm_per_px
+    planes = closeup_planes(crops, np.degrees(np.arccos(towards_eye[:, 2])), holes_px)
+    both = run_network(WEIGHTS, np.concatenate([planes, planes[..., ::-1]])).reshape(2, count, -1)
+    both[1, :, SHIFT.start] *= -1
+    answers = both.mean(0, dtype=float)
+    logits = answers[:, : len(Thing)]
+    return Closeups(
+        logits - np.logaddexp.reduce(logits, 1, keepdims=True),
+        middles_mm + SHIFT_UNIT_PX * (answers[:, None, SHIFT] @ steps_mm)[:, 0],
+        from_log_level(answers[:, COLOR] + MID_LEVEL),
+        np.exp(answers[:, COLOR_LOG_ERROR]),
+    )
+
+
+def _crop(pyramid: Pyramid, centre_px: np.ndarray, steps_px: np.ndarray) -> np.ndarray:
+    picture, to_full = pyramid.at_most(MAX_STEP_PX / max(np.hypot(*steps_px[0]), 1e-3))
+    corner_px = centre_px + _STEPS[0] * steps_px.sum(0)
+    warp = np.linalg.inv(to_full)[:2] @ np.r_[np.c_[steps_px.T, corner_px], [[0, 0, 1]]]
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    size_wh = CLOSEUP_PX, CLOSEUP_PX
+    return cv2.warpAffine(picture, warp, size_wh, flags=flags, borderMode=cv2.BORDER_REPLICATE)

@@ -20,7 +20,7 @@ from vision.network import (
 )
 
 VIEW_CELLS = 76  # 760 mm across: the surface and the ditch
-MIN_BELIEF = 0.05
+MIN_BELIEF = 0.004  # a close-up is the judge, so even a faint suspicion is passed on
 SAME_DISC_MM = 16.0  # the middles of two discs are at least 25 mm apart
 
 

@@ -1,4 +1,7 @@
-"""Hands and objects on the board: the network's suspicion, weighed with their colour."""
+"""Hands and objects on the board: the detector's suspicion, weighed with their colour.
+
+Paint and plaques raise the same suspicion, so a close-up must show that something stands there.
+"""
 
 from dataclasses import dataclass
 
@@ -7,12 +10,17 @@ import numpy as np
 from scipy.special import expit
 
 from calibration.board import Calibration
-from calibration.sampling import log_level
+from calibration.sampling import Pyramid, log_level
+from vision.closeup import Thing, look_closely
 from vision.detect import Detection, grid_mm
 from vision.network import CELL_MM
+from vision.shape import DiscShape
+from vision.verify import Verified
 
 BELIEF = 0.6
 LEAST_CELLS = 12  # a disc covers eight
+LOOKS = 6
+STANDING_SHARE = 0.25  # of the looks: the smooth middle of a thing looks flat
 VENEER_HUE = 0.2  # log ratio of channels: how much the woods of one board differ
 SHADOW_DEPTH = 0.7  # log level: how dark a hard shadow is
 
@@ -25,9 +33,7 @@ class Obstacles:
 
     def surround(self, xy_mm: np.ndarray) -> bool:
         """Whether a point is within something that lies over the edge, as no artwork does."""
-        from_outside = (
-            part for part in self.parts_mm if np.hypot(*part.T).max() > self.edge_mm - 25
-        )
+        from_outside = (part for part in self.parts_mm if _lies_over_the_edge(part, self.edge_mm))
         hulls = map(cv2.convexHull, from_outside)
         return any(cv2.pointPolygonTest(hull, xy_mm.tolist(), True) > 0 for hull in hulls)
 
@@ -43,7 +49,9 @@ def _foreignness(levels: np.ndarray) -> np.ndarray:
     return np.clip(2 * np.maximum(strange, (-lighter - SHADOW_DEPTH) / 0.25) - 2, -2, 4.5)
 
 
-def find_obstacles(detection: Detection, board: Calibration) -> Obstacles:
+def find_obstacles(
+    pyramid: Pyramid, detection: Detection, board: Calibration, shape: DiscShape, discs: Verified
+) -> Obstacles:
     size = len(detection.hidden_log_odds)
     cells_mm = grid_mm(size, CELL_MM)
     cells = cv2.resize(detection.view, (size, size), interpolation=cv2.INTER_AREA)
@@ -54,17 +62,38 @@ def find_obstacles(detection: Detection, board: Calibration) -> Obstacles:
     by_color = np.zeros((size, size))
     for zone in range(3):  # each may be of its own wood or stain
         by_color[zones == zone] = _foreignness(log_level(cells)[zones == zone])
-    for found in detection.candidates:
-        if found.belief > 0.5:
-            by_color[
-                np.linalg.norm(cells_mm - found.middle_mm, axis=-1) < 1.4 * found.radius_mm
-            ] = -2
+    for middle_mm in discs.closeups.middles_mm[discs.log_odds > 0]:
+        by_color[np.linalg.norm(cells_mm - middle_mm, axis=-1) < 1.4 * shape.radius_mm] = -2
     covered = expit(detection.hidden_log_odds + by_color) > BELIEF
+    seen_close = np.zeros_like(covered)
+    for place_mm in discs.obstacles_mm:
+        seen_close |= np.linalg.norm(cells_mm - place_mm, axis=-1) < 1.4 * shape.radius_mm
+    covered |= seen_close
     # Parts a disc's width apart are one thing with something printed or lying on it.
     count, labels = cv2.connectedComponents(
         cv2.dilate(covered.astype(np.uint8), np.ones((3, 3), np.uint8))
     )
-    parts = (cells_mm[covered & (labels == label)] for label in range(1, count))
-    return Obstacles(
-        covered, tuple(part for part in parts if len(part) >= LEAST_CELLS), board.surface_radius_mm
-    )
+    parts_mm = []
+    for own in (covered & (labels == label) for label in range(1, count)):
+        if own.sum() < LEAST_CELLS:
+            continue
+        if _lies_over_the_edge(cells_mm[own], board.surface_radius_mm) or _stands_up(
+            pyramid, board, shape, cells_mm[own]
+        ):
+            parts_mm.append(cells_mm[own])
+        else:
+            covered &= ~own
+    return Obstacles(covered, tuple(parts_mm), board.surface_radius_mm)
+
+
+def _lies_over_the_edge(cells_mm: np.ndarray, edge_mm: float) -> bool:
+    """As an arm does, and no artwork."""
+    return bool(np.hypot(*cells_mm.T).max() > edge_mm - CELL_MM)
+
+
+def _stands_up(
+    pyramid: Pyramid, board: Calibration, shape: DiscShape, cells_mm: np.ndarray
+) -> bool:
+    places_mm = cells_mm[np.linspace(0, len(cells_mm) - 1, LOOKS + 2).astype(int)[1:-1]]
+    close = look_closely(pyramid, board.camera, shape, places_mm.astype(float))
+    return bool(expit(close.log_odds(Thing.OBSTACLE)).mean() > STANDING_SHARE)

@@ -6,161 +6,98 @@ from dataclasses import replace
 import numpy as np
 
 from scoring.colors import COLORS
-from scoring.position import (
-    Action,
-    Choice,
-    Correction,
-    Disc,
-    Doubt,
-    Position,
-    clock,
-    general_doubt,
-)
+from scoring.position import Disc, Position
 from scoring.totals import MAX_DISCS_A_SIDE
-from scoring.values import DISC_RADIUS_MM, HOLE_RADIUS_MM
-from vision.sides import (
-    PLAINLY_APART,
-    SIDES_APART,
-    SURE_LOG_ODDS,
-    Palette,
-    apart,
-    best_names,
-    unlikeness,
-)
+from vision.findings import Finding, Flaw, MaybeDisc, Misnamed, PictureFlaw, Reading, UnclearSide
+from vision.hole import HoleLook, twenty_log_odds
+from vision.names import best_names, unlikeness
+from vision.sides import ColorSample, Palette, sort_into_sides
 from vision.survey import Sighting, Survey
 
-UNCLEAR_RATIO = 0.6  # of the distances to the nearest side and to the next
-HOLE_PRIOR = -1.0  # players lift 20s out, so the hole is empty more often than in training
-MISNAMED = 26.0
+SURE_LOG_ODDS = 1.5  # what is less sure than 82% either way is asked about
+SURE_SIDE = 0.9  # a disc given to the wrong side counts twice
+MISNAMED = 26.0  # CIELAB, from the look of a side's name
+AS_ALIKE = 6.0
+
+
+def sides_in(seen: Survey, known: Palette) -> Palette:
+    """Discs in the ditch show which colours play, and count for less."""
+    sightings = (*seen.sightings, *seen.in_ditch)
+    log_odds = [s.log_odds for s in seen.sightings] + [min(s.log_odds, 3) for s in seen.in_ditch]
+    return sort_into_sides([sighting.color for sighting in sightings], log_odds, known)
 
 
 def read_position(
     seen: Survey,
     palette: Palette,
     *,
+    empty_hole: HoleLook | None = None,
     overhang_mm: float | None = None,
     discs_a_side: int = MAX_DISCS_A_SIDE,
-) -> Position:
+) -> Reading:
     position = Position(
         rings=seen.calibration.rings,
         disc_radius_mm=seen.shape.radius_mm,
         overhang_mm=overhang_mm,
         discs_a_side=discs_a_side,
     )
-    hole = replace(seen.hole, log_odds=hole_log_odds(seen, palette))
+    places = [(s, s.log_odds + palette.log_odds_by_color(s.color), False) for s in seen.sightings]
+    if seen.hole:
+        log_odds = twenty_log_odds(seen.hole, palette, empty_hole)
+        places.append((Sighting(np.zeros(2), 0.0, log_odds, seen.hole.color), log_odds, True))
     discs: list[Disc] = []
-    doubts = [*seen.blind_spots, *_misnamed(palette)]
-    for sighting in (*seen.sightings, hole):
-        log_odds = sighting.log_odds - (sighting is not hole) * _strangeness(sighting, palette)
-        if log_odds < -SURE_LOG_ODDS:
+    findings: list[Finding] = list(_misnamed(palette))
+    for sighting, log_odds, in_hole in places:
+        # Colour alone may keep a plain disc from being counted, but not from being asked about.
+        if log_odds < -SURE_LOG_ODDS and sighting.log_odds < 2 * SURE_LOG_ODDS:
             continue
-        wider = with_room_for(palette, sighting.tone)
-        ranked = wider.ranked(sighting.tone)
+        sides = palette.probabilities(sighting.color)
         x, y = sighting.xy_mm.tolist()
-        disc = Disc(len(discs) + 1, ranked[0][1], (x, y), sighting.error_mm, sighting is hole)
+        disc = Disc(len(discs) + 1, next(iter(sides)), (x, y), sighting.error_mm, in_hole)
         if log_odds > 0:
             discs.append(disc)
-            palette = wider
+            palette = palette.with_side(disc.color)
         if not position.value(disc):
             continue
         if log_odds < SURE_LOG_ODDS:
-            doubts.append(
-                _maybe_disc(disc, f"disc@{x // 20:.0f},{y // 20:.0f}", counted=log_odds > 0)
-            )
-        if log_odds > 0:
-            doubts += _unclear_side(disc, ranked, palette, discs=seen.sightings)
-    return replace(
-        position, colors=tuple(palette.tones), discs=tuple(discs), suspicions=tuple(doubts)
+            findings.append(MaybeDisc(disc, is_counted=log_odds > 0))
+        if log_odds > 0 and _is_unclear(disc, sighting.color, palette, seen):
+            findings.append(UnclearSide(disc, tuple(sides)))
+    position = replace(position, colors=tuple(palette.tones), discs=tuple(discs))
+    return Reading(position, (*_relevant(seen.flaws, position), *findings))
+
+
+def _is_unclear(disc: Disc, color: ColorSample, palette: Palette, seen: Survey) -> bool:
+    """Whether it may be another side's, or is all that there is of a third or a fourth."""
+    if palette.probabilities(color)[disc.color] < SURE_SIDE:
+        return True
+    if palette.named_by_user:
+        return palette.log_odds_by_color(color) < -2 * SURE_LOG_ODDS
+    if len(palette.tones) <= 2:
+        return False
+    others = (
+        s for s in (*seen.sightings, *seen.in_ditch) if s.log_odds > 0 and s.color is not color
     )
+    return all(palette.probabilities(other.color)[disc.color] < 0.5 for other in others)
 
 
-def _nearest_seen(tone: np.ndarray, palette: Palette) -> float:
-    return min((apart(tone, known) for known in palette.seen.values()), default=np.inf)
+def _relevant(flaws: tuple[PictureFlaw, ...], position: Position) -> Iterator[PictureFlaw]:
+    """A picture that could make a side vanish, or pass for the other, has not if both score."""
+    scoring = {disc.color for disc in position.discs if position.value(disc)}
+    for found in flaws:
+        if found.flaw is Flaw.NO_COLOR and len(scoring) != 1:
+            continue
+        if found.flaw is Flaw.OVEREXPOSED and len(position.colors) > 1:
+            continue
+        yield found
 
 
-def _strangeness(sighting: Sighting, palette: Palette) -> float:
-    """Log odds against a disc that has neither side's colour, when both sides are in view."""
-    if len(palette.seen) < max(len(palette.tones), 2):
-        return 0.0
-    return float(np.clip((_nearest_seen(sighting.tone, palette) - 16) / 4, 0, 3.5))
-
-
-def hole_log_odds(seen: Survey, palette: Palette) -> float:
-    """A painted floor passes for a disc by its shape, but seldom has just a side's colour too."""
-    distance = _nearest_seen(seen.hole.tone, palette)
-    all_seen = len(palette.seen) >= max(len(palette.tones), 2)
-    by_color = float(np.clip((15 - distance) / 3, -6 if all_seen else -1, 1.5))
-    log_odds = seen.hole.log_odds + HOLE_PRIOR + by_color
-    if unlikeness(seen.hole.tone, "black") > 15:
-        return log_odds
-    # Dark floors are common, and only the gap around a black disc tells it from one. So a person
-    # is always asked, and it is counted meanwhile only if that gap is over a pixel wide.
-    px_per_mm = seen.calibration.camera.px_per_mm(np.zeros((2, 2)), np.eye(2)).max()
-    shows_gap = px_per_mm * (HOLE_RADIUS_MM - DISC_RADIUS_MM) > 1.3
-    return min(log_odds + HOLE_PRIOR, SURE_LOG_ODDS / 2 * (1 if shows_gap else -1))
-
-
-def with_room_for(palette: Palette, tone: np.ndarray) -> Palette:
-    """With one more side, if there are not yet two and `tone` is unlike the one there is."""
-    if len(palette.tones) >= 2 or (palette.tones and palette.ranked(tone)[0][0] < PLAINLY_APART):
-        return palette
-    free = [color for color in COLORS if color not in palette.tones]
-    return Palette(palette.tones | {best_names([tone], free)[0]: None})
-
-
-def _maybe_disc(disc: Disc, key: str, *, counted: bool) -> Doubt:
-    keep = Correction(Action.DISMISS, doubt=key)
-    add = Correction(Action.ADD, color=disc.color, xy_mm=disc.xy_mm, doubt=key)
-    if disc.in_hole:
-        kind, question, labels = (
-            "hole",
-            f"Is there a {disc.color} disc in the hole?",
-            ("A 20", "Empty"),
-        )
-    else:
-        kind, question = "disc", f"Is that a {disc.color} disc {clock(disc.xy_mm)}?"
-        labels = "A disc", "No disc"
-    answers = (keep, Correction(Action.REMOVE, disc.id)) if counted else (add, keep)
-    message = f"{question} It was {'' if counted else 'not '}counted."
-    choices = tuple(map(Choice, labels, answers))
-    return Doubt(key, kind, message, disc.xy_mm, disc.id if counted else None, choices)
-
-
-def _unclear_side(
-    disc: Disc, ranked: list[tuple[float, str]], palette: Palette, discs: tuple[Sighting, ...]
-) -> Iterator[Doubt]:
-    nearest = ranked[0][0]
-    rival = ranked[1][0] if len(ranked) > 1 else np.inf
-    if disc.color not in palette.seen:
-        unclear = rival < PLAINLY_APART
-    elif len(palette.seen) == 1:
-        unclear = nearest > 0.75 * SIDES_APART
-    else:
-        unclear = nearest > min(UNCLEAR_RATIO * rival, PLAINLY_APART)
-    # A third side needs a second disc, or a plain colour, to prove it: it may be a reflection.
-    if len(palette.tones) > 2 and not palette.named_by_user:
-        own = palette.seen[disc.color]
-        mates = [s for s in discs if s.log_odds > 0 and apart(s.tone, own) < SIDES_APART]
-        unclear |= len(mates) < 2 and (
-            rival < 1.2 * PLAINLY_APART or sum(s.log_odds for s in mates) < 4
-        )
-    if unclear:
-        message = f"Whose is the disc {clock(disc.xy_mm)}? It was counted as {disc.color}."
-        choices = [Choice(c, Correction(Action.RECOLOR, disc.id, c)) for _, c in ranked]
-        choices.append(Choice("No disc", Correction(Action.REMOVE, disc.id)))
-        yield Doubt(f"side{disc.id}", "side", message, disc.xy_mm, disc.id, tuple(choices))
-
-
-def _misnamed(palette: Palette) -> Iterator[Doubt]:
+def _misnamed(palette: Palette) -> Iterator[Misnamed]:
     """Discs that do not look like the side they were given to, or as much like an absent one."""
     if not palette.named_by_user:
         return
     absent = [color for color in palette.tones if color not in palette.seen]
     for color, tone in palette.seen.items():
         fit = unlikeness(tone, color)
-        if fit > MISNAMED or any(unlikeness(tone, other) < fit + 6 for other in absent):
-            message = (
-                f"The discs counted as {color} look {best_names([tone], COLORS)[0]}: "
-                "check the colours given for the sides."
-            )
-            yield general_doubt("colors", message, key=color)
+        if fit > MISNAMED or any(unlikeness(tone, other) < fit + AS_ALIKE for other in absent):
+            yield Misnamed(color, best_names([tone], COLORS)[0])

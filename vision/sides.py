@@ -1,145 +1,221 @@
-"""Sort discs into sides by their tones, and give each side a colour's name."""
+"""Whose disc is it? One mixture model of the sides' colours, for a photo, a game and live play.
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
+A side's discs scatter about its tone by a Student's t, mostly in the ways that shade and glare
+move a colour, so hue counts for more than lightness. Whatever is no disc may have any colour.
+The number of sides is the one with the highest posterior, and two are expected.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import combinations
+from math import lgamma
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, linkage
-from scipy.optimize import linear_sum_assignment
+from scipy.special import log_expit, logsumexp
 
-from scoring.colors import COLORS, MAX_SIDES, NEIGHBOUR, SAME, TWIN, UNLIKE, kinship
-from vision.survey import Survey
-from vision.tone import tone_distances
+from scoring.colors import COLORS, MAX_SIDES
+from vision.names import best_names, unlikeness
 
-# Distances are in CIELAB. The discs of a side lie within about 15 of their middle; two sides lie
-# 27 or more apart.
-SIDES_APART = 23.0
-PLAINLY_APART = 33.0
-SURE_LOG_ODDS = 1.5
-
-# How discs of each colour look once `vision.tone` has evened out the light.
-_LOOKS: dict[str, list[tuple[int, int, int]]] = {
-    "natural": [(70, 7, 28), (58, 8, 26), (88, 2, 24), (75, 16, 38), (72, 4, 42)],
-    "white": [(88, 0, 3), (70, 0, 5)],
-    "black": [(10, 0, 0), (28, 1, 2)],
-    "brown": [(26, 11, 13), (43, 16, 20)],
-    "red": [(36, 50, 33), (20, 32, 22), (52, 62, 42), (42, 36, 20)],
-    "orange": [(50, 42, 52), (66, 35, 65)],
-    "yellow": [(64, 3, 60), (85, -3, 75)],
-    "green": [(37, -31, 20), (60, -40, 38), (25, -18, 8), (50, -30, 0)],
-    "blue": [(30, 19, -47), (22, 6, -22), (55, -5, -32)],
-    "purple": [(25, 29, -31), (45, 35, -25), (25, 24, -12)],
-    "pink": [(62, 45, 2), (75, 28, 5)],
-    "gray": [(50, 0, 0)],
-}
-_RARITY = {"gray": 12.0, "pink": 8.0}  # more often a black or a red disc under a lamp
-_KIN_COST = {SAME: 0.0, TWIN: 4.0, NEIGHBOUR: 20.0, UNLIKE: np.inf}
+TAIL_DEGREES = 5
+PAINT_SPREAD = np.array([2.5, 2.0, 2.0])  # CIELAB, from disc to disc of one set
+SHADE_SPREAD = 0.07  # of lightness and chroma together
+GLARE_SPREAD = 0.08  # of the way to white
+HUE_SPREAD_RAD = 0.05
+ANY_COLOR_LOG_DENSITY = -np.log(1e5)  # the colours of paints and woods fill that much of CIELAB
+SIDES_IN_VIEW_ODDS = (0.3, 0.3, 0.7, 0.04, 0.02)  # from none to four
+LIGHTNESS_WEIGHT = 0.6
+# Makers tell sides apart by more than this, and by more again where there are over two.
+LEAST_CONTRAST, LEAST_CONTRAST_OF_MANY, CONTRAST_SOFTNESS = 14.0, 22.0, 2.5
+KNOWN_SIDE_DISCS = 4  # a side that is known holds its tone as firmly as that many discs
+SEEDS = 4
+HOPELESS = 10.0  # once one more side lowers the log posterior by this much, no more are tried
+NAME_SPREAD = 12.0  # CIELAB: how far discs lie from the look of their colour's name
+UNSEEN_SIDE_LOG_ODDS = -6.0  # that there is one more side, when all that are expected are in view
+_WHITE = np.array([100.0, 0, 0])
 
 
-_LOOK_TONES = np.array([look for looks in _LOOKS.values() for look in looks])
+@dataclass(frozen=True, eq=False)
+class ColorSample:
+    """The colour of something that may be a disc."""
+
+    tone: np.ndarray  # CIELAB
+    covariance: np.ndarray = field(default_factory=lambda: np.eye(3) * 16)
 
 
-@cache
-def _handicaps(color: str) -> np.ndarray:
-    """What it costs to call each look by this name."""
-    return np.array(
+def contrast(one: np.ndarray, other: np.ndarray) -> float:
+    return float(np.linalg.norm((one - other) * [LIGHTNESS_WEIGHT, 1, 1]))
+
+
+def _side_covariance(tone: np.ndarray) -> np.ndarray:
+    lightness, a, b = tone
+    moves = np.array(
         [
-            _RARITY.get(name, 0) + _KIN_COST[kinship(name, color)]
-            for name, looks in _LOOKS.items()
-            for _ in looks
+            SHADE_SPREAD * np.array([lightness + 16, a, b]),
+            GLARE_SPREAD * (_WHITE - tone),
+            HUE_SPREAD_RAD * np.array([0, -b, a]),
         ]
     )
+    return moves.T @ moves + np.diag(PAINT_SPREAD**2)
 
 
-def _costs(tones: np.ndarray, colors: Sequence[str]) -> np.ndarray:
-    handicaps = np.array([_handicaps(color) for color in colors])
-    return (tone_distances(tones.reshape(-1, 3), _LOOK_TONES)[:, None] + handicaps).min(-1)
-
-
-def unlikeness(tone: np.ndarray, color: str) -> float:
-    """How far a tone is from what a person would call `color`."""
-    return float(_costs(tone, [color])[0, 0])
-
-
-def best_names(tones: Sequence[np.ndarray], colors: Sequence[str]) -> list[str]:
-    """One of `colors` for each tone, none twice."""
-    return [colors[i] for i in linear_sum_assignment(_costs(np.array(tones), colors))[1]]
+def _log_likelihood_ratios(
+    tones: np.ndarray, covariances: np.ndarray, side: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Of (n, 3) tones being this side's and not of any colour; and their (n, 3, 3) weights."""
+    precisions = np.linalg.inv(covariances + _side_covariance(side))
+    squared = np.einsum("ni,nij,nj->n", tones - side, precisions, tones - side)
+    power = (TAIL_DEGREES + 3) / 2
+    peak = lgamma(power) - lgamma(TAIL_DEGREES / 2) - 1.5 * np.log(TAIL_DEGREES * np.pi)
+    density = peak + np.linalg.slogdet(precisions)[1] / 2 - power * np.log1p(squared / TAIL_DEGREES)
+    pull = 2 * power / (TAIL_DEGREES + squared)
+    return density - ANY_COLOR_LOG_DENSITY, precisions * pull[:, None, None]
 
 
 @dataclass(frozen=True, eq=False)
 class Palette:
     """The sides in play. A side with no disc in view has a name but no tone."""
 
-    tones: dict[str, np.ndarray | None]
+    tones: dict[str, np.ndarray | None] = field(default_factory=dict)
     named_by_user: bool = False
+
+    @classmethod
+    def of(cls, colors: Sequence[str] | None) -> "Palette":
+        return cls(dict.fromkeys(colors or ()), named_by_user=bool(colors))
 
     @property
     def seen(self) -> dict[str, np.ndarray]:
         return {color: tone for color, tone in self.tones.items() if tone is not None}
 
-    def ranked(self, tone: np.ndarray) -> list[tuple[float, str]]:
-        """Each side's distance from a tone, nearest first."""
-        return sorted(
-            (
-                max(unlikeness(tone, color), SIDES_APART) if known is None else apart(tone, known),
-                color,
-            )
-            for color, known in self.tones.items()
-        )
+    def _log_ratios(self, sample: ColorSample) -> dict[str, float]:
+        """For each side, the log likelihood of the sample against that of any colour."""
+        ratios = {}
+        for color, side in self.tones.items():
+            if side is None:
+                ratios[color] = _log_ratio_by_name(sample.tone, color)
+                ratios[color] += _log_distinctness(sample.tone, self.seen.values(), LEAST_CONTRAST)
+            else:
+                one = sample.tone[None], sample.covariance[None]
+                ratios[color] = float(_log_likelihood_ratios(*one, side)[0][0])
+        return ratios
+
+    def probabilities(self, sample: ColorSample) -> dict[str, float]:
+        """Of each side, given that it is a disc. The likeliest comes first.
+
+        Until two sides are known, one that is named for the sample is among them.
+        """
+        tones = dict(self.tones)
+        if len(tones) < 2:
+            tones[best_names([sample.tone], [c for c in COLORS if c not in tones])[0]] = None
+        ratios = replace(self, tones=tones)._log_ratios(sample)
+        total = logsumexp(list(ratios.values()))
+        order = sorted(ratios, key=ratios.__getitem__, reverse=True)
+        return {color: float(np.exp(ratios[color] - total)) for color in order}
+
+    def side_of(self, sample: ColorSample) -> str:
+        return next(iter(self.probabilities(sample)))
+
+    def with_side(self, color: str) -> "Palette":
+        return replace(self, tones=self.tones | {color: self.tones.get(color)})
+
+    def log_odds_by_color(self, sample: ColorSample) -> float:
+        """Against a disc that has no side's colour. Having one is no evidence: so have pads."""
+        unseen = UNSEEN_SIDE_LOG_ODDS if len(self.tones) >= 2 else -1.0 * len(self.tones)
+        return min(float(logsumexp([*self._log_ratios(sample).values(), unseen])), 0.0)
 
 
-def apart(one: np.ndarray, other: np.ndarray) -> float:
-    return float(np.linalg.norm(one - other))
+def _log_ratio_by_name(tone: np.ndarray, color: str) -> float:
+    """Of a tone being that of discs called `color`, and not of any colour."""
+    return 2 - TAIL_DEGREES * float(np.log1p((unlikeness(tone, color) / NAME_SPREAD) ** 2 / 2))
 
 
-def group(tones: np.ndarray, most: int) -> list[np.ndarray]:
-    """The middle tone of each group; more than two only where all are plainly distinct."""
-    if len(tones) < 2:
-        return list(tones)
-    tree = linkage(tones, "ward")
-    for count in range(min(most, len(tones)), 1, -1):
-        labels = fcluster(tree, count, "maxclust")
-        middles = [np.median(tones[labels == label], 0) for label in np.unique(labels)]
-        if len(middles) == count and _distinct(middles):
-            return middles
-    return [np.median(tones, 0)]
+def _log_distinctness(tone: np.ndarray, others: Iterable[np.ndarray], least: float) -> float:
+    margins = [(contrast(tone, other) - least) / CONTRAST_SOFTNESS for other in others]
+    return float(log_expit(margins).sum())
 
 
-def _distinct(middles: list[np.ndarray]) -> bool:
-    names = [best_names([middle], COLORS)[0] for middle in middles]
-    for i, j in zip(*np.triu_indices(len(middles), 1)):
-        distance, akin = apart(middles[i], middles[j]), kinship(names[i], names[j]) <= TWIN
-        if len(middles) > 2 and (akin or distance < 0.85 * PLAINLY_APART):
-            return False
-        if distance < (PLAINLY_APART if names[i] == names[j] else SIDES_APART):
-            return False
-    return True
+class _Mixture:
+    def __init__(
+        self,
+        samples: Sequence[ColorSample],
+        log_odds: Sequence[float],
+        known: Palette,
+    ) -> None:
+        self.tones = np.array([sample.tone for sample in samples])
+        self.covariances = np.array([sample.covariance for sample in samples])
+        self.log_odds = np.array(log_odds)
+        self.known = list(known.seen.values())
+        self.is_counted_on = known.named_by_user
+        self.awaited = [color for color in known.tones if color not in known.seen]
+
+    def settled(self, sides: list[np.ndarray]) -> tuple[float, list[np.ndarray]]:
+        """The log posterior of these sides after a few steps of hard EM, and where they went."""
+        if not sides:
+            return float(np.log(SIDES_IN_VIEW_ODDS[0])), []
+        for _ in range(3):
+            fits = [_log_likelihood_ratios(self.tones, self.covariances, side) for side in sides]
+            ratios = np.array([ratio for ratio, _ in fits]) + self.log_odds
+            is_best = ratios.argmax(0) == np.arange(len(sides))[:, None]
+            members = is_best & (ratios > np.log(len(sides)))
+            moved = [self._mean(k, sides[k], fits[k][1], own) for k, own in enumerate(members)]
+            sides = [side for side, _ in moved]
+        counts = members.sum(1)
+        # The shares of the sides are unknown, and integrated out under a flat Dirichlet prior.
+        score = ratios[members].sum() + sum(lgamma(count + 1) for count in counts)
+        score += lgamma(len(sides)) - lgamma(counts.sum() + len(sides))
+        score += sum(occam for _, occam in moved)
+        if self.is_counted_on:
+            new = sides[len(self.known) :]
+            score += sum(map(_log_ratio_by_name, new, best_names(new, self.awaited))) / 2
+        else:
+            score += np.log(SIDES_IN_VIEW_ODDS[len(sides)])
+        least = LEAST_CONTRAST if len(sides) == 2 or self.is_counted_on else LEAST_CONTRAST_OF_MANY
+        score += sum(_log_distinctness(a, [b], least) for a, b in combinations(sides, 2))
+        return float(score), sides
+
+    def _mean(
+        self, index: int, side: np.ndarray, weights: np.ndarray, own: np.ndarray
+    ) -> tuple[np.ndarray, float]:
+        """A side's new tone, and the log Occam factor for having been free to choose it."""
+        precision = weights[own].sum(0)
+        pull = np.einsum("nij,nj->i", weights[own], self.tones[own])
+        if index < len(self.known):
+            firmness = KNOWN_SIDE_DISCS * np.linalg.inv(_side_covariance(self.known[index]))
+            return np.linalg.solve(precision + firmness, pull + firmness @ self.known[index]), 0.0
+        if not own.any():
+            return side, -np.inf
+        log_volume = 1.5 * np.log(2 * np.pi) - np.linalg.slogdet(precision)[1] / 2
+        return np.linalg.solve(precision, pull), log_volume + ANY_COLOR_LOG_DENSITY
+
+    def seeds(self, sides: list[np.ndarray]) -> np.ndarray:
+        """Tones to start one more side from: of likely discs, among those worst explained."""
+        ratios = [_log_likelihood_ratios(self.tones, self.covariances, side)[0] for side in sides]
+        order = np.argsort(np.max(ratios, 0) if sides else -self.log_odds)
+        return self.tones[order[self.log_odds[order] > -1][: 2 * SEEDS : 2]]
 
 
-def sort_into_sides(seen: Survey, colors: Sequence[str] | None = None) -> Palette:
-    """The sides of one picture; with `colors`, those sides in that order."""
-    counted = [s.tone for s in seen.sightings if s.log_odds > 0]
-    sure = [s.tone for s in seen.sightings if s.log_odds > SURE_LOG_ODDS]
-    middles = group(np.array(sure or counted), len(colors) if colors else MAX_SIDES)
-    if len(middles) < 2:
-        middles += _second_side(middles, np.array(counted).reshape(-1, 3), least=1)
-    while len(middles) < 2 and (more := _second_side(middles, seen.ditch_tones, least=2)):
-        middles += more
-    tones: dict[str, np.ndarray | None] = dict(zip(best_names(middles, colors or COLORS), middles))
-    if colors:
-        return Palette({color: tones.get(color) for color in colors}, named_by_user=True)
-    return Palette(dict(sorted(tones.items())))
+def sort_into_sides(
+    samples: Sequence[ColorSample], log_odds: Sequence[float], known: Palette
+) -> Palette:
+    """`known`, with what these samples add to it. A side keeps the name that it has."""
+    if not samples:
+        return known
+    mixture = _Mixture(samples, log_odds, known)
+    best = latest = mixture.settled(mixture.known)
+    for _ in range(len(mixture.known), len(known.tones) if known.named_by_user else MAX_SIDES):
+        tries = [mixture.settled([*latest[1], seed]) for seed in mixture.seeds(latest[1])]
+        if not tries or (latest := max(tries, key=lambda one: one[0]))[0] < best[0] - HOPELESS:
+            break
+        best = max(best, latest, key=lambda one: one[0])
+    return _named(best[1], known)
 
 
-def _second_side(known: list[np.ndarray], tones: np.ndarray, least: int) -> list[np.ndarray]:
-    """The group of `tones` least like the side that is known, if it is plainly another."""
-    if len(tones) < least:
-        return []
-    middles = [
-        middle
-        for middle in group(tones, 2)
-        if (tone_distances(tones, middle[None]) < SIDES_APART).sum() >= least
-        and all(apart(middle, side) > PLAINLY_APART for side in known)
-    ]
-    return sorted(middles, key=lambda middle: -sum(apart(middle, side) for side in known))[:1]
+def _named(sides: list[np.ndarray], known: Palette) -> Palette:
+    tones = known.tones | dict(zip(known.seen, sides))
+    new = sides[len(known.seen) :]
+    waiting = [color for color, tone in tones.items() if tone is None]
+    # A name that was given to a blurred flick or a 20 goes to the discs that bear it out.
+    if not known.named_by_user and (len(new) > len(waiting) or len(tones) < 2):
+        waiting = [color for color in COLORS if color not in known.seen]
+        waiting.sort(key=lambda color: color not in tones)
+    found = dict(sorted(zip(best_names(new, waiting), new), key=lambda pair: pair[0]))
+    return replace(known, tones=tones | found)

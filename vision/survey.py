@@ -3,124 +3,139 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import logit
 
 from calibration.board import Calibration
-from calibration.camera import Camera
-from scoring.position import Doubt
+from calibration.sampling import Pyramid
 from scoring.values import DISC_RADIUS_MM, HOLE_RADIUS_MM, call_line
 from vision.blind_spots import blind_spots
 from vision.detect import Candidate, Detection, detect
+from vision.findings import PictureFlaw
+from vision.hole import HoleLook, look_in_hole
+from vision.light import Light, estimate_light, shade_gains, surface_color
 from vision.obstacles import Obstacles, find_obstacles
-from vision.outline import Outlines, fit_outlines, sunk_logit
-from vision.shape import HEIGHT_ERROR_MM, HOLE_DEPTH_MM, DiscShape
-from vision.tone import measure_tones, surface_color
+from vision.outline import Outlines, fit_outlines
+from vision.shape import HEIGHT_ERROR_MM, DiscShape
+from vision.sides import ColorSample
+from vision.verify import verify
 
 SURE = 0.85
 # No disc is larger than tournament size, so discs that look larger lie on a smaller board.
 LARGEST_DISC_MM = 1.04 * DISC_RADIUS_MM
 DITCH_FROM_MM = 12.0  # past the outer ring: nearer than this, a disc is on the surface
-RIM_ERROR_MM = 0.3  # an outline this uncertain is as likely a disc's as an impostor's
-MAX_CANDIDATES = 80
+DITCH_SHADE_SPREAD = 0.15  # of a disc's Lab colour, under the rail
+MAX_CANDIDATES = 90
+OVERLAP_RADII = 1.7  # two discs on the surface cannot be nearer, even as they are measured
+SUNK_WITHIN_RADII = 0.25  # a disc this near to the middle has nothing to stand on
 
 
 @dataclass(frozen=True, eq=False)
 class Sighting:
     xy_mm: np.ndarray  # the centre of its base
     error_mm: float  # the standard error of its gap to the nearest line
-    log_odds: float  # that it is a disc
-    tone: np.ndarray
+    log_odds: float  # that it is a disc, by its shape
+    color: ColorSample
 
 
 @dataclass(frozen=True, eq=False)
 class Survey:
     calibration: Calibration
     shape: DiscShape
+    light: Light
     sightings: tuple[Sighting, ...]  # on the surface
-    hole: Sighting  # whatever is in the hole, be it only its floor
-    ditch_tones: np.ndarray
-    blind_spots: tuple[Doubt, ...]
+    in_ditch: tuple[Sighting, ...]
+    hole: HoleLook | None  # None if a disc hangs over it, so that none can lie in it
+    flaws: tuple[PictureFlaw, ...]
     obstacles: Obstacles
 
 
-def survey(bgr: np.ndarray, calibration: Calibration, *, may_rescale: bool = True) -> Survey:
-    """Find and measure the discs. They may show that the board is smaller than was assumed."""
-    camera, outer_mm = calibration.camera, calibration.rings.radii_mm[2]
+def survey(
+    bgr: np.ndarray,
+    calibration: Calibration,
+    *,
+    earlier: Light | None = None,
+    may_rescale: bool = True,
+) -> Survey:
+    """Find and measure the discs. They may show that the board is smaller than was assumed.
+
+    With the light of an `earlier` picture of the same board, tones can be compared between them.
+    """
+    camera, outer_mm, pyramid = calibration.camera, calibration.rings.radii_mm[2], Pyramid(bgr)
     detection = detect(bgr, camera)
-    on_surface, in_ditch = _by_place(detection, calibration)
-    trust = np.array([found.belief**2 * (found.belief > 0.5) for found in on_surface])
-    sizes_mm = [found.radius_mm for found in on_surface if found.belief > 0.5]
-    sizes_mm = sizes_mm or [found.radius_mm for found in in_ditch] or [DISC_RADIUS_MM]
-    guess = DiscShape(float(np.median(sizes_mm)))
-    outlines = fit_outlines(bgr, camera, _middles(on_surface), guess, trust)
+    guess = _likely_shape(detection, calibration)
+    found = verify(pyramid, calibration, guess, _worth_a_look(detection, calibration, guess))
+    bases_mm = guess.base(camera, found.closeups.middles_mm)
+    beyond_mm = np.hypot(*bases_mm.T) - outer_mm
+    is_in_ditch = (beyond_mm > DITCH_FROM_MM) & (
+        (found.in_ditch_log_odds > -1) | (beyond_mm > calibration.surface_radius_mm - outer_mm)
+    )
+    is_sunk = np.hypot(*bases_mm.T) < SUNK_WITHIN_RADII * guess.radius_mm
+    on_surface = np.flatnonzero(~is_in_ditch & ~is_sunk)
+
+    probability = 1 / (1 + np.exp(-found.log_odds[on_surface]))
+    trust = probability**2 * (probability > 0.5)
+    outlines = fit_outlines(bgr, camera, found.closeups.middles_mm[on_surface], guess, trust)
     shape = outlines.shape
     if may_rescale and trust.sum() > SURE**2 and shape.radius_mm > LARGEST_DISC_MM:
-        return survey(
-            bgr, calibration.rescaled(DISC_RADIUS_MM / shape.radius_mm), may_rescale=False
-        )
+        smaller = calibration.rescaled(DISC_RADIUS_MM / shape.radius_mm)
+        return survey(bgr, smaller, earlier=earlier, may_rescale=False)
 
-    surface = surface_color(detection.view, outer_mm)
-    sunk_mm = camera.lean(np.zeros((1, 2))) * (shape.height_mm - HOLE_DEPTH_MM)
-    middles_mm = np.vstack([outlines.middles_mm, sunk_mm, _middles(in_ditch)])
-    tones = measure_tones(detection.view, calibration, shape, middles_mm, surface)
-    obstacles = find_obstacles(detection, calibration)
-    sightings = tuple(
-        Sighting(
-            *_placed(calibration, outlines, index),
-            _belief_as_log_odds(found.belief) + _rim_log_odds(camera, outlines, index),
-            tones[index],
-        )
-        for index, found in enumerate(on_surface)
-        if not obstacles.surround(found.middle_mm)  # in a bowl or on a bag, it is not in play
+    surface_bgr = surface_color(detection.view, outer_mm)
+    light = (
+        earlier.on(surface_bgr) if earlier else estimate_light(pyramid, calibration, surface_bgr)
     )
-    sightings = _without_overlaps(sightings, shape)
-    hole_odds = _hole_log_odds(sunk_logit(bgr, camera, shape), detection, sightings, shape)
+    gains = shade_gains(bgr, calibration, bases_mm, shape.radius_mm, surface_bgr)
+    colors_bgr = found.closeups.bgr * gains[:, None]
+    covariances = light.tone_covariances(colors_bgr, found.closeups.color_error)
+    colors = list(map(ColorSample, light.tones(colors_bgr), covariances))
+    obstacles = find_obstacles(pyramid, detection, calibration, shape, found)
+    sightings = _without_overlaps(
+        tuple(
+            Sighting(*_placed(calibration, outlines, row), float(found.log_odds[i]), colors[i])
+            for row, i in enumerate(on_surface)
+            if not obstacles.surround(outlines.middles_mm[row])  # on a bag, it is not in play
+        ),
+        shape,
+    )
+    is_overhung = any(
+        s.log_odds > 0 and np.hypot(*s.xy_mm) < OVERLAP_RADII * shape.radius_mm for s in sightings
+    )
     return Survey(
         calibration,
         shape,
+        light,
         sightings,
-        Sighting(np.zeros(2), 0.0, hole_odds, tones[len(on_surface)]),
-        tones[len(on_surface) + 1 :],
+        tuple(
+            Sighting(bases_mm[i], np.inf, float(found.log_odds[i]), _in_shade(colors[i]))
+            for i in np.flatnonzero(is_in_ditch)
+        ),
+        None if is_overhung else look_in_hole(pyramid, camera, shape, light),
         blind_spots(
-            bgr, calibration, detection.view, obstacles, surface, outlines.middles_mm[trust > 0]
+            bgr, calibration, detection.view, obstacles, surface_bgr, outlines.middles_mm[trust > 0]
         ),
         obstacles,
     )
 
 
-def _middles(candidates: list[Candidate]) -> np.ndarray:
-    return np.array([found.middle_mm for found in candidates]).reshape(-1, 2)
+def _likely_shape(detection: Detection, board: Calibration) -> DiscShape:
+    """Of the size of the likely discs. The hole, which is made to fit them, has a vote too."""
+    sizes_mm = [found.radius_mm for found in detection.candidates if found.belief > 0.5]
+    by_hole_mm = board.hole_radius_mm * DISC_RADIUS_MM / HOLE_RADIUS_MM
+    return DiscShape(float(np.median([*sizes_mm, by_hole_mm])))
 
 
-def _is_sunk(found: Candidate) -> bool:
-    reach_mm = np.hypot(*found.middle_mm)
-    return reach_mm < HOLE_RADIUS_MM * (0.45 if found.in_hole > 0.5 else 0.2)
+def _worth_a_look(detection: Detection, board: Calibration, shape: DiscShape) -> list[Candidate]:
+    """All that may be on the surface; in the ditch, only what is plain."""
+    reach_mm = board.rings.radii_mm[2] + DITCH_FROM_MM
+    return [
+        found
+        for found in detection.candidates
+        if found.belief > SURE or np.hypot(*shape.base(board.camera, found.middle_mm)) < reach_mm
+    ][:MAX_CANDIDATES]
 
 
-def _by_place(
-    detection: Detection, calibration: Calibration
-) -> tuple[list[Candidate], list[Candidate]]:
-    on_surface, in_ditch = [], []
-    for found in detection.candidates[:MAX_CANDIDATES]:
-        base_mm = DiscShape().base(calibration.camera, found.middle_mm)
-        beyond_mm = np.hypot(*base_mm) - calibration.rings.radii_mm[2]
-        if beyond_mm > DITCH_FROM_MM and (found.in_ditch > 0.3 or beyond_mm > 2 * DITCH_FROM_MM):
-            in_ditch += [found] * (found.belief > SURE)
-        elif not _is_sunk(found):
-            on_surface.append(found)
-    return on_surface, in_ditch
-
-
-def _belief_as_log_odds(belief: float) -> float:
-    return float(logit(np.clip(belief, 1e-3, 1 - 1e-3)))
-
-
-def _rim_log_odds(camera: Camera, outlines: Outlines, index: int) -> float:
-    """A disc's edge can be read all the way round; a knot's, a stain's or a logo's cannot."""
-    error_mm = np.sqrt(np.linalg.eigvalsh(outlines.covariances[index])[0])
-    px_per_mm = camera.px_per_mm(outlines.middles_mm[index], np.eye(2)).max()
-    pivot_mm = RIM_ERROR_MM * max(1, px_per_mm**-0.5)
-    return float(np.clip(4 * np.log(pivot_mm / error_mm), -3.5, 2.5))
+def _in_shade(color: ColorSample) -> ColorSample:
+    darker = DITCH_SHADE_SPREAD * (color.tone + np.array([16, 0, 0]))
+    return replace(color, covariance=2 * color.covariance + np.outer(darker, darker))
 
 
 def _without_overlaps(sightings: tuple[Sighting, ...], shape: DiscShape) -> tuple[Sighting, ...]:
@@ -130,22 +145,15 @@ def _without_overlaps(sightings: tuple[Sighting, ...], shape: DiscShape) -> tupl
         rivals = [
             other.log_odds
             for other in sightings
-            if other is not one and np.hypot(*(one.xy_mm - other.xy_mm)) < 1.7 * shape.radius_mm
+            if other is not one
+            and np.hypot(*(one.xy_mm - other.xy_mm))
+            < OVERLAP_RADII * shape.radius_mm - one.error_mm - other.error_mm
         ]
         if max(rivals, default=-np.inf) > one.log_odds:
             return replace(one, log_odds=min(one.log_odds - 3, -1))
-        return replace(one, log_odds=min(one.log_odds, 1)) if max(rivals, default=-1) > -1 else one
+        return one
 
     return tuple(map(judged, sightings))
-
-
-def _hole_log_odds(
-    close_look: float, detection: Detection, sightings: tuple[Sighting, ...], shape: DiscShape
-) -> float:
-    if any(s.log_odds > 0 and np.hypot(*s.xy_mm) < 1.7 * shape.radius_mm for s in sightings):
-        return -np.inf  # a sunk disc stands proud of the surface, so no other can lie this near
-    belief = max((found.belief for found in detection.candidates if _is_sunk(found)), default=0.02)
-    return 0.6 * (close_look + _belief_as_log_odds(belief))
 
 
 def _placed(calibration: Calibration, outlines: Outlines, index: int) -> tuple[np.ndarray, float]:

@@ -67,7 +67,7 @@ def book_round(
         note_missing_twenties(game, played)
         print_game(game, as_json)
         return
-    from crokinole.games.photo_round import book_photo
+    from crokinole.games.photo_round import book_photo, read_for
 
     for color in parse_colors(colors) or ():
         side_meant(color, sides)
@@ -77,12 +77,14 @@ def book_round(
             "--twenties and --points are for one photo. Book these one by one, or leave it out: "
             "a terminal then asks for each photo's 20s."
         )
-    results = _scored(game, sources, overhang, points)
+    results = _scored(store, game, sources, overhang, points)
     if len(results) > 1:
         _check_together(store, game, results, reviews=not (yes or can_ask()), repeats=not again)
     for booked, result in enumerate(results):
         try:
             booking.check_open(game)
+            if booked:  # the photos before it have taught the game
+                result = read_for(store, game, result, result.position.overhang_mm)
             result = result.with_twenties({sides[side]: count for side, count in counts.items()})
             if can_ask():
                 result = _asked_about(game, result, twenties=not twenties, doubts=not yes)
@@ -120,7 +122,7 @@ def allow_repeat(error: CrokinoleError) -> None:
 
 
 def _scored(
-    game: Game, sources: Sequence[str], overhang: str | None, points: str | None
+    store: Store, game: Game, sources: Sequence[str], overhang: str | None, points: str | None
 ) -> list["Result"]:
     from crokinole.games.photo_round import score_for
 
@@ -129,7 +131,9 @@ def _scored(
     overhang_mm, pixels = parse_overhang(overhang), parse_points(points)
 
     def work(source: str) -> "Result":
-        result = score_for(game, picture_named(source), overhang_mm=overhang_mm, points=pixels)
+        result = score_for(
+            store, game, picture_named(source), overhang_mm=overhang_mm, points=pixels
+        )
         if not result.scored:
             raise CrokinoleError(f"{source}: {result.message} Nothing was booked.")
         return replace(result, source=source)

@@ -18,7 +18,7 @@ from crokinole.cli.terminal import emit, err, out, say, warn
 from crokinole.files import MAX_PHOTO_BYTES, STDIN, expand
 from crokinole.typed import parse_colors, parse_overhang, parse_points, parse_twenties
 from scoring.errors import InputError
-from scoring.position import Position, general_doubt
+from scoring.position import DoubtKind, Position, general_doubt
 
 if TYPE_CHECKING:
     from crokinole.result import Result
@@ -150,6 +150,6 @@ def score(
 
 def _without_twenties(result: "Result", error: InputError) -> "Result":
     """In a batch the photo keeps its line, but cannot pass as `ok`."""
-    doubt = general_doubt("twenties", f"The 20s given were not added. {error}")
+    doubt = general_doubt(DoubtKind.TWENTIES, f"The 20s given were not added. {error}")
     position = replace(result.position, suspicions=(doubt, *result.position.suspicions))
     return replace(result, position=position)

@@ -220,8 +220,14 @@ def _write(
     )
     if evidence:
         db.execute(
-            "REPLACE INTO evidence VALUES (?, ?, ?, ?)",
-            [round_id, evidence.digest, json.dumps(evidence.discs), evidence.picture],
+            "REPLACE INTO evidence VALUES (?, ?, ?, ?, ?)",
+            [
+                round_id,
+                evidence.digest,
+                json.dumps(evidence.discs),
+                evidence.picture,
+                evidence.board_memory,
+            ],
         )
 
 

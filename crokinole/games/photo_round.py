@@ -4,19 +4,21 @@ import hashlib
 from collections.abc import Sequence
 
 from crokinole.drawing import annotate, to_jpeg
-from crokinole.games import booking
+from crokinole.games import booking, remembered
 from crokinole.games.errors import ConflictError
 from crokinole.games.records import Evidence, Game, Place
 from crokinole.games.store import Store
-from crokinole.pipeline import Picture, score
+from crokinole.pipeline import Picture, calibrated, with_discs
 from crokinole.result import Result
 from scoring.game import Round
-from scoring.position import Point
+from scoring.position import Point, check_overhang
+from vision.board_memory import learn_board
 
 PICTURE_WIDTH_PX = 720
 
 
 def score_for(
+    store: Store,
     game: Game,
     picture: Picture,
     *,
@@ -24,13 +26,20 @@ def score_for(
     points: Sequence[Point] | None = None,
 ) -> Result:
     """Score a photo with all that its game knows. The result has the game's sides, in order."""
-    setup = game.setup
-    return score(
-        picture,
-        colors=setup.colors,
-        discs_a_side=setup.discs,
+    check_overhang(overhang_mm)
+    found = calibrated(picture, points)
+    return read_for(store, game, found, overhang_mm) if found.scored else found
+
+
+def read_for(store: Store, game: Game, found: Result, overhang_mm: float | None) -> Result:
+    """Read a photo's discs, with what the game's rounds so far have shown of its board."""
+    stored = store.board_memory(game)
+    return with_discs(
+        found,
+        colors=game.setup.colors,
         overhang_mm=overhang_mm,
-        points=points,
+        discs_a_side=game.setup.discs,
+        memory=remembered.from_json(stored) if stored else None,
     )
 
 
@@ -65,4 +74,7 @@ def digest_of(result: Result) -> str:
 
 def evidence_of(result: Result) -> Evidence:
     picture = to_jpeg(annotate(result), PICTURE_WIDTH_PX, quality=75)
-    return Evidence(result.as_dict()["discs"], picture, digest_of(result))
+    learnt = None
+    if result.survey:
+        learnt = remembered.to_json(learn_board(result.survey, result.position, result.memory))
+    return Evidence(result.as_dict()["discs"], picture, digest_of(result), learnt)

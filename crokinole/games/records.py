@@ -48,6 +48,7 @@ class Evidence:
     discs: list[dict[str, Any]]
     picture: bytes  # a small annotated JPEG
     digest: str | None = None  # of the photo or the video, to notice the same one twice
+    board_memory: str | None = None  # JSON: what the game knew of its board after this photo
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,7 @@ MIGRATIONS: list[tuple[str, ...]] = [
         "ALTER TABLE rounds ADD COLUMN from_discs INTEGER NOT NULL DEFAULT 0",
         "ALTER TABLE rounds ADD COLUMN edited INTEGER NOT NULL DEFAULT 0",
         "ALTER TABLE rounds ADD COLUMN taken_back INTEGER",
+        "ALTER TABLE evidence ADD COLUMN board_memory TEXT",
         # A picture's round whose totals its discs and 20s do not add up to was typed over.
         """UPDATE rounds SET from_discs = 1
         WHERE id IN (SELECT round FROM evidence) AND NOT EXISTS (

@@ -95,6 +95,17 @@ class Store:
             row = db.execute("SELECT * FROM evidence WHERE round = ?", [round_id]).fetchone()
         return Evidence(json.loads(row["discs"]), row["picture"], row["digest"]) if row else None
 
+    def board_memory(self, game: Game) -> str | None:
+        """That of the last photo whose round stands as it was confirmed."""
+        query = (
+            "SELECT board_memory FROM rounds JOIN evidence ON round = id"
+            " WHERE game = ? AND board_memory IS NOT NULL AND from_discs"
+            " AND held_for IS NULL AND taken_back IS NULL ORDER BY id DESC"
+        )
+        with self._reading() as db:
+            row = db.execute(query, [game.id]).fetchone()
+        return row["board_memory"] if row else None
+
     def discs(self, game: Game) -> dict[int, list[dict[str, Any]]]:
         """The discs of each round that has a picture, by the round's id."""
         query = "SELECT id, discs FROM rounds JOIN evidence ON round = id WHERE game = ?"

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from crokinole.doubts import worded
 from crokinole.games import booking
 from crokinole.games.records import Game, Place
 from crokinole.games.store import Store
@@ -27,6 +28,7 @@ from scoring.events import (
     Happening,
     NewSettings,
     Overrule,
+    Rest,
     RoundEvent,
     RoundSettings,
     Said,
@@ -39,7 +41,7 @@ from scoring.position import Correction, Position
 from scoring.round_log import RoundLog
 from scoring.rules import Call, Rules, usual_discs
 from scoring.shots import House
-from vision.live.watcher import Watcher
+from vision.live.watcher import AtRest, Noticed, Watcher
 
 REFRESH_S = 0.5  # between looks at the games file while nothing happens on the board
 RETRY_S = 10.0
@@ -74,6 +76,12 @@ class WatchOptions:
         )
 
 
+def _worded(noticed: Noticed) -> Seen:
+    if isinstance(noticed, AtRest):
+        return Rest(worded(noticed.reading), noticed.handled, noticed.changed)
+    return noticed
+
+
 class Session:
     """Frames come from one thread, and people from any. Reading the state waits for neither.
 
@@ -103,7 +111,7 @@ class Session:
 
     def see(self, frame: Frame) -> None:
         self.frame, self.interruption = frame, None
-        self.tell(self.watcher.see(frame.bgr, frame.time_s), frame.time_s)
+        self.tell(list(map(_worded, self.watcher.see(frame.bgr, frame.time_s))), frame.time_s)
 
     def tell(self, happenings: Sequence[Seen], time_s: float) -> None:
         """Take in what the camera saw. With nothing, only catch up with the games file."""

@@ -15,12 +15,13 @@ from crokinole.live.reports import (
 )
 from crokinole.live.scorekeeper import Ended
 from scoring.play import to_lift
+from scoring.position import DoubtKind
 from scoring.round_log import Entry, RoundLog
 from scoring.rules import RULE_SETS
 from scoring.totals import SideTotal
 from scoring.turns import next_to_shoot
 
-AIMING = ("cropped", "glare", "fit")  # the doubts that moving the camera would settle
+AIMING = (DoubtKind.CROPPED, DoubtKind.GLARE, DoubtKind.FIT)  # moving the camera would settle them
 
 
 @dataclass(frozen=True)

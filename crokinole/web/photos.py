@@ -90,7 +90,7 @@ def photo_routes(photos: Photos, store: Store) -> APIRouter:
     ) -> PhotoScene:
         scorer: Callable[..., Result] = score
         if game is not None:
-            scorer = partial(score_for, await to_thread.run_sync(store.game, Place(game)))
+            scorer = partial(score_for, store, await to_thread.run_sync(store.game, Place(game)))
         result = await in_turn(photo, partial(scorer, points=parse_points(points)))
         return PhotoScene(**dict(scene(result)), photo=photos.keep(result))
 

@@ -8,8 +8,9 @@ import pytest
 
 from calibration.find import calibrate
 from crokinole import samples
-from scoring.events import Rest, Shot, Sunk
-from vision.live.watcher import Watcher
+from crokinole.doubts import worded
+from scoring.events import Shot, Sunk
+from vision.live.watcher import AtRest, Watcher
 
 FPS = 15
 EMPTY_S, TWENTY_S, ONE_DISC_S, TWO_DISCS_S = 1.0, 4.3, 10.5, 14.5
@@ -63,6 +64,10 @@ class Film:
         return [happening for happening in self.happenings if isinstance(happening, kind)]
 
     @property
+    def status(self):
+        return worded(self.watcher.table.reading).status
+
+    @property
     def values(self):
         position = self.watcher.position
         return sorted(position.value(disc) for disc in position.discs)
@@ -98,7 +103,7 @@ def test_nothing_but_a_disc_changes_the_discs(disturbed):
     film = Film(bgr)
     before = film.watcher.position.discs
     film.show(disturbed(bgr), 3).show(bgr, 3)
-    assert all(rest.position.discs == before for rest in film.of(Rest))
+    assert all(rest.reading.position.discs == before for rest in film.of(AtRest))
     assert (film.of(Shot), film.of(Sunk), film.watcher.waiting_for) == ([], [], None)
 
 
@@ -112,8 +117,8 @@ def test_an_arm_fidgeting_on_the_rail_does_not_hold_the_score_up():
 
 def test_a_doubt_about_the_shooters_hand_goes_when_the_hand_does():
     film = Film(frame_at(EMPTY_S)).show(with_arm(frame_at(ONE_DISC_S), (0, -262), width_px=60), 1)
-    assert (film.values, film.watcher.position.status) == ([15], "review")
-    assert film.show(frame_at(ONE_DISC_S), 1).watcher.position.status == "ok"
+    assert (film.values, film.status) == ([15], "review")
+    assert film.show(frame_at(ONE_DISC_S), 1).status == "ok"
 
 
 def test_a_twenty_snatched_before_any_rest_is_seen_once():
@@ -147,4 +152,4 @@ def test_a_disc_put_down_by_hand_is_no_shot(time_s, values):
     film = Film(empty).show(lambda step: with_arm(empty, (0, min(40 * step - 330, 90))), 1)
     film.show(frame_at(time_s), 1)
     assert (film.values, film.of(Shot), film.of(Sunk)) == (values, [], [])
-    assert film.of(Rest)[-1].handled
+    assert film.of(AtRest)[-1].handled

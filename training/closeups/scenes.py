@@ -39,6 +39,7 @@ class Subject(Enum):
     DISC_IN_VESSEL = auto()
     HAND = auto()
     BLOCK = auto()
+    BEHIND_PEG = auto()
 
 
 # How often each is the subject, and what the network should call it.
@@ -58,6 +59,16 @@ SUBJECTS = {
     Subject.DISC_IN_VESSEL: (5, Thing.OBSTACLE),
     Subject.HAND: (3.5, Thing.OBSTACLE),
     Subject.BLOCK: (2.5, Thing.OBSTACLE),
+    Subject.BEHIND_PEG: (0, Thing.NOTHING),
+}
+# Most places that the detector suspects hold no disc, so the later seeds are only of such.
+NO_DISC_FROM_SEED = 50_000
+NO_DISC_ODDS = {
+    Subject.BARE: 4,
+    Subject.BEHIND_PEG: 3.5,
+    Subject.PRINT: 1,
+    Subject.DISC_IN_VESSEL: 2.5,
+    Subject.EMPTY_HOLE: 1,
 }
 
 
@@ -89,7 +100,7 @@ def _subject_place(
     peg_mm = np.append(pegs_mm[0], 0)
     if subject is Subject.PEG:
         return peg_mm + sideways(rng, rng.uniform(0, 12))
-    if subject is Subject.DISC_AT_PEG:
+    if subject in (Subject.DISC_AT_PEG, Subject.BEHIND_PEG):
         behind = np.append(directions(rng.normal(np.pi / 2, 0.9)), 0)
         return peg_mm + behind * (layout.disc_mm + 5 + rng.exponential(9))
     while True:
@@ -230,6 +241,7 @@ def _add_neighbours(
     rng = stage.rng
     taken_mm: list[np.ndarray] = []
     is_flat = subject in (Subject.BARE, Subject.PRINT, Subject.PEG, Subject.EMPTY_HOLE)
+    is_flat |= subject is Subject.BEHIND_PEG
     nearest_mm = 24 if is_flat else 2 * layout.disc_mm
     if SUBJECTS[subject][1] is Thing.OBSTACLE:
         nearest_mm = 70
@@ -249,6 +261,8 @@ def make_closeup(seed: int) -> dict[str, np.ndarray]:
     """Linear light, what the subject is, its own colour in that light, and how it is seen."""
     rng = np.random.default_rng(seed)
     odds = np.array([odds for odds, _ in SUBJECTS.values()])
+    if seed >= NO_DISC_FROM_SEED:
+        odds = np.array([NO_DISC_ODDS.get(subject, 0) for subject in SUBJECTS])
     subject = list(SUBJECTS)[rng.choice(len(odds), p=odds / odds.sum())]
     layout = _random_layout(rng)
     angles = rng.uniform(0, 7) + np.linspace(0, 2 * np.pi, rng.choice([8] * 9 + [12]), False)

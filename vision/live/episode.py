@@ -7,13 +7,13 @@ import numpy as np
 
 from calibration.camera import Camera
 from scoring.position import Position
+from vision.light import Light
 from vision.live.backdrop import PLAIN_DISC, Backdrop, Change, typical
 from vision.live.overhead import REACH_MM, grown, to_bgr, values_at
 from vision.live.paths import Glimpse, find_flick
 from vision.outline import fit_outlines
 from vision.shape import DiscShape
 from vision.sides import Palette
-from vision.tone import tones_of
 
 MAX_FRAMES = 900
 REPLAY_FRAMES = 150
@@ -42,7 +42,7 @@ class _Spot:
 
 
 class Episode:
-    def __init__(self, before: Position, camera: Camera, backdrop: Backdrop) -> None:
+    def __init__(self, before: Position, camera: Camera, backdrop: Backdrop, light: Light) -> None:
         self.before, self.shape = before, DiscShape(before.disc_radius_mm)
         self.sank = False  # a disc came to lie in the hole
         self.last_in_hole: str | None = None  # that disc's colour, even if it has been snatched
@@ -53,7 +53,7 @@ class Episode:
         self.jolted = False
         self.views: deque[tuple[float, np.ndarray]] = deque(maxlen=REPLAY_FRAMES)
         self._frames: deque[list[_Spot]] = deque(maxlen=MAX_FRAMES)
-        self._surface = to_bgr(typical(backdrop.empty))
+        self.light = light.on(to_bgr(typical(backdrop.empty)))
         bases_mm = np.array([disc.xy_mm for disc in before.discs]).reshape(-1, 2)
         self.middles_mm = self.shape.middle(camera, bases_mm)
         self._contrast = contrast_at(backdrop.discs_contrast, self.middles_mm)
@@ -131,7 +131,7 @@ class Episode:
         return frames, flick, self.tone_of(clearest.levels[0])
 
     def tone_of(self, level: np.ndarray) -> np.ndarray:
-        return tones_of(to_bgr(level)[None], self._surface)[0]
+        return self.light.tones(to_bgr(level))
 
     def _glimpse(self, spot: _Spot, palette: Palette) -> Glimpse:
         """A blurred disc's tone lies between its side's and the board's."""

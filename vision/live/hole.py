@@ -5,15 +5,16 @@ from collections.abc import Callable
 import numpy as np
 
 from scoring.events import KnockedOut, Sunk
+from vision.hole import HoleLook, twenty_log_odds
 from vision.live.backdrop import Change, strongest_channel, typical
 from vision.live.overhead import POINTS_MM, REACH_MM
+from vision.live.table import Table
 
 SETTLE_S = 0.05
 HAND_MEMORY_S = 0.5  # a change this soon after a hand was over the hole is the hand's doing
 LEAST_CHANGE = 1.5  # per cent over the noise
 CENTRED_MM = 6.0  # a disc this near the middle can only have fallen in
 DRIFT = 3.0  # per cent: how far an empty hole's look wanders with the light
-PRIOR_LOG_ODDS = -2.0
 
 _INSIDE = REACH_MM < 17.5
 _NEARBY = REACH_MM < 30
@@ -37,11 +38,12 @@ def _log_odds_by_change(change: Change) -> float:
 
 
 class HoleWatch:
-    def __init__(self, color: str | None, log_odds_by_shape: float = 0.0) -> None:
+    """Says when to look in the hole. `vision.hole` judges each look, and a change adds to that."""
+
+    def __init__(self, color: str | None, look: HoleLook | None = None) -> None:
         self.color = color  # of the disc that is in it
-        self._by_shape = log_odds_by_shape
-        # How much this hole, when empty, looks like a disc. None until it has been seen empty.
-        self._when_empty: float | None = None
+        self._look = look
+        self._empty: HoleLook | None = None  # until it has been seen empty
         self.learn_empty()
         self._judged: np.ndarray | None = None
         self._previous: np.ndarray | None = None
@@ -53,10 +55,10 @@ class HoleWatch:
         self,
         change: Change,
         time_s: float,
-        log_odds_by_shape: Callable[[], float],
-        color_of: Callable[[np.ndarray], str],
+        look_closely: Callable[[], HoleLook],
+        table: Table,
     ) -> list[Sunk | KnockedOut]:
-        """The callbacks look closer, and are called only when the hole has come to look new."""
+        """`look_closely` is called only when the hole has come to look new."""
         if change.hand[_NEARBY].any():
             self._hand_at_s, self._previous = time_s, None
             return []
@@ -72,10 +74,11 @@ class HoleWatch:
         if novelty < least or time_s - self._still_since_s < SETTLE_S:
             return []
         self._judged = look
-        log_odds = self._by_shape = log_odds_by_shape()
-        if self._when_empty is not None:
-            log_odds += PRIOR_LOG_ODDS - self._when_empty / 2 + _log_odds_by_change(change)
-        was, self.color = self.color, color_of(look) if log_odds > 0 else None
+        close = self._look = look_closely()
+        log_odds = twenty_log_odds(close, table.palette, self._empty)
+        if self._empty:
+            log_odds += _log_odds_by_change(change)
+        was, self.color = self.color, table.side_in_hole(close) if log_odds > 0 else None
         if was == self.color or time_s - self._hand_at_s < HAND_MEMORY_S:
             return []
         return [*([KnockedOut(was)] if was else []), *([Sunk(self.color)] if self.color else [])]
@@ -86,5 +89,5 @@ class HoleWatch:
 
     def learn_empty(self) -> None:
         """The backdrop has just been renewed: if the hole is empty, it now shows it so."""
-        if self.color is None and self._when_empty is None:
-            self._when_empty = max(self._by_shape, -8.0)
+        if self.color is None and self._empty is None:
+            self._empty = self._look

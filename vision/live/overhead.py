@@ -5,7 +5,7 @@ import numpy as np
 
 from calibration.board import Calibration
 from calibration.camera import unit_circle
-from calibration.sampling import peak_offset, sample
+from calibration.sampling import from_log_level, log_level, peak_offset, sample
 from vision.detect import VIEW_CELLS, grid_mm
 
 SIZE_PX = 2 * VIEW_CELLS
@@ -15,11 +15,11 @@ REACH_MM = np.hypot(POINTS_MM[..., 0], POINTS_MM[..., 1])
 
 UNCHANGED = 4  # levels of 255 in any square centimetre: less than the faintest disc makes
 
-_PERCENT = 100 * np.log(np.arange(256, dtype=np.float32) + 14)
+_PERCENT = 100 * log_level(np.arange(256, dtype=np.uint8)[None])[0]
 
 
 def to_bgr(level: np.ndarray) -> np.ndarray:
-    return np.clip(np.exp(level / 100) - 14, 0, 255)
+    return from_log_level(level / 100)
 
 
 def to_px(xy_mm: np.ndarray) -> np.ndarray:

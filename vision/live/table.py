@@ -8,45 +8,46 @@ import numpy as np
 from calibration.board import Calibration
 from scoring.events import Shot
 from scoring.position import Disc, Point, Position
+from vision.findings import Reading
+from vision.hole import HoleLook
 from vision.live.episode import Episode
 from vision.live.footage import Footage
-from vision.live.memory import carry_over, learn_sides
+from vision.live.memory import carry_over
 from vision.live.shot import record_shot, shooter_color
-from vision.reading import read_position, with_room_for
-from vision.sides import Palette, sort_into_sides
+from vision.reading import read_position, sides_in
+from vision.sides import ColorSample, Palette, sort_into_sides
 from vision.survey import Survey
 
 JOLT_SLACK_MM = 1.0
+SUNK_LOG_ODDS = 5.0  # that what the hole's watch has called a 20 is a disc
+FLICK_COVARIANCE = np.eye(3) * 8**2  # CIELAB: blur mixes a flicked disc with the wood
 
 
 class Table:
     """The sides, and the discs as they last stood still."""
 
     def __init__(self, colors: Sequence[str] | None, overhang_mm: float | None) -> None:
-        self.palette = Palette(dict.fromkeys(colors or ()), named_by_user=bool(colors))
-        self.position = Position(colors=tuple(colors or ()), overhang_mm=overhang_mm)
+        self.palette = Palette.of(colors)
+        self.reading = Reading(Position(colors=tuple(colors or ()), overhang_mm=overhang_mm))
 
-    def side_of(self, tone: np.ndarray) -> str:
-        self.palette = with_room_for(self.palette, tone)
-        return self.palette.ranked(tone)[0][1]
+    @property
+    def position(self) -> Position:
+        return self.reading.position
 
-    def side_in_hole(self, tone: np.ndarray) -> str:
+    def side_of(self, color: ColorSample) -> str:
+        side = self.palette.side_of(color)
+        self.palette = self.palette.with_side(side)
+        return side
+
+    def side_in_hole(self, look: HoleLook) -> str:
         """Unlike a blurred flick, a sunk disc shows its side's true tone."""
-        color = self.side_of(tone)
-        if color not in self.palette.seen:
-            self.palette = replace(self.palette, tones=self.palette.tones | {color: tone})
-        return color
+        self.palette = sort_into_sides([look.color], [SUNK_LOG_ODDS], self.palette)
+        return self.side_of(look.color)
 
-    def meet_sides(self, seen: Survey) -> None:
-        """Sort the first discs as a photo's are. Those in the ditch are in other light."""
-        if not self.palette.tones or (self.palette.named_by_user and not self.palette.seen):
-            on_surface = replace(seen, ditch_tones=np.zeros((0, 3)))
-            self.palette = sort_into_sides(on_surface, tuple(self.palette.tones) or None)
-
-    def read(self, seen: Survey) -> Position:
-        """The discs on the surface: the hole has its own watch."""
-        self.palette = learn_sides(self.palette, seen)
-        seen = replace(seen, hole=replace(seen.hole, log_odds=-np.inf))
+    def read(self, seen: Survey) -> Reading:
+        """The discs on the surface. The hole has its own watch, and the ditch other light."""
+        seen = replace(seen, hole=None, in_ditch=())
+        self.palette = sides_in(seen, self.palette)
         return read_position(seen, self.palette, overhang_mm=self.position.overhang_mm)
 
     def carried_over(
@@ -56,9 +57,9 @@ class Table:
         hidden: Callable[[Point], bool] = lambda _: False,
         *,
         jolted: bool = True,
-    ) -> Position:
+    ) -> Reading:
         return carry_over(
-            self.position, self.read(seen), undisturbed, hidden, JOLT_SLACK_MM * jolted
+            self.reading, self.read(seen), undisturbed, hidden, JOLT_SLACK_MM * jolted
         )
 
     def with_hole(self, surface: Position, color: str | None, *, is_new: bool) -> Position:
@@ -85,7 +86,9 @@ class Table:
         )
         if not _is_a_shot(footage, episode):
             return None
-        color = shooter_color(footage) or (self.side_of(tone) if flick else None)
+        color = shooter_color(footage) or (
+            self.side_of(ColorSample(tone, FLICK_COVARIANCE)) if flick else None
+        )
         if color is None:
             return None
         record = record_shot(footage, color, episode.first_motion_s)

@@ -1,16 +1,20 @@
 """Frames in, happenings out: shots, 20s and rests. It knows nothing of rounds or displays."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from calibration.board import Calibration
 from calibration.follow import has_drifted
+from calibration.sampling import Pyramid
 from scoring.area import CELL_CENTRES_MM, EVERYWHERE, NOWHERE, Area
-from scoring.events import Rest, Seen, Sunk, Tick
-from scoring.position import Point, Position
+from scoring.events import KnockedOut, Shot, Sunk, Tick
+from scoring.position import DoubtKind, Point, Position
+from vision.findings import Reading
+from vision.hole import look_in_hole, twenty_log_odds
+from vision.light import Light
 from vision.live.backdrop import PLAIN_DISC, Backdrop, Change
 from vision.live.episode import Episode, contrast_at
 from vision.live.hole import HoleWatch
@@ -19,9 +23,7 @@ from vision.live.memory import remeasured
 from vision.live.overhead import REACH_MM, SIZE_PX, around, grown, parts_touching, values_at
 from vision.live.stillness import REACH_IN_MM, Stillness
 from vision.live.table import Table
-from vision.outline import sunk_logit
-from vision.reading import hole_log_odds
-from vision.sides import SURE_LOG_ODDS
+from vision.reading import SURE_LOG_ODDS
 from vision.survey import Sighting, Survey, survey
 
 STILL_S = 0.25
@@ -40,6 +42,18 @@ SETTLING = "the discs to come to rest"
 HAND = "a hand or an object to leave the board"
 
 
+@dataclass(frozen=True)
+class AtRest:
+    """Becomes a `scoring.events.Rest` once its findings are put into words."""
+
+    reading: Reading
+    handled: bool
+    changed: Area
+
+
+Noticed = Shot | Sunk | KnockedOut | AtRest | Tick
+
+
 class Watcher:
     def __init__(
         self, colors: Sequence[str] | None = None, overhang_mm: float | None = None
@@ -50,6 +64,7 @@ class Watcher:
         self.replay: list[np.ndarray] = []  # overhead views of the last shot
         self._lookout, self._stillness, self._hole = Lookout(), Stillness(), HoleWatch(None)
         self._backdrop: Backdrop | None = None
+        self._light: Light | None = None  # kept for good, so that the sides' tones stay comparable
         self._idle_level: np.ndarray | None = None  # while it lasts, frames need no work
         self._hand_for_s = np.zeros(REACH_MM.shape, np.float32)
         self._time_s = self._frame_s = 0.0
@@ -64,7 +79,7 @@ class Watcher:
     def position(self) -> Position:
         return self.table.position
 
-    def see(self, bgr: np.ndarray, time_s: float) -> list[Seen]:
+    def see(self, bgr: np.ndarray, time_s: float) -> list[Noticed]:
         self._frame_s, self._time_s = time_s - self._time_s, time_s
         if self.calibration and self.calibration.size_wh != bgr.shape[1::-1]:
             self._start_afresh()
@@ -113,7 +128,7 @@ class Watcher:
         level: np.ndarray,
         board: Calibration,
         backdrop: Backdrop,
-    ) -> list[Seen]:
+    ) -> list[Noticed]:
         time_s, episode, change = self._time_s, self._episode, backdrop.compare(level)
         reached_in = int(np.count_nonzero(change.hand & _INNER)) > FINGERS_PX
         covering = bool(reached_in or values_at(change.hand, episode.middles_mm).any())
@@ -123,12 +138,12 @@ class Watcher:
             blobs = change.blobs[:0] if reached_in else change.blobs
             episode.add(time_s, (bgr, view), board.camera, change, backdrop.empty, blobs)
 
-        happenings: list[Seen] = [
+        happenings: list[Noticed] = [
             *self._hole.see(
                 change,
                 time_s,
-                lambda: sunk_logit(bgr, board.camera, episode.shape),
-                lambda levels: self.table.side_in_hole(episode.tone_of(np.median(levels, 0))),
+                lambda: look_in_hole(Pyramid(bgr), board.camera, episode.shape, episode.light),
+                self.table,
             )
         ]
         if any(isinstance(happening, Sunk) for happening in happenings):
@@ -169,7 +184,7 @@ class Watcher:
             self._looked_at_s = time_s
         self.waiting_for = HAND if covering else SETTLING if self._stirred else None
 
-    def _first_rest(self, bgr: np.ndarray, level: np.ndarray, board: Calibration) -> list[Seen]:
+    def _first_rest(self, bgr: np.ndarray, level: np.ndarray, board: Calibration) -> list[Noticed]:
         time_s, table = self._time_s, self.table
         self.waiting_for = HAND if self.waiting_for == HAND else SETTLING
         self._stillness.see(bgr, level, ~grown(_INNER, 10), np.zeros((0, 2)), time_s)
@@ -180,27 +195,28 @@ class Watcher:
         if has_drifted(frame, board):
             self._start_afresh()
             return [Tick(busy=True)]
-        seen = survey(frame, board)
+        seen = survey(frame, board, earlier=self._light)
         if np.count_nonzero(_obstacle(seen) & _INNER) > 2 * FINGERS_PX and still_s < GIVE_UP_S:
             self.waiting_for = HAND
             return [Tick(busy=True)]
         self._lookout.use(seen.calibration)
-        table.meet_sides(seen)
+        self._light = seen.light
         surface = table.carried_over(seen)
-        is_full = hole_log_odds(seen, table.palette) > 2 * SURE_LOG_ODDS
-        was, color = self._hole.color, table.side_in_hole(seen.hole.tone) if is_full else None
-        self._hole = HoleWatch(color, sunk_logit(frame, seen.calibration.camera, seen.shape))
+        was, color = self._hole.color, None
+        if seen.hole and twenty_log_odds(seen.hole, table.palette) > 2 * SURE_LOG_ODDS:
+            color = table.side_in_hole(seen.hole)
+        self._hole = HoleWatch(color, seen.hole)
         self._backdrop = Backdrop(
             self._lookout.overhead.level_of(frame),
             self._footprints(seen),
             seen.calibration.surface_radius_mm,
         )
         self._steady_at_s = time_s
-        position = table.with_hole(surface, color, is_new=False)
-        rest = self._settle(position, frame, EVERYWHERE, handled=True)
+        position = table.with_hole(surface.position, color, is_new=False)
+        rest = self._settle(replace(surface, position=position), frame, EVERYWHERE, handled=True)
         return [Sunk(color), rest] if color and color != was else [rest]
 
-    def _rest(self, backdrop: Backdrop, *, covering: bool) -> list[Seen]:
+    def _rest(self, backdrop: Backdrop, *, covering: bool) -> list[Noticed]:
         """Read the board, unless a hand is still in the way."""
         assert self.calibration
         episode, table, self._looked_at_s = self._episode, self.table, self._time_s
@@ -211,7 +227,7 @@ class Watcher:
         change, patient = backdrop.compare(level), self._time_s - self._clear_at_s < GIVE_UP_S
         if covering and patient and not change.is_shadow:
             return []
-        seen = survey(frame, self.calibration, may_rescale=False)
+        seen = survey(frame, self.calibration, earlier=self._light, may_rescale=False)
         obstacle = parts_touching(change.hand, _obstacle(seen))
         if covering and patient and obstacle.any():
             return []
@@ -232,9 +248,9 @@ class Watcher:
             lambda xy_mm: values_at(covered, middle(xy_mm))[0],
             jolted=episode.jolted,
         )
-        if shot := table.shot_in(episode, surface, seen.calibration):
+        if shot := table.shot_in(episode, surface.position, seen.calibration):
             self.replay = [view for at_s, view in episode.views if at_s >= shot.record.time_s]
-        position = table.with_hole(surface, self._hole.color, is_new=episode.sank)
+        position = table.with_hole(surface.position, self._hole.color, is_new=episode.sank)
         gone = (disc for disc in table.position.discs if disc not in position.discs)
         picked_up = not shot and any(episode.was_touched(disc.xy_mm) for disc in gone)
         cells_mm = middle(_CELLS_MM)
@@ -242,26 +258,30 @@ class Watcher:
         backdrop.update(level, self._footprints(seen), covered)
         self._hole.learn_empty()
         self._read_past_a_hand = bool(obstacle[_SCORING].any())
-        rest = self._settle(position, frame, changed, handled=episode.was_reached_into or picked_up)
+        handled = episode.was_reached_into or picked_up
+        rest = self._settle(replace(surface, position=position), frame, changed, handled=handled)
         return [shot, rest] if shot else [rest]
 
-    def _closer_look(self, board: Calibration) -> Rest:
+    def _closer_look(self, board: Calibration) -> AtRest:
         """Measure a close call once more, on many frames."""
         frame = self._stillness.mean_frame()
-        better = self.table.read(survey(frame, board, may_rescale=False))
-        rest = self._settle(remeasured(self.position, better), frame, NOWHERE, handled=False)
+        better = self.table.read(survey(frame, board, earlier=self._light, may_rescale=False))
+        reading = replace(self.table.reading, position=remeasured(self.position, better.position))
+        rest = self._settle(reading, frame, NOWHERE, handled=False)
         self._closer_look_due = False
         return rest
 
     def _settle(
-        self, position: Position, frame: np.ndarray, changed: Area, *, handled: bool
-    ) -> Rest:
-        assert self.calibration and self._backdrop
-        self.table.position, self.rest_frame = position, frame
+        self, reading: Reading, frame: np.ndarray, changed: Area, *, handled: bool
+    ) -> AtRest:
+        assert self.calibration and self._backdrop and self._light
+        self.table.reading, self.rest_frame, position = reading, frame, reading.position
         self.waiting_for, self._stirred = None, False
-        self._closer_look_due = any(d.kind == "line" and not d.remark for d in position.doubts)
-        self._episode = Episode(position, self.calibration.camera, self._backdrop)
-        return Rest(position, handled, changed)
+        self._closer_look_due = any(
+            doubt.kind is DoubtKind.LINE and not doubt.remark for doubt in position.doubts
+        )
+        self._episode = Episode(position, self.calibration.camera, self._backdrop, self._light)
+        return AtRest(reading, handled, changed)
 
     def _footprints(self, seen: Survey) -> np.ndarray:
         """The mask of the discs with their shadows."""

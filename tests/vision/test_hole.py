@@ -1,0 +1,31 @@
+import numpy as np
+import pytest
+
+from vision.hole import HoleLook, twenty_log_odds
+from vision.reading import SURE_LOG_ODDS
+from vision.sides import ColorSample, Palette
+
+RED, BLACK, GREEN = np.array([39.0, 55, 37]), np.array([14.0, 0, 0]), np.array([33.0, -28, 16])
+SIDES = Palette({"red": RED, "black": BLACK})
+
+
+def look(by_shape, tone):
+    return HoleLook(by_shape, ColorSample(tone))
+
+
+@pytest.mark.parametrize("tone", [RED, BLACK])
+def test_a_floor_in_a_sides_colour_is_judged_by_its_shape_alone(tone):
+    assert twenty_log_odds(look(-1, tone), SIDES) < -SURE_LOG_ODDS
+    assert twenty_log_odds(look(5, tone), SIDES) > SURE_LOG_ODDS
+
+
+def test_a_floor_of_no_sides_colour_is_no_twenty_though_it_has_the_shape():
+    assert twenty_log_odds(look(3, GREEN), SIDES) < -SURE_LOG_ODDS
+
+
+def test_a_hole_that_is_known_empty_is_not_asked_about_again_yet_a_twenty_in_it_counts():
+    empty = look(1.5, BLACK)
+    assert abs(twenty_log_odds(empty, SIDES)) < SURE_LOG_ODDS
+    assert twenty_log_odds(look(2.5, BLACK + 3), SIDES, empty) < -SURE_LOG_ODDS
+    assert twenty_log_odds(look(3, RED), SIDES, empty) > SURE_LOG_ODDS
+    assert twenty_log_odds(look(8, BLACK), SIDES, empty) > SURE_LOG_ODDS

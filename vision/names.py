@@ -1,0 +1,59 @@
+"""What people call a disc's colour."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+from skimage.color import deltaE_cie76
+
+from scoring.colors import NEIGHBOUR, SAME, TWIN, UNLIKE, kinship
+
+# How discs of each colour look in CIELAB, once `vision.light` has taken the light out.
+_LOOKS: dict[str, list[tuple[int, int, int]]] = {
+    "natural": [(70, 7, 28), (58, 8, 26), (88, 2, 24), (75, 16, 38), (72, 4, 42), (58, 18, 44)],
+    "white": [(88, 0, 3), (70, 0, 5)],
+    "black": [(10, 0, 0), (28, 1, 2), (8, 3, -12)],
+    "brown": [(26, 11, 13), (43, 16, 20)],
+    "red": [(36, 50, 33), (20, 32, 22), (52, 62, 42), (42, 36, 20)],
+    "orange": [(50, 42, 52), (66, 35, 65)],
+    "yellow": [(64, 3, 60), (85, -3, 75), (65, 20, 64), (56, -8, 44)],
+    "green": [(37, -31, 20), (60, -40, 38), (25, -18, 8), (50, -30, 0)],
+    "blue": [(30, 19, -47), (22, 6, -22), (55, -5, -32), (37, 22, -60)],
+    "purple": [(25, 29, -31), (45, 35, -25), (25, 24, -12), (32, 39, -50)],
+    "pink": [(62, 45, 2), (75, 28, 5)],
+    "gray": [(50, 0, 0)],
+}
+_RARITY = {"gray": 12.0, "pink": 8.0}  # more often a black or a red disc under a lamp
+_KIN_COST = {SAME: 0.0, TWIN: 4.0, NEIGHBOUR: 20.0, UNLIKE: np.inf}
+_LOOK_TONES = np.array([look for looks in _LOOKS.values() for look in looks])
+
+
+@cache
+def _handicaps(color: str) -> np.ndarray:
+    """What it costs to call each look by this name."""
+    return np.array(
+        [
+            _RARITY.get(name, 0) + _KIN_COST[kinship(name, color)]
+            for name, looks in _LOOKS.items()
+            for _ in looks
+        ]
+    )
+
+
+def _costs(tones: np.ndarray, colors: Sequence[str]) -> np.ndarray:
+    handicaps = np.array([_handicaps(color) for color in colors])
+    distances = deltaE_cie76(tones.reshape(-1, 1, 3), _LOOK_TONES[None])
+    return (distances[:, None] + handicaps).min(-1)
+
+
+def unlikeness(tone: np.ndarray, color: str) -> float:
+    """How far a tone is from what a person would call `color`."""
+    return float(_costs(tone, [color])[0, 0])
+
+
+def best_names(tones: Sequence[np.ndarray], colors: Sequence[str]) -> list[str]:
+    """One of `colors` for each tone, none twice."""
+    if not len(tones):
+        return []
+    return [colors[i] for i in linear_sum_assignment(_costs(np.array(tones), colors))[1]]
