@@ -5,6 +5,8 @@ A game's state is derived from its setup and its rounds' totals, and from nothin
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from operator import add
 
 from scoring.colors import is_color, side_meant
 from scoring.errors import InputError
@@ -43,7 +45,7 @@ class Setup:
         seats = (dict.fromkeys(self.shot_order[side::sides]) for side in range(sides))
         return tuple(tuple(self.players[seat] for seat in team) for team in seats)
 
-    @property
+    @cached_property
     def side_names(self) -> tuple[str, ...]:
         return tuple(map(" & ".join, self.teams))
 
@@ -194,7 +196,8 @@ def missing_twenties(setup: Setup, played: Round) -> str:
     )
 
 
-def round_points(rules: Rules, totals: Sequence[int]) -> tuple[int, ...]:
+@lru_cache(maxsize=4096)  # a long history is mostly the same few totals
+def round_points(rules: Rules, totals: tuple[int, ...]) -> tuple[int, ...]:
     """What a round pays each side.
 
     >>> [round_points(rules, (60, 45)) for rules in Rules]
@@ -223,7 +226,7 @@ def standing(setup: Setup, rounds: Sequence[Round | None]) -> Standing:
     for number, played in enumerate(rounds, 1):
         if played is None:
             continue
-        points = tuple(map(sum, zip(points, round_points(setup.rules, played.totals))))
+        points = tuple(map(add, points, round_points(setup.rules, played.totals)))
         counted += 1
         if setup.target is None:
             ended = counted == RULE_SETS[setup.rules].rounds

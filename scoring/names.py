@@ -1,6 +1,7 @@
 """The names that people give to players and tables."""
 
 import unicodedata
+from functools import lru_cache
 
 from scoring.errors import InputError
 
@@ -9,6 +10,7 @@ MAX_NAME_LENGTH = 60
 _BLANKS = "\u115f\u1160\u3164\uffa0\u2800"
 
 
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """Names that differ only in case, spacing, invisible marks or encoding are one name.
 

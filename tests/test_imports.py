@@ -5,7 +5,10 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 LAYERS = ["crokinole", "vision", "calibration", "scoring"]
-PURE = {"scoring", "collections", "dataclasses", "enum", "functools", "math", "unicodedata"}
+PURE = {
+    *("scoring", "collections", "dataclasses", "enum"),
+    *("functools", "math", "operator", "unicodedata"),
+}
 
 
 def imported_by(package):

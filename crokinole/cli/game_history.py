@@ -20,6 +20,8 @@ from crokinole.games.store import Store
 from crokinole.typed import parse_place, parse_selection
 from scoring.errors import InputError
 
+GAMES_SHOWN = 50  # in a terminal; a pipe gets all
+
 Since = Annotated[
     str | None,
     typer.Option(metavar="DATE", help="From this day, month or year on; or tonight, or today."),
@@ -78,7 +80,11 @@ def list_games(
 ) -> None:
     """List the games, newest first."""
     chosen = parse_selection(player, only_table, since, until)
-    _print_games(islice(Store().games(chosen), limit), chosen, as_json)
+    games = Store().games(chosen)
+    for_a_person = sys.stdout.isatty() and not (limit or as_json)
+    _print_games(islice(games, GAMES_SHOWN if for_a_person else limit), chosen, as_json)
+    if for_a_person and next(games, None):
+        say("There are older games: use --limit, --until or --player.", "dim")
 
 
 def tables(as_json: options.AsJson = False) -> None:

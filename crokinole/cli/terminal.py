@@ -14,11 +14,12 @@ from rich.text import Text
 
 out = Console(markup=False, emoji=False, highlight=False)
 err = Console(markup=False, emoji=False, highlight=False, stderr=True)
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def _printable(text: object) -> str:
     """Control characters are replaced, so that a file's name cannot drive the terminal."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", str(text))
+    return _CONTROL.sub("?", str(text))
 
 
 def plain(text: object, style: str = "") -> Text:

@@ -2,7 +2,6 @@
 
 import json
 from collections import Counter
-from functools import cache
 
 from crokinole.games.errors import JoinError
 from crokinole.games.store import Store
@@ -15,12 +14,12 @@ def rename(store: Store, old: str, new: str, *, may_join: bool = True) -> int:
 
     If someone has the new name already, their two records become one, spelt as it is given here.
     """
-    new, key_of = checked_name(new), cache(name_key)
+    new = checked_name(new)
     keys, games_of = {name_key(old), name_key(new)}, Counter[str]()
     with store.writing() as db:
         for game_id, column in db.execute("SELECT id, players FROM games").fetchall():
             players = json.loads(column)
-            found = [key_of(name) for name in players if key_of(name) in keys]
+            found = [name_key(name) for name in players if name_key(name) in keys]
             if len(found) > 1:
                 raise InputError(
                     f"{old} and {new} both played in game {game_id}, so they cannot be one player. "
@@ -28,7 +27,7 @@ def rename(store: Store, old: str, new: str, *, may_join: bool = True) -> int:
                 )
             if found:
                 games_of.update(found)
-                names = [new if key_of(name) in keys else name for name in players]
+                names = [new if name_key(name) in keys else name for name in players]
                 db.execute(
                     "UPDATE games SET players = ?, revision = revision + 1 WHERE id = ?",
                     [json.dumps(names), game_id],

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from scoring.game import Round, Setup, Standing, round_points, standing
 from scoring.names import checked_name, name_key
@@ -51,8 +51,7 @@ class Evidence:
     board_memory: str | None = None  # JSON: what the game knew of its board after this photo
 
 
-@dataclass(frozen=True)
-class StoredRound:
+class StoredRound(NamedTuple):  # quicker to make than a frozen dataclass, in a long history
     id: int
     played_at: str
     played: Round

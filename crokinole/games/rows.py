@@ -21,15 +21,17 @@ def read_games(db: sqlite3.Connection, clause: str, values: Sequence[object] = (
     rows = db.execute(
         f"SELECT games.*, tables.name FROM games JOIN tables ON key = table_key {clause}", values
     ).fetchall()
-    rounds = defaultdict(list)
-    for row in db.execute(
-        "SELECT *, id IN (SELECT round FROM evidence) AS has_picture FROM rounds"
+    rounds = db.execute(
+        "SELECT game, taken_back, id, played_at, totals, twenties, held_for,"
+        " id IN (SELECT round FROM evidence), from_discs, edited, request FROM rounds"
         " WHERE game IN (SELECT value FROM json_each(?)) ORDER BY taken_back, id",
         [json.dumps([row["id"] for row in rows])],
-    ):
-        rounds[row["game"]].append(row)
+    )
+    kept, taken_back = defaultdict[int, list](list), defaultdict[int, list](list)
     try:
-        return [_game_from(row, rounds[row["id"]]) for row in rows]
+        for game_id, taken_back_at, *columns in rounds:
+            (kept if taken_back_at is None else taken_back)[game_id].append(_round_from(*columns))
+        return [_game_from(row, kept[row["id"]], taken_back[row["id"]]) for row in rows]
     except (ValueError, TypeError) as error:
         raise sqlite3.DataError(error) from error
 
@@ -90,20 +92,27 @@ def _parsed(column: str) -> tuple:
     return tuple(json.loads(column))
 
 
-def _round_from(row: sqlite3.Row) -> StoredRound:
-    return StoredRound(
-        id=row["id"],
-        played_at=row["played_at"],
-        played=Round(_parsed(row["totals"]), _parsed(row["twenties"])),
-        held_for=row["held_for"],
-        has_picture=bool(row["has_picture"]),
-        from_discs=bool(row["from_discs"]),
-        edited=bool(row["edited"]),
-        request=row["request"],
-    )
+@lru_cache(maxsize=4096)
+def _played(totals: str, twenties: str) -> Round:
+    return Round(_parsed(totals), _parsed(twenties))
 
 
-def _game_from(row: sqlite3.Row, rounds: list[sqlite3.Row]) -> Game:
+def _round_from(
+    round_id: int,
+    played_at: str,
+    totals: str,
+    twenties: str,
+    held_for: str | None,
+    has_picture: int,
+    from_discs: int,
+    edited: int,
+    request: str | None,
+) -> StoredRound:
+    flags = bool(has_picture), bool(from_discs), bool(edited)
+    return StoredRound(round_id, played_at, _played(totals, twenties), held_for, *flags, request)
+
+
+def _game_from(row: sqlite3.Row, kept: list[StoredRound], taken_back: list[StoredRound]) -> Game:
     colors = _parsed(row["colors"])
     head_start = _parsed(row["head_start"]) if row["head_start"] else (0,) * len(colors)
     terms = Rules(row["rules"]), row["target"], row["discs"], row["first"]
@@ -114,6 +123,6 @@ def _game_from(row: sqlite3.Row, rounds: list[sqlite3.Row]) -> Game:
         setup=Setup(_parsed(row["players"]), colors, *terms, head_start),
         revision=row["revision"],
         abandoned=bool(row["abandoned"]),
-        all_rounds=tuple(_round_from(r) for r in rounds if r["taken_back"] is None),
-        taken_back=tuple(_round_from(r) for r in rounds if r["taken_back"] is not None),
+        all_rounds=tuple(kept),
+        taken_back=tuple(taken_back),
     )

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -78,7 +77,7 @@ class Store:
         given = {test: value for test, value in conditions.items() if value is not None}
         order = f"ORDER BY id {'ASC' if oldest_first else 'DESC'} LIMIT {GAMES_A_PAGE}"
         with self._reading() as db:
-            db.create_function("name_key", 1, cache(name_key))
+            db.create_function("name_key", 1, name_key)
             return read_games(db, f"WHERE {' AND '.join(given) or 1} {order}", [*given.values()])
 
     def games(

@@ -123,3 +123,10 @@ def test_an_export_of_nothing_and_of_a_damaged_file(api, home):
     home.mkdir()
     (home / "games.sqlite").write_text("Ann 60, Bob 45")
     assert [api.get(f"/export?format={kind}").status_code for kind in ("csv", "json")] == [503] * 2
+
+
+def test_a_terminal_gets_the_newest_games_and_a_pipe_gets_all(cli, many, monkeypatch):
+    assert len(cli("game", "list").out.splitlines()) == 1 + 450
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    *rows, hint = cli("game", "list").out.splitlines()
+    assert (len(rows), rows[1].split()[0], "--limit" in hint) == (1 + 50, "450", True)
