@@ -200,7 +200,14 @@ def _open_round(play: Play, time_s: float, events: list[Event]) -> Play:
     """A shot after the last one starts the next round, if the board is empty."""
     if play.used_up and not play.board.discs:
         play = _end(play, time_s, events)
-    return _next_round(play) if play.over and _is_cleared(play) else play
+    if play.over:
+        return _next_round(play) if _is_cleared(play) else play
+    scoreless = not (play.twenties or _in_play(play.board))
+    if scoreless and play.settings.game_id != play.next_settings.game_id:
+        # The shots so far may have been practice, and this one the new game's first.
+        message = "Another game was started while the board was empty: is this round part of it?"
+        return _doubting(play, message, DoubtKind.GAME)
+    return play
 
 
 def _change_twenties(play: Play, color: str, by: int) -> Play:
@@ -302,8 +309,9 @@ def _seeing(play: Play, rest: Rest) -> Play:
     return replace(play, seen=rest.position, amendments=amendments, board=board)
 
 
-def _doubting(play: Play, message: str) -> Play:
-    return replace(play, doubts=(*play.doubts, general_doubt(DoubtKind.HAND, message)))
+def _doubting(play: Play, message: str, kind: DoubtKind = DoubtKind.HAND) -> Play:
+    doubt = general_doubt(kind, message)
+    return play if doubt in play.doubts else replace(play, doubts=(*play.doubts, doubt))
 
 
 def _doubting_lifted(play: Play) -> Play:

@@ -51,6 +51,7 @@ class DoubtKind(StrEnum):
     SHOTS = "shots"
     FOUL = "foul"
     HAND = "hand"
+    GAME = "game"
 
 
 class Action(StrEnum):

@@ -69,6 +69,15 @@ def test_a_round_belongs_to_the_game_in_which_it_began(api, board):
     assert "game 1, in which it began" in warning
 
 
+@pytest.mark.parametrize("first", [15, 20])
+def test_a_stray_shot_books_no_round_of_the_next_players_into_the_old_game(api, board, first):
+    board.shoot("natural")
+    new_game(api, players=["Cy", "Di"])
+    play_round(board, (first, 10, 5, 5))
+    assert (totals(api), totals(api, kind="held")) == ([], [[first + 5, 15]])
+    assert api.get("/state").json()["earlier"]["id"] == 1
+
+
 def test_the_next_game_brings_its_own_colours_rules_and_discs(api, board):
     new_game(api, colors=["red", "black"], rules="tournament", discs=1)
     board.board = replace(board.board, colors=("red", "black"))
