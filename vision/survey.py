@@ -25,6 +25,7 @@ DITCH_FROM_MM = 12.0  # past the outer ring: nearer than this, a disc is on the 
 DITCH_SHADE_SPREAD = 0.15  # of a disc's Lab colour, under the rail
 MAX_CANDIDATES = 90
 OVERLAP_RADII = 1.7  # two discs on the surface cannot be nearer, even as they are measured
+SUNK_WINS_LOG_ODDS = 1.0
 SUNK_WITHIN_RADII = 0.25  # a disc this near to the middle has nothing to stand on
 
 
@@ -96,9 +97,7 @@ def survey(
         ),
         shape,
     )
-    is_overhung = any(
-        s.log_odds > 0 and np.hypot(*s.xy_mm) < OVERLAP_RADII * shape.radius_mm for s in sightings
-    )
+    sightings, hole = _either(sightings, look_in_hole(pyramid, camera, shape, light), shape)
     return Survey(
         calibration,
         shape,
@@ -108,7 +107,7 @@ def survey(
             Sighting(bases_mm[i], np.inf, float(found.log_odds[i]), _in_shade(colors[i]))
             for i in np.flatnonzero(is_in_ditch)
         ),
-        None if is_overhung else look_in_hole(pyramid, camera, shape, light),
+        hole,
         blind_spots(
             bgr, calibration, detection.view, obstacles, surface_bgr, outlines.middles_mm[trust > 0]
         ),
@@ -131,6 +130,19 @@ def _worth_a_look(detection: Detection, board: Calibration, shape: DiscShape) ->
         for found in detection.candidates
         if found.belief > SURE or np.hypot(*shape.base(board.camera, found.middle_mm)) < reach_mm
     ][:MAX_CANDIDATES]
+
+
+def _either(
+    sightings: tuple[Sighting, ...], hole: HoleLook, shape: DiscShape
+) -> tuple[tuple[Sighting, ...], HoleLook | None]:
+    """A sunk disc stands proud of the surface, so no other can hang over the hole with it.
+
+    From the side it looks much like one that does, and only the look in the hole knows both.
+    """
+    over = [s for s in sightings if np.hypot(*s.xy_mm) < OVERLAP_RADII * shape.radius_mm]
+    if hole.log_odds_by_shape > SUNK_WINS_LOG_ODDS:
+        return tuple(s for s in sightings if s not in over), hole
+    return sightings, None if any(s.log_odds > 0 for s in over) else hole
 
 
 def _in_shade(color: ColorSample) -> ColorSample:

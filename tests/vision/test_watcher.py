@@ -153,3 +153,18 @@ def test_a_disc_put_down_by_hand_is_no_shot(time_s, values):
     film.show(frame_at(time_s), 1)
     assert (film.values, film.of(Shot), film.of(Sunk)) == (values, [], [])
     assert film.of(AtRest)[-1].handled
+
+
+def test_a_disc_swept_off_is_no_shot_though_something_ran_ahead_of_the_hand():
+    one, empty = frame_at(ONE_DISC_S), frame_at(EMPTY_S)
+    film = Film(one)
+    place_mm = np.array(film.watcher.position.discs[0].xy_mm)
+    outward = place_mm / np.hypot(*place_mm)
+
+    def fingertip(step):
+        centre = np.rint(camera().to_pixels(outward * (300 - 45 * step))).astype(int).tolist()
+        return cv2.circle(one.copy(), centre, 14, SKIN, -1, cv2.LINE_AA)
+
+    film.show(fingertip, 4 / FPS).show(one, 0.2)
+    film.show(with_arm(one, place_mm, outward * 520), 0.3).show(empty, 1)
+    assert (film.values, film.of(Shot)) == ([], [])

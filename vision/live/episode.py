@@ -50,6 +50,7 @@ class Episode:
         self._reached = np.zeros(REACH_MM.shape, bool)  # where hands have been
         self._reach_times_s: deque[float] = deque(maxlen=MAX_FRAMES)
         self.left_at_s: dict[int, float] = {}
+        self.left_under_a_hand: set[int] = set()
         self.jolted = False
         self.views: deque[tuple[float, np.ndarray]] = deque(maxlen=REPLAY_FRAMES)
         self._frames: deque[list[_Spot]] = deque(maxlen=MAX_FRAMES)
@@ -104,9 +105,11 @@ class Episode:
         if spots:
             self.views.append((time_s, view))
         gone = contrast_at(change.from_rest, self.middles_mm) > 0.3 * self._contrast + change.noise
-        for disc, has_gone in zip(self.before.discs, gone):
-            if has_gone:
-                self.left_at_s.setdefault(disc.id, time_s)
+        for disc, has_gone, middle_mm in zip(self.before.discs, gone, self.middles_mm):
+            if has_gone and disc.id not in self.left_at_s:
+                self.left_at_s[disc.id] = time_s
+                if values_at(grown(change.hand, 15), middle_mm)[0]:
+                    self.left_under_a_hand.add(disc.id)
 
     def was_touched(self, xy_mm: tuple[float, float]) -> bool:
         return bool(values_at(grown(self._reached, 20), np.array(xy_mm))[0])

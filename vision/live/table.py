@@ -96,6 +96,9 @@ class Table:
 
 
 def _is_a_shot(footage: Footage, episode: Episode) -> bool:
+    swept = [disc.id in episode.left_under_a_hand for disc in footage.moved]
+    if swept and all(swept) and not (footage.arrived or episode.sank):
+        return False  # fingertips that run ahead of a hand can pass for a flick
     if footage.flick:
         left_s = (
             episode.left_at_s.get(d.id, np.inf)
