@@ -81,6 +81,7 @@ def with_discs(
         seen,
         sides_in(seen, palette),
         empty_hole=memory.empty_hole if memory else None,
+        confirmed=memory.tones if memory else (),
         overhang_mm=overhang_mm,
         discs_a_side=discs_a_side,
     )

@@ -42,3 +42,11 @@ def test_a_command_without_a_photo_loads_no_imaging(spawn, arguments):
     assert done.code == 0
     assert "typer" in loaded
     assert not loaded & {"cv2", "numpy", "fastapi"}
+
+
+def test_vision_words_no_doubt():
+    sources = [path.read_text(encoding="utf-8") for path in (ROOT / "vision").rglob("*.py")]
+    nodes = [node for source in sources for node in ast.walk(ast.parse(source))]
+    names = {node.name for node in nodes if isinstance(node, ast.alias)}
+    assert "Position" in names
+    assert not names & {"Doubt", "Choice", "general_doubt", "clock"}

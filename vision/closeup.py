@@ -15,13 +15,15 @@ from calibration.camera import Camera
 from calibration.network import contrast_planes, run_network
 from calibration.sampling import Pyramid, from_log_level, log_level
 from scoring.values import DISC_RADIUS_MM
-from vision.shape import DiscShape
+from vision.shape import HOLE_DEPTH_MM, DiscShape
 
 WEIGHTS = Path(__file__).with_name("closeup.onnx")
 CLOSEUP_PX = 56
 CLOSEUP_MM_PER_PX = 1.15  # for tournament discs, and in proportion for others
 CLOSEUP_PLANES = 8
 SHIFT_UNIT_PX = 4.0
+BODY_SHARE = 0.7
+BODY_RANKS = (0.15, 0.6)  # a reflection only adds light, so the darker pixels are truer
 MAX_STEP_PX = 1.8  # of the picture, for one of the close-up: finer pixels are averaged first
 _HOLE_CUE_PX = 20.0
 _STEPS = np.arange(CLOSEUP_PX, dtype=np.float32) - (CLOSEUP_PX - 1) / 2
@@ -83,7 +85,12 @@ class Closeups:
 
 
 def look_closely(
-    pyramid: Pyramid, camera: Camera, shape: DiscShape, middles_mm: np.ndarray
+    pyramid: Pyramid,
+    camera: Camera,
+    shape: DiscShape,
+    middles_mm: np.ndarray,
+    *,
+    in_hole: bool = False,
 ) -> Closeups:
     """At (n, 2) outline middles. Each is seen twice, once mirrored, and the answers averaged."""
     count = len(middles_mm)
@@ -101,17 +108,37 @@ def look_closely(
     crops = np.stack([_crop(pyramid, *place) for place in zip(centres_px, steps_px)])
 
     holes_px = -(axes @ centres_mm[..., None])[..., 0] / mm_per_px
-    planes = closeup_planes(crops, np.degrees(np.arccos(towards_eye[:, 2])), holes_px)
+    tilts_rad = np.arccos(towards_eye[:, 2])
+    planes = closeup_planes(crops, np.degrees(tilts_rad), holes_px)
     both = run_network(WEIGHTS, np.concatenate([planes, planes[..., ::-1]])).reshape(2, count, -1)
     both[1, :, SHIFT.start] *= -1
     answers = both.mean(0, dtype=float)
     logits = answers[:, : len(Thing)]
+    # The network sees past glare and pegs, and the pixels have no prejudice: each is half right.
+    judged = answers[:, COLOR] + MID_LEVEL
+    measured = _body_levels(crops, tilts_rad, HOLE_DEPTH_MM * in_hole)
     return Closeups(
         logits - np.logaddexp.reduce(logits, 1, keepdims=True),
         middles_mm + SHIFT_UNIT_PX * (answers[:, None, SHIFT] @ steps_mm)[:, 0],
-        from_log_level(answers[:, COLOR] + MID_LEVEL),
+        from_log_level((judged + measured) / 2),
         np.exp(answers[:, COLOR_LOG_ERROR]),
     )
+
+
+def _body_levels(crops: np.ndarray, tilts_rad: np.ndarray, sunk_mm: float) -> np.ndarray:
+    """(n, 3) log intensities of the darker pixels well within each disc's outline."""
+    shape, levels = DiscShape(), []
+    for crop, tilt_rad in zip(crops, tilts_rad):
+        wall_mm = (shape.height_mm - sunk_mm) / 2 * np.sin(tilt_rad)
+        half_mm = BODY_SHARE * np.array(
+            [shape.radius_mm, shape.radius_mm * np.cos(tilt_rad) + wall_mm]
+        )
+        right_mm = _STEPS * CLOSEUP_MM_PER_PX
+        down_mm = right_mm[:, None] - sunk_mm * np.sin(tilt_rad)
+        body = log_level(crop)[np.hypot(right_mm / half_mm[0], down_mm / half_mm[1]) < 1]
+        first, last = (int(rank * len(body)) for rank in BODY_RANKS)
+        levels.append(body[np.argsort(body[:, 1])[first : last + 1]].mean(0))
+    return np.array(levels)
 
 
 def _crop(pyramid: Pyramid, centre_px: np.ndarray, steps_px: np.ndarray) -> np.ndarray:

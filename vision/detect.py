@@ -29,8 +29,6 @@ class Candidate:
     middle_mm: np.ndarray  # where the middle of its outline falls on the board's plane
     radius_mm: float
     belief: float
-    in_hole: float
-    in_ditch: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,8 +83,6 @@ def gather(cells: np.ndarray) -> tuple[Candidate, ...]:
                 middle_mm=np.average(middles_mm, 0, weights),
                 radius_mm=RADIUS_UNIT_MM * float(np.exp(mean[Output.RADIUS])),
                 belief=float(expit(mean[Output.DISC])),
-                in_hole=float(expit(mean[Output.IN_HOLE])),
-                in_ditch=float(expit(mean[Output.IN_DITCH])),
             )
         )
     return tuple(found)

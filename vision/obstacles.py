@@ -19,6 +19,8 @@ from vision.verify import Verified
 
 BELIEF = 0.6
 LEAST_CELLS = 12  # a disc covers eight
+DISC_WITH_SHADOW_RADII, SURROUND_RADII = 1.25, 1.9
+HELD_LOG_ODDS = 0.5
 LOOKS = 6
 STANDING_SHARE = 0.25  # of the looks: the smooth middle of a thing looks flat
 VENEER_HUE = 0.2  # log ratio of channels: how much the woods of one board differ
@@ -29,12 +31,10 @@ SHADOW_DEPTH = 0.7  # log level: how dark a hard shadow is
 class Obstacles:
     covered: np.ndarray  # by cell of the network
     parts_mm: tuple[np.ndarray, ...]  # the (n, 2) cells of each
-    edge_mm: float  # the radius of the playing surface
 
     def surround(self, xy_mm: np.ndarray) -> bool:
-        """Whether a point is within something that lies over the edge, as no artwork does."""
-        from_outside = (part for part in self.parts_mm if _lies_over_the_edge(part, self.edge_mm))
-        hulls = map(cv2.convexHull, from_outside)
+        """Whether a point is within one of them."""
+        hulls = map(cv2.convexHull, self.parts_mm)
         return any(cv2.pointPolygonTest(hull, xy_mm.tolist(), True) > 0 for hull in hulls)
 
 
@@ -62,12 +62,17 @@ def find_obstacles(
     by_color = np.zeros((size, size))
     for zone in range(3):  # each may be of its own wood or stain
         by_color[zones == zone] = _foreignness(log_level(cells)[zones == zone])
-    for middle_mm in discs.closeups.middles_mm[discs.log_odds > 0]:
-        by_color[np.linalg.norm(cells_mm - middle_mm, axis=-1) < 1.4 * shape.radius_mm] = -2
-    covered = expit(detection.hidden_log_odds + by_color) > BELIEF
+    is_disc = discs.log_odds > 0
+    in_radii = np.linalg.norm(cells_mm - discs.closeups.middles_mm[is_disc, None, None], axis=-1)
+    in_radii /= shape.radius_mm
+    is_bare = (in_radii > DISC_WITH_SHADOW_RADII).all(0)
+    covered = expit(detection.hidden_log_odds + np.where(is_bare, by_color, -2)) > BELIEF
+    # A disc is in a cup or a hand if it looks so, and what lies around it is not the board's wood.
     seen_close = np.zeros_like(covered)
-    for place_mm in discs.obstacles_mm:
-        seen_close |= np.linalg.norm(cells_mm - place_mm, axis=-1) < 1.4 * shape.radius_mm
+    for reach, log_odds in zip(in_radii, discs.log_odds_of(Thing.OBSTACLE)[is_disc]):
+        around = by_color[is_bare & (reach < SURROUND_RADII)]
+        if len(around) and log_odds + around.mean() > HELD_LOG_ODDS:
+            seen_close |= reach < SURROUND_RADII
     covered |= seen_close
     # Parts a disc's width apart are one thing with something printed or lying on it.
     count, labels = cv2.connectedComponents(
@@ -77,13 +82,15 @@ def find_obstacles(
     for own in (covered & (labels == label) for label in range(1, count)):
         if own.sum() < LEAST_CELLS:
             continue
-        if _lies_over_the_edge(cells_mm[own], board.surface_radius_mm) or _stands_up(
-            pyramid, board, shape, cells_mm[own]
+        if (
+            seen_close[own].any()
+            or _lies_over_the_edge(cells_mm[own], board.surface_radius_mm)
+            or _stands_up(pyramid, board, shape, cells_mm[own])
         ):
             parts_mm.append(cells_mm[own])
         else:
             covered &= ~own
-    return Obstacles(covered, tuple(parts_mm), board.surface_radius_mm)
+    return Obstacles(covered, tuple(parts_mm))
 
 
 def _lies_over_the_edge(cells_mm: np.ndarray, edge_mm: float) -> bool:

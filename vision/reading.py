@@ -1,6 +1,6 @@
 """From what was seen to a position that the rules can score, with all that stays in doubt."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -32,9 +32,11 @@ def read_position(
     palette: Palette,
     *,
     empty_hole: HoleLook | None = None,
+    confirmed: Collection[str] = (),
     overhang_mm: float | None = None,
     discs_a_side: int = MAX_DISCS_A_SIDE,
 ) -> Reading:
+    """`confirmed` are the sides whose discs a person has vouched for, however they look."""
     position = Position(
         rings=seen.calibration.rings,
         disc_radius_mm=seen.shape.radius_mm,
@@ -46,7 +48,9 @@ def read_position(
         log_odds = twenty_log_odds(seen.hole, palette, empty_hole)
         places.append((Sighting(np.zeros(2), 0.0, log_odds, seen.hole.color), log_odds, True))
     discs: list[Disc] = []
-    findings: list[Finding] = list(_misnamed(palette))
+    findings: list[Finding] = [
+        found for found in _misnamed(palette) if found.color not in confirmed
+    ]
     for sighting, log_odds, in_hole in places:
         # Colour alone may keep a plain disc from being counted, but not from being asked about.
         if log_odds < -SURE_LOG_ODDS and sighting.log_odds < 2 * SURE_LOG_ODDS:

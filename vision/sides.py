@@ -11,7 +11,7 @@ from itertools import combinations
 from math import lgamma
 
 import numpy as np
-from scipy.special import log_expit, logsumexp
+from scipy.special import log_expit
 
 from scoring.colors import COLORS, MAX_SIDES
 from vision.names import best_names, unlikeness
@@ -107,7 +107,7 @@ class Palette:
         if len(tones) < 2:
             tones[best_names([sample.tone], [c for c in COLORS if c not in tones])[0]] = None
         ratios = replace(self, tones=tones)._log_ratios(sample)
-        total = logsumexp(list(ratios.values()))
+        total = np.logaddexp.reduce(list(ratios.values()))
         order = sorted(ratios, key=ratios.__getitem__, reverse=True)
         return {color: float(np.exp(ratios[color] - total)) for color in order}
 
@@ -120,7 +120,7 @@ class Palette:
     def log_odds_by_color(self, sample: ColorSample) -> float:
         """Against a disc that has no side's colour. Having one is no evidence: so have pads."""
         unseen = UNSEEN_SIDE_LOG_ODDS if len(self.tones) >= 2 else -1.0 * len(self.tones)
-        return min(float(logsumexp([*self._log_ratios(sample).values(), unseen])), 0.0)
+        return min(float(np.logaddexp.reduce([*self._log_ratios(sample).values(), unseen])), 0.0)
 
 
 def _log_ratio_by_name(tone: np.ndarray, color: str) -> float:

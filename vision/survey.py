@@ -8,6 +8,7 @@ from calibration.board import Calibration
 from calibration.sampling import Pyramid
 from scoring.values import DISC_RADIUS_MM, HOLE_RADIUS_MM, call_line
 from vision.blind_spots import blind_spots
+from vision.closeup import Thing
 from vision.detect import Candidate, Detection, detect
 from vision.findings import PictureFlaw
 from vision.hole import HoleLook, look_in_hole
@@ -22,7 +23,7 @@ SURE = 0.85
 # No disc is larger than tournament size, so discs that look larger lie on a smaller board.
 LARGEST_DISC_MM = 1.04 * DISC_RADIUS_MM
 DITCH_FROM_MM = 12.0  # past the outer ring: nearer than this, a disc is on the surface
-DITCH_SHADE_SPREAD = 0.15  # of a disc's Lab colour, under the rail
+DITCH_SHADE_SPREAD = 0.3  # of a disc's Lab colour, under the rail
 MAX_CANDIDATES = 90
 OVERLAP_RADII = 1.7  # two discs on the surface cannot be nearer, even as they are measured
 SUNK_WINS_LOG_ODDS = 1.0
@@ -67,7 +68,8 @@ def survey(
     bases_mm = guess.base(camera, found.closeups.middles_mm)
     beyond_mm = np.hypot(*bases_mm.T) - outer_mm
     is_in_ditch = (beyond_mm > DITCH_FROM_MM) & (
-        (found.in_ditch_log_odds > -1) | (beyond_mm > calibration.surface_radius_mm - outer_mm)
+        (found.log_odds_of(Thing.DISC_IN_DITCH) > -1)
+        | (beyond_mm > calibration.surface_radius_mm - outer_mm)
     )
     is_sunk = np.hypot(*bases_mm.T) < SUNK_WITHIN_RADII * guess.radius_mm
     on_surface = np.flatnonzero(~is_in_ditch & ~is_sunk)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import logit
+from scipy.special import log_expit, logit
 
 from calibration.board import Calibration
 from calibration.sampling import Pyramid, in_frame
@@ -15,6 +15,8 @@ from vision.shape import DiscShape
 CLOSEUP_WEIGHT, DETECTOR_WEIGHT = 0.75, 0.45  # they see the same disc, so their errors are shared
 MIN_LOG_ODDS = -3.0
 SECOND_LOOK_LOG_ODDS = -4.0
+RADIUS_LOG_SPREAD = 0.04  # of the detector's radii on one set of discs
+EXCUSED_SHARE = 0.6
 PEG_HEIGHT_MM = 22.0
 HIDING_LEAN = 0.8  # from about 40 degrees, a peg covers much of a disc behind it
 SAME_DISC_RADII = 1.0
@@ -24,10 +26,13 @@ SAME_DISC_RADII = 1.0
 class Verified:
     """Arrays by candidate, the surest first."""
 
-    log_odds: np.ndarray  # that it is a disc, on the surface or in the ditch
+    log_odds: np.ndarray  # that it is a disc, wherever it lies
     closeups: Closeups
-    in_ditch_log_odds: np.ndarray  # given a disc
-    obstacles_mm: np.ndarray  # (m, 2) places that showed a hand, or a cup with discs in it
+
+    def log_odds_of(self, place: Thing) -> np.ndarray:
+        """That a disc is in the ditch, or in an obstacle, and not on the surface."""
+        shown = self.closeups.log_probability
+        return np.asarray(shown[:, place] - shown[:, Thing.DISC])
 
 
 def _behind_pegs_mm(board: Calibration, shape: DiscShape) -> np.ndarray:
@@ -53,31 +58,40 @@ def verify(
     pyramid: Pyramid, board: Calibration, shape: DiscShape, candidates: list[Candidate]
 ) -> Verified:
     camera, probes_mm = board.camera, _behind_pegs_mm(board, shape)
-    middles_mm = np.vstack([*(found.middle_mm for found in candidates), probes_mm])
-    beliefs = np.array([found.belief for found in candidates] + [MIN_BELIEF] * len(probes_mm))
-    visible = in_frame(camera.to_pixels(middles_mm), pyramid.full)
-    first = look_closely(pyramid, camera, shape, middles_mm[visible])
+    probes = [Candidate(middle_mm, shape.radius_mm, MIN_BELIEF) for middle_mm in probes_mm]
+    suspects = [
+        found
+        for found in (*candidates, *probes)
+        if in_frame(camera.to_pixels(found.middle_mm), pyramid.full)
+    ]
+    middles_mm = np.reshape([found.middle_mm for found in suspects], (-1, 2))
+    first = look_closely(pyramid, camera, shape, middles_mm)
     # A look from off the middle says where to look again, and is judged only then.
-    is_likely = first.log_odds(Thing.DISC, Thing.DISC_IN_DITCH) > SECOND_LOOK_LOG_ODDS
-    order = np.flatnonzero(is_likely)
-    kept = order[_one_a_place(first.middles_mm[order], shape)]
+    likely = first.log_odds(Thing.DISC, Thing.DISC_IN_DITCH, Thing.OBSTACLE) > SECOND_LOOK_LOG_ODDS
+    kept = np.flatnonzero(likely)[_one_a_place(first.middles_mm[likely], shape)]
     close = look_closely(pyramid, camera, shape, first.middles_mm[kept])
 
+    by_detector = np.array([_by_detector(suspects[index], shape) for index in kept])
     # The detector smears a peg over what is behind it, so there its doubt counts for less.
-    by_detector = logit(np.clip(beliefs[visible][kept], 1e-3, 1 - 1e-3))
     is_excused = is_behind_a_peg(board, shape, close.middles_mm) & (by_detector < 0)
-    by_detector *= np.where(is_excused, 0.4, 1)
-    log_odds = CLOSEUP_WEIGHT * close.log_odds(Thing.DISC, Thing.DISC_IN_DITCH)
-    log_odds += DETECTOR_WEIGHT * by_detector
+    shown = close.log_probability
+    # Where the detector saw a disc, an obstacle is a cup that holds one; elsewhere it is no disc.
+    in_cup = shown[:, Thing.OBSTACLE] + log_expit(by_detector)
+    is_disc = np.logaddexp.reduce([shown[:, Thing.DISC], shown[:, Thing.DISC_IN_DITCH], in_cup])
+    log_odds = CLOSEUP_WEIGHT * (is_disc - np.log(-np.expm1(is_disc) + 1e-9))
+    log_odds += DETECTOR_WEIGHT * by_detector * np.where(is_excused, EXCUSED_SHARE, 1)
+
+    is_sunk = shown[:, Thing.SUNK_DISC] > shown[:, Thing.DISC]  # the hole has a look of its own
     order = np.argsort(-log_odds)
-    is_sunk = close.log_probability[:, Thing.SUNK_DISC] > close.log_probability[:, Thing.DISC]
-    order = order[(log_odds > MIN_LOG_ODDS)[order] & ~is_sunk[order]]  # the hole has its own look
+    order = order[((log_odds > MIN_LOG_ODDS) & ~is_sunk)[order]]
     order = order[_one_a_place(close.middles_mm[order], shape)]
-    in_ditch = close.log_probability[:, Thing.DISC_IN_DITCH] - close.log_probability[:, Thing.DISC]
-    is_obstacle = first.log_odds(Thing.OBSTACLE) > 0
-    return Verified(
-        log_odds[order], close[order], in_ditch[order], middles_mm[visible][is_obstacle]
-    )
+    return Verified(log_odds[order], close[order])
+
+
+def _by_detector(found: Candidate, shape: DiscShape) -> float:
+    """Its log odds, less those against a thing of another size than the picture's discs."""
+    misfit = np.log(found.radius_mm / shape.radius_mm) / RADIUS_LOG_SPREAD
+    return float(logit(np.clip(found.belief, 1e-3, 1 - 1e-3)) - found.belief * misfit**2 / 2)
 
 
 def _one_a_place(middles_mm: np.ndarray, shape: DiscShape) -> list[int]:
