@@ -10,6 +10,7 @@ from calibration.board import Calibration, Cause, NoBoardError
 from calibration.camera import unit_circle
 from calibration.fit import Priors
 from calibration.locate import Proposal, propose_boards
+from calibration.pegs import has_pegs
 from calibration.refine import refine
 from calibration.sampling import Pyramid, in_frame, transform
 from calibration.tracer import Circle
@@ -18,6 +19,7 @@ MIN_SIDE_PX = 100
 SEARCH_PIXELS = (64_000, 250_000)  # the second look is for a board that is small in the picture
 PROPOSALS_A_LOOK = 3
 MIN_BOARD_PROBABILITY = 0.5
+SURE_OF_HOLE = 0.97  # nearly all boards have pegs, so one without must be plain
 MIN_AGREEMENT = 0.45  # of the rays, with the three rings
 LIKE_SIZE = 0.5  # of the largest board's area
 MAX_TILT_DEG = 81
@@ -115,7 +117,8 @@ def why_no_board(alignment: Alignment | None, bgr: np.ndarray) -> Cause | None:
         return Cause.NO_RINGS
     if share_in_frame < MIN_SHARE_IN_FRAME:
         return Cause.CUT_OFF
-    if alignment.tracing.board_probability < MIN_BOARD_PROBABILITY:
+    tracing = alignment.tracing
+    if tracing.board_probability < (MIN_BOARD_PROBABILITY if has_pegs(tracing) else SURE_OF_HOLE):
         return Cause.NO_HOLE_OR_PEGS
     return None
 

@@ -11,7 +11,7 @@ from calibration.tracer import Tracing
 
 PEG_COUNTS = (8, 12)
 MIN_CELL_PROBABILITY = 0.1
-MIN_TOTAL_PROBABILITY = 3.0  # one plain peg gives about four
+MIN_TOTAL_PROBABILITY = 10.0  # eight plain pegs give about 20, and the tracer's hope alone up to 8
 MIN_REGULARITY = 0.35  # 1 if all of it lies at evenly spaced angles, 0 if it is spread all round
 STEP_MM = 0.4  # puts the flanks past a peg's sleeve
 REACH_STEPS = 12
@@ -27,12 +27,17 @@ class PegRing:
     first_rad: float
 
 
+def has_pegs(tracing: Tracing) -> bool:
+    likely = tracing.peg_probability[tracing.peg_probability > MIN_CELL_PROBABILITY]
+    return bool(likely.sum() >= MIN_TOTAL_PROBABILITY)
+
+
 def count_pegs(tracing: Tracing, model: Model) -> PegRing | None:
     """The evenly spaced ring that the tracer's pegs make, if they make one."""
+    if not has_pegs(tracing):
+        return None
     likely = tracing.peg_probability > MIN_CELL_PROBABILITY
     weights = tracing.peg_probability[likely]
-    if weights.sum() < MIN_TOTAL_PROBABILITY:
-        return None
     places = model.camera.to_board(tracing.cells_px[likely]) @ [1, 1j]
     harmonics = {
         count: np.average(np.exp(1j * count * np.angle(places)), weights=weights)

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from calibration.board import Calibration
-from calibration.camera import unit_circle
+from calibration.camera import Camera, unit_circle
 from calibration.sampling import in_frame
 from scoring.position import Point
 from scoring.values import DISC_RADIUS_MM
@@ -80,15 +80,19 @@ def _burnt(
         yield PictureFlaw(Flaw.GLARE, where)
 
 
+def disc_area_px(camera: Camera) -> float:
+    outline_px = DiscShape().outline_px(camera, np.zeros(2), in_hole=False)
+    return float(cv2.contourArea(outline_px.astype(np.float32)))
+
+
 def _poor_fit(calibration: Calibration) -> Iterator[PictureFlaw]:
     if calibration.broken_arc_mm is not None:
         yield PictureFlaw(Flaw.BROKEN_RING, _point(calibration.broken_arc_mm))
-    disc_px = DiscShape().outline_px(calibration.camera, np.zeros(2), in_hole=False)
     if min(calibration.support[1:]) < POOR_SUPPORT:
         yield PictureFlaw(Flaw.FAINT_RINGS)
     elif calibration.camera.tilt_deg > MAX_TILT_DEG:
         yield PictureFlaw(Flaw.TOO_LOW)
-    elif cv2.contourArea(disc_px.astype(np.float32)) < MIN_DISC_AREA_PX:
+    elif disc_area_px(calibration.camera) < MIN_DISC_AREA_PX:
         yield PictureFlaw(Flaw.TOO_SMALL)
     if calibration.other_boards_px:
         yield PictureFlaw(Flaw.OTHER_BOARD)

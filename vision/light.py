@@ -23,6 +23,7 @@ ROOM_WOOD_SHARE, OTHER_COLORS_SHARE = 0.4, 0.03  # against what is white or grey
 ROOM_THINGS = 2  # its pixels count as this many independent things
 SHADE_SHARE = 0.85  # of how much darker the wood beside a disc is: the rest may be the wood
 OWN_ERROR_SHARE = 0.4  # of a colour's error; the rest is shared by a picture's like discs
+WOOD_MIX = 0.08
 THUMBNAIL_PX = 96
 _WARM = np.array([-0.85, 0.53])  # what a warmer lamp does to those logarithms
 _AROUND_RADII = (1.5, 1.9, 2.3)
@@ -32,6 +33,10 @@ _AROUND_RADII = (1.5, 1.9, 2.3)
 class Light:
     surface_bgr: np.ndarray  # the playing surface, as the picture has it
     true_surface_bgr: np.ndarray  # and as it would be in good white light
+
+    @property
+    def surface_tone(self) -> np.ndarray:
+        return self.tones(self.surface_bgr)
 
     def on(self, surface_bgr: np.ndarray) -> "Light":
         """The light in which the same board looks like `surface_bgr`."""
@@ -60,6 +65,9 @@ class Light:
         level = bgr[:, None] + LEVEL_OFFSET
         above, below = (np.maximum(level * np.exp(s) - LEVEL_OFFSET, 0) for s in (steps, -steps))
         moves = (self.tones(above) - self.tones(below)) / 2
+        # Blur, and the lacquer's reflection, mix a little of the wood into each disc.
+        mixed = WOOD_MIX * (self.surface_tone - self.tones(bgr))
+        moves = np.concatenate([moves, mixed[:, None]], 1)
         return np.asarray(moves.swapaxes(1, 2) @ moves)
 
 

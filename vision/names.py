@@ -11,7 +11,15 @@ from scoring.colors import NEIGHBOUR, SAME, TWIN, UNLIKE, kinship
 
 # How discs of each colour look in CIELAB, once `vision.light` has taken the light out.
 _LOOKS: dict[str, list[tuple[int, int, int]]] = {
-    "natural": [(70, 7, 28), (58, 8, 26), (88, 2, 24), (75, 16, 38), (72, 4, 42), (58, 18, 44)],
+    "natural": [
+        (70, 7, 28),
+        (58, 8, 26),
+        (88, 2, 24),
+        (75, 16, 38),
+        (72, 4, 42),
+        (58, 18, 44),
+        (77, -3, 21),
+    ],
     "white": [(88, 0, 3), (70, 0, 5)],
     "black": [(10, 0, 0), (28, 1, 2), (8, 3, -12)],
     "brown": [(26, 11, 13), (43, 16, 20)],

@@ -8,14 +8,18 @@ import numpy as np
 from scoring.colors import COLORS
 from scoring.position import Disc, Position
 from scoring.totals import MAX_DISCS_A_SIDE
+from vision.blind_spots import MIN_DISC_AREA_PX, disc_area_px
 from vision.findings import Finding, Flaw, MaybeDisc, Misnamed, PictureFlaw, Reading, UnclearSide
 from vision.hole import HoleLook, twenty_log_odds
 from vision.names import best_names, unlikeness
-from vision.sides import ColorSample, Palette, sort_into_sides
+from vision.sides import ColorSample, Palette, contrast, sort_into_sides
 from vision.survey import Sighting, Survey
+from vision.verify import HIDING_LEAN
 
 SURE_LOG_ODDS = 1.5  # what is less sure than 82% either way is asked about
 SURE_SIDE = 0.9  # a disc given to the wrong side counts twice
+WOOD_CONTRASTS, COLOR_LOG_ODDS = (8.0, 30.0), (-0.6, 1.2)  # CIELAB, and the most that each says
+FAINT_CONTRAST = 20.0
 MISNAMED = 26.0  # CIELAB, from the look of a side's name
 AS_ALIKE = 6.0
 
@@ -43,7 +47,7 @@ def read_position(
         overhang_mm=overhang_mm,
         discs_a_side=discs_a_side,
     )
-    places = [(s, s.log_odds + palette.log_odds_by_color(s.color), False) for s in seen.sightings]
+    places = [(s, _log_odds(s, palette, seen), False) for s in seen.sightings]
     if seen.hole:
         log_odds = twenty_log_odds(seen.hole, palette, empty_hole)
         places.append((Sighting(np.zeros(2), 0.0, log_odds, seen.hole.color), log_odds, True))
@@ -68,7 +72,27 @@ def read_position(
         if log_odds > 0 and _is_unclear(disc, sighting.color, palette, seen):
             findings.append(UnclearSide(disc, tuple(sides)))
     position = replace(position, colors=tuple(palette.tones), discs=tuple(discs))
-    return Reading(position, (*_relevant(seen.flaws, position), *findings))
+    return Reading(
+        position, (*_relevant(seen.flaws, position), *_too_faint(seen, palette), *findings)
+    )
+
+
+def _log_odds(sighting: Sighting, palette: Palette, seen: Survey) -> float:
+    """A side's colour speaks for a disc on the surface. The wood's speaks for a knot or a stain."""
+    from_wood = contrast(sighting.color.tone, seen.light.surface_tone)
+    at_most = np.interp(from_wood, WOOD_CONTRASTS, COLOR_LOG_ODDS)
+    return sighting.log_odds + palette.log_odds_by_color(sighting.color, float(at_most))
+
+
+def _too_faint(seen: Survey, palette: Palette) -> Iterator[PictureFlaw]:
+    """Discs as pale as the wood need more pixels, to be told from the pegs in front of them."""
+    camera, wood = seen.calibration.camera, seen.light.surface_tone
+    if (
+        any(contrast(tone, wood) < FAINT_CONTRAST for tone in palette.seen.values())
+        and np.tan(np.radians(camera.tilt_deg)) > HIDING_LEAN
+        and MIN_DISC_AREA_PX <= disc_area_px(camera) < 2 * MIN_DISC_AREA_PX
+    ):
+        yield PictureFlaw(Flaw.TOO_SMALL)
 
 
 def _is_unclear(disc: Disc, color: ColorSample, palette: Palette, seen: Survey) -> bool:

@@ -22,15 +22,16 @@ SHADE_SPREAD = 0.07  # of lightness and chroma together
 GLARE_SPREAD = 0.08  # of the way to white
 HUE_SPREAD_RAD = 0.05
 ANY_COLOR_LOG_DENSITY = -np.log(1e5)  # the colours of paints and woods fill that much of CIELAB
-SIDES_IN_VIEW_ODDS = (0.3, 0.3, 0.7, 0.04, 0.02)  # from none to four
+SIDES_IN_VIEW_ODDS = (0.3, 0.3, 0.7, 0.08, 0.04)  # from none to four
 LIGHTNESS_WEIGHT = 0.6
 # Makers tell sides apart by more than this, and by more again where there are over two.
-LEAST_CONTRAST, LEAST_CONTRAST_OF_MANY, CONTRAST_SOFTNESS = 14.0, 22.0, 2.5
+LEAST_CONTRAST, LEAST_CONTRAST_OF_MANY, CONTRAST_SOFTNESS = 18.0, 32.0, 2.5
 KNOWN_SIDE_DISCS = 4  # a side that is known holds its tone as firmly as that many discs
 SEEDS = 4
 HOPELESS = 10.0  # once one more side lowers the log posterior by this much, no more are tried
+USUAL_COLORS = ("black", "natural")
 NAME_SPREAD = 12.0  # CIELAB: how far discs lie from the look of their colour's name
-UNSEEN_SIDE_LOG_ODDS = -6.0  # that there is one more side, when all that are expected are in view
+UNSEEN_SIDE_LOG_ODDS = -8.0  # that there is one more side, when all that are expected are in view
 _WHITE = np.array([100.0, 0, 0])
 
 
@@ -117,15 +118,22 @@ class Palette:
     def with_side(self, color: str) -> "Palette":
         return replace(self, tones=self.tones | {color: self.tones.get(color)})
 
-    def log_odds_by_color(self, sample: ColorSample) -> float:
-        """Against a disc that has no side's colour. Having one is no evidence: so have pads."""
+    def log_odds_by_color(self, sample: ColorSample, at_most: float = 0.0) -> float:
+        """Against a disc that has no side's colour. Having one is no evidence, unless allowed."""
         unseen = UNSEEN_SIDE_LOG_ODDS if len(self.tones) >= 2 else -1.0 * len(self.tones)
-        return min(float(np.logaddexp.reduce([*self._log_ratios(sample).values(), unseen])), 0.0)
+        return min(
+            float(np.logaddexp.reduce([*self._log_ratios(sample).values(), unseen])), at_most
+        )
 
 
 def _log_ratio_by_name(tone: np.ndarray, color: str) -> float:
     """Of a tone being that of discs called `color`, and not of any colour."""
     return 2 - TAIL_DEGREES * float(np.log1p((unlikeness(tone, color) / NAME_SPREAD) ** 2 / 2))
+
+
+def _log_ratio_by_custom(tone: np.ndarray) -> float:
+    """Discs come in every colour, but in some far more often."""
+    return float(np.logaddexp.reduce([0, *(_log_ratio_by_name(tone, c) for c in USUAL_COLORS)]))
 
 
 def _log_distinctness(tone: np.ndarray, others: Iterable[np.ndarray], least: float) -> float:
@@ -168,6 +176,7 @@ class _Mixture:
             score += sum(map(_log_ratio_by_name, new, best_names(new, self.awaited))) / 2
         else:
             score += np.log(SIDES_IN_VIEW_ODDS[len(sides)])
+            score += sum(map(_log_ratio_by_custom, sides[len(self.known) :]))
         least = LEAST_CONTRAST if len(sides) == 2 or self.is_counted_on else LEAST_CONTRAST_OF_MANY
         score += sum(_log_distinctness(a, [b], least) for a, b in combinations(sides, 2))
         return float(score), sides

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from calibration.board import Calibration
+from calibration.camera import Camera
 from calibration.sampling import Pyramid
 from scoring.values import DISC_RADIUS_MM, HOLE_RADIUS_MM, call_line
 from vision.blind_spots import blind_spots
@@ -24,6 +25,8 @@ SURE = 0.85
 LARGEST_DISC_MM = 1.04 * DISC_RADIUS_MM
 DITCH_FROM_MM = 12.0  # past the outer ring: nearer than this, a disc is on the surface
 DITCH_SHADE_SPREAD = 0.3  # of a disc's Lab colour, under the rail
+RIM_ERROR_MM = 0.4  # a sharp overhead outline this uncertain is as likely a disc's as not
+ROUND_AT_MOST_LOG_ODDS = 3.0  # a cap or a coin has a clean edge too
 MAX_CANDIDATES = 90
 OVERLAP_RADII = 1.7  # two discs on the surface cannot be nearer, even as they are measured
 SUNK_WINS_LOG_ODDS = 1.0
@@ -93,7 +96,11 @@ def survey(
     obstacles = find_obstacles(pyramid, detection, calibration, shape, found)
     sightings = _without_overlaps(
         tuple(
-            Sighting(*_placed(calibration, outlines, row), float(found.log_odds[i]), colors[i])
+            Sighting(
+                *_placed(calibration, outlines, row),
+                _with_rim(float(found.log_odds[i]), camera, outlines, row),
+                colors[i],
+            )
             for row, i in enumerate(on_surface)
             if not obstacles.surround(outlines.middles_mm[row])  # on a bag, it is not in play
         ),
@@ -134,6 +141,14 @@ def _worth_a_look(detection: Detection, board: Calibration, shape: DiscShape) ->
     ][:MAX_CANDIDATES]
 
 
+def _with_rim(log_odds: float, camera: Camera, outlines: Outlines, row: int) -> float:
+    """A disc's edge can be read all the way round; a knot's, a stain's or a logo's cannot."""
+    error_mm = np.sqrt(np.linalg.eigvalsh(outlines.covariances[row])[0])
+    coarseness = max(camera.hole_px_per_mm**-0.3, 1) * (1 + camera.tilt_deg / 400)
+    by_rim = float(np.clip(3.5 * np.log(RIM_ERROR_MM * coarseness / error_mm), -2.5, 2))
+    return min(log_odds + by_rim, max(log_odds, ROUND_AT_MOST_LOG_ODDS))
+
+
 def _either(
     sightings: tuple[Sighting, ...], hole: HoleLook, shape: DiscShape
 ) -> tuple[tuple[Sighting, ...], HoleLook | None]:
@@ -149,7 +164,7 @@ def _either(
 
 def _in_shade(color: ColorSample) -> ColorSample:
     darker = DITCH_SHADE_SPREAD * (color.tone + np.array([16, 0, 0]))
-    return replace(color, covariance=2 * color.covariance + np.outer(darker, darker))
+    return replace(color, covariance=4 * color.covariance + np.outer(darker, darker))
 
 
 def _without_overlaps(sightings: tuple[Sighting, ...], shape: DiscShape) -> tuple[Sighting, ...]:

@@ -12,7 +12,7 @@ from vision.closeup import Closeups, Thing, look_closely
 from vision.detect import MIN_BELIEF, Candidate
 from vision.shape import DiscShape
 
-CLOSEUP_WEIGHT, DETECTOR_WEIGHT = 0.75, 0.45  # they see the same disc, so their errors are shared
+CLOSEUP_WEIGHT, DETECTOR_WEIGHT = 0.65, 0.55  # they see the same disc, so their errors are shared
 MIN_LOG_ODDS = -3.0
 SECOND_LOOK_LOG_ODDS = -4.0
 RADIUS_LOG_SPREAD = 0.04  # of the detector's radii on one set of discs
