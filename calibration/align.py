@@ -48,6 +48,13 @@ def _is_a_view(homography: np.ndarray) -> bool:
     return bool(vanishing < 0.75 and short > max(0.08**2 * long, 4))
 
 
+def trace(pyramid: Pyramid, homography: np.ndarray) -> Tracing:
+    outline = transform(homography, unit_circle(16) * OUTER_RING_MM)
+    px_per_mm = np.linalg.norm(outline[:8] - outline[8:], axis=1).max() / (2 * OUTER_RING_MM)
+    small, to_full = pyramid.at_most(TRACED_PX_PER_MM / px_per_mm)
+    return trace_board(small, np.linalg.inv(to_full) @ homography).enlarged(to_full)
+
+
 def align(pyramid: Pyramid, homography: np.ndarray) -> Alignment | None:
     """Trace, fit and trace again. None if there are no circles to settle on."""
     alignment = None
@@ -55,9 +62,7 @@ def align(pyramid: Pyramid, homography: np.ndarray) -> Alignment | None:
         if not _is_a_view(homography):
             return None
         outline = transform(homography, unit_circle(16) * OUTER_RING_MM)
-        px_per_mm = np.linalg.norm(outline[:8] - outline[8:], axis=1).max() / (2 * OUTER_RING_MM)
-        small, to_full = pyramid.at_most(TRACED_PX_PER_MM / px_per_mm)
-        tracing = trace_board(small, np.linalg.inv(to_full) @ homography).enlarged(to_full)
+        tracing = trace(pyramid, homography)
         if (alignment := _fit_circles(tracing, homography)) is None:
             return None
         homography = alignment.homography

@@ -7,6 +7,7 @@ Pixels run right and down, and the first pixel's centre is (0, 0).
 
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 
@@ -29,6 +30,11 @@ class Camera:
     def hole_px_per_mm(self) -> float:
         """The scale at the hole, in the direction that is not foreshortened."""
         return float(-self.focal_px / (self.rotation[2] @ self.eye_mm))
+
+    def homography(self, radius_mm: float) -> np.ndarray:
+        """From board mm to pixels, as near as can be without the lens term, within that radius."""
+        ring_mm = np.vstack([unit_circle(12) * radius_mm, np.zeros(2)])
+        return np.asarray(cv2.findHomography(ring_mm, self.to_pixels(ring_mm))[0])
 
     def turned(self, angle_rad: float) -> "Camera":
         """The same view with the board's axes turned: what was at `angle_rad` is on the x axis."""

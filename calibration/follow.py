@@ -1,11 +1,9 @@
 """Keep a calibration true while a camera or a board is nudged."""
 
-import cv2
 import numpy as np
 
 from calibration.align import align
 from calibration.board import OUTER_RING_MM, Calibration, NoBoardError
-from calibration.camera import unit_circle
 from calibration.find import calibrate, measure, why_no_board
 from calibration.fit import Priors
 from calibration.refine import NARROW_REACH_STEPS
@@ -31,9 +29,7 @@ def has_drifted(bgr: np.ndarray, board: Calibration) -> bool:
 def recalibrate(bgr: np.ndarray, old: Calibration) -> Calibration | None:
     """The same board, at the same scale, found again: near its old place, or else anywhere."""
     scale, focal_px = old.rings.radii_mm[2] / OUTER_RING_MM, old.camera.focal_px
-    ring_mm = unit_circle(12) * OUTER_RING_MM
-    homography, _ = cv2.findHomography(ring_mm, old.camera.to_pixels(ring_mm * scale))
-    alignment = align(Pyramid(bgr), homography)
+    alignment = align(Pyramid(bgr), old.rescaled(1 / scale).camera.homography(OUTER_RING_MM))
     if alignment and not why_no_board(alignment, bgr):
         new = measure(bgr, alignment, Priors(old.size_wh, focal_px))
         if max(np.subtract(old.support, new.support)) < MAX_SUPPORT_LOSS:

@@ -1,6 +1,6 @@
 """Hands and objects on the board: the detector's suspicion, weighed with their colour.
 
-Paint and plaques raise the same suspicion, so a close-up must show that something stands there.
+Paint and plaques raise the same suspicion, so the tracer or a close-up must bear it out.
 """
 
 from dataclasses import dataclass
@@ -9,8 +9,10 @@ import cv2
 import numpy as np
 from scipy.special import expit
 
-from calibration.board import Calibration
+from calibration.align import trace
+from calibration.board import OUTER_RING_MM, Calibration
 from calibration.sampling import Pyramid, log_level
+from calibration.tracer import RAYS, STEP_MM, STEPS
 from vision.closeup import Thing, look_closely
 from vision.detect import Detection, grid_mm
 from vision.network import CELL_MM
@@ -21,6 +23,7 @@ BELIEF = 0.6
 LEAST_CELLS = 12  # a disc covers eight
 DISC_WITH_SHADOW_RADII, SURROUND_RADII = 1.25, 1.9
 HELD_LOG_ODDS = 0.5
+SURELY_COVERED = 0.85
 LOOKS = 6
 STANDING_SHARE = 0.25  # of the looks: the smooth middle of a thing looks flat
 VENEER_HUE = 0.2  # log ratio of channels: how much the woods of one board differ
@@ -67,6 +70,8 @@ def find_obstacles(
     in_radii /= shape.radius_mm
     is_bare = (in_radii > DISC_WITH_SHADOW_RADII).all(0)
     covered = expit(detection.hidden_log_odds + np.where(is_bare, by_color, -2)) > BELIEF
+    by_tracer = _traced_cover(pyramid, board, cells_mm)
+    covered |= by_tracer > SURELY_COVERED
     # A disc is in a cup or a hand if it looks so, and what lies around it is not the board's wood.
     seen_close = np.zeros_like(covered)
     for reach, log_odds in zip(in_radii, discs.log_odds_of(Thing.OBSTACLE)[is_disc]):
@@ -84,7 +89,7 @@ def find_obstacles(
             continue
         if (
             seen_close[own].any()
-            or _lies_over_the_edge(cells_mm[own], board.surface_radius_mm)
+            or by_tracer[own].max() > 0.5
             or _stands_up(pyramid, board, shape, cells_mm[own])
         ):
             parts_mm.append(cells_mm[own])
@@ -93,9 +98,15 @@ def find_obstacles(
     return Obstacles(covered, tuple(parts_mm))
 
 
-def _lies_over_the_edge(cells_mm: np.ndarray, edge_mm: float) -> bool:
-    """As an arm does, and no artwork."""
-    return bool(np.hypot(*cells_mm.T).max() > edge_mm - CELL_MM)
+def _traced_cover(pyramid: Pyramid, board: Calibration, cells_mm: np.ndarray) -> np.ndarray:
+    """The tracer sees the whole board, so it knows an arm from the side, even one like wood."""
+    scale = board.rings.radii_mm[2] / OUTER_RING_MM
+    tracing = trace(pyramid, board.rescaled(1 / scale).camera.homography(OUTER_RING_MM))
+    places = cells_mm @ [1, 1j] / scale
+    ray = np.rint(np.angle(places) / (2 * np.pi) * RAYS).astype(int) % RAYS
+    step = np.minimum(np.abs(places) // STEP_MM, STEPS - 1).astype(int)
+    is_on_board = np.abs(places) * scale < board.surface_radius_mm
+    return np.asarray(tracing.covered_probability[ray, step] * is_on_board)
 
 
 def _stands_up(

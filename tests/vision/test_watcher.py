@@ -168,3 +168,14 @@ def test_a_disc_swept_off_is_no_shot_though_something_ran_ahead_of_the_hand():
     film.show(fingertip, 4 / FPS).show(one, 0.2)
     film.show(with_arm(one, place_mm, outward * 520), 0.3).show(empty, 1)
     assert (film.values, film.of(Shot)) == ([], [])
+
+
+def test_marks_that_a_small_knock_shifts_are_no_shot():
+    empty = frame_at(EMPTY_S)
+
+    def glint(step):
+        centre = np.rint(camera().to_pixels(np.array([0.0, 45 * step - 300]))).astype(int).tolist()
+        return cv2.circle(empty.copy(), centre, 14, SKIN, -1, cv2.LINE_AA)
+
+    film = Film(empty).show(glint, 4 / FPS).show(np.roll(empty, 2, 1), 2)
+    assert not film.of(Shot)

@@ -97,8 +97,10 @@ class Table:
 
 def _is_a_shot(footage: Footage, episode: Episode) -> bool:
     swept = [disc.id in episode.left_under_a_hand for disc in footage.moved]
-    if swept and all(swept) and not (footage.arrived or episode.sank):
-        return False  # fingertips that run ahead of a hand can pass for a flick
+    left_no_disc = not (footage.arrived or episode.sank)
+    # Fingertips that run ahead of a hand, and the marks that a jolt shifts, can pass for a flick.
+    if left_no_disc and all(swept) and (swept or episode.jolted):
+        return False
     if footage.flick:
         left_s = (
             episode.left_at_s.get(d.id, np.inf)
