@@ -12,6 +12,7 @@ from scoring.position import Position
 SLOWEST_FLICK_MM_S = 280.0  # slower than this, a disc does not reach the middle ring
 CREEPING_MM_S = 60.0
 FASTEST_MM_S = 5500.0
+STILL_MM = 1.5
 MIN_RUN_MM = 55.0
 BLINK_S = 0.06  # a faint disc may be lost this long as it crosses a line
 LOST_S = 0.7  # a disc may be out of sight this long between the ditch and the rail
@@ -112,6 +113,8 @@ def find_flick(frames: Frames, board: Position) -> list[Glimpse]:
             speed, step_mm = np.hypot(*motion), np.hypot(*(second.xy_mm - first.xy_mm))
             if not SLOWEST_FLICK_MM_S < speed < FASTEST_MM_S:
                 continue
+            if any(np.hypot(*(glimpse.xy_mm - first.xy_mm)) < STILL_MM for glimpse in following):
+                continue  # it is still there, so the second is another mark
             origin = origin_on(ring_mm, first.xy_mm, motion / speed)
             inward = -(origin @ motion) > 0.4 * ring_mm * speed
             # The hand hides the first few centimetres, and a fast disc is a frame ahead.
