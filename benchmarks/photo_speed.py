@@ -10,6 +10,7 @@ import typer
 import crokinole
 from benchmarks.measure import run_command, timed
 from calibration.find import calibrate
+from calibration.sampling import Pyramid
 from crokinole import samples
 from crokinole.photo import read_photo
 from vision.detect import detect
@@ -38,7 +39,7 @@ def phone_photos(folder: Path) -> list[Path]:
 def stage_times_s(path: Path) -> dict[str, float]:
     read_s, photo = timed(read_photo, path)
     calibrate_s, board = timed(calibrate, photo.bgr)
-    detect_s, _ = timed(detect, photo.bgr, board.camera)
+    detect_s, _ = timed(detect, Pyramid(photo.bgr), board.camera)
     survey_s, seen = timed(survey, photo.bgr, board)
     score_s, _ = timed(lambda: read_position(seen, sides_in(seen, Palette())).position.sides)
     return {

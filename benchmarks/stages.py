@@ -34,7 +34,7 @@ def measure(result: Result, label: Label, figures: Figures, counts: Counter[str]
         if not near:
             counts["missed"] += true["value"] > 0
             continue
-        disc = near[0]
+        disc = min(near, key=lambda d: np.hypot(*np.subtract(d.pixel, true["pixel"])))
         unclaimed.remove(disc)
         names[true["color"], disc.color] += 1
         if disc.margin_mm is None or not disc.margin_error_mm or true["margin_mm"] is None:

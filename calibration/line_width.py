@@ -13,9 +13,9 @@ BORDER_ERROR_MM = 0.3
 USUAL_BLUR_PX, BLUR_LOG_SPREAD = 0.65, 0.6
 WIDTH_LOG_SPREAD = 0.5
 PROFILE_ERROR = 0.035  # of the line's depth
-_WIDTHS_MM = np.arange(0.5, 8, 0.08)
-_BLURS_PX = np.geomspace(0.45, 2.5, 14)
-_OVEREXPOSURES = np.array([1.0, 1.5, 2.5, 4.0])
+_WIDTHS_MM = np.arange(0.5, 8, 0.1, dtype=np.float32)
+_BLURS_PX = np.geomspace(0.45, 2.5, 12, dtype=np.float32)
+_OVEREXPOSURES = np.array([1.0, 1.5, 2.5, 4.0], np.float32)
 
 
 def _normal_cdf(x: np.ndarray) -> np.ndarray:
@@ -55,12 +55,12 @@ def _misfit(points: RingPoints, chosen: np.ndarray, is_pale: np.ndarray) -> np.n
     profile = np.median(sign * (light / light[:, [0, -1]].mean(1, keepdims=True) - 1), 0)
     profile -= profile.mean()
 
-    px_per_mm = np.median(points.px_per_mm[chosen])
-    x_mm = np.arange(-FLANK_STEPS, FLANK_STEPS + 1) * step_mm(px_per_mm)
+    px_per_mm = np.float32(np.median(points.px_per_mm[chosen]))
+    x_mm = np.arange(-FLANK_STEPS, FLANK_STEPS + 1, dtype=np.float32) * step_mm(np.array(px_per_mm))
     half_mm, blurs_mm = _WIDTHS_MM[:, None, None] / 2, _BLURS_PX[:, None] / px_per_mm
     bars = _normal_cdf((x_mm + half_mm) / blurs_mm) - _normal_cdf((x_mm - half_mm) / blurs_mm)
     # A pale line that is brighter than white is clipped, which widens it.
-    gains = _OVEREXPOSURES if is_pale.any() else np.ones(1)
+    gains = _OVEREXPOSURES if is_pale.any() else np.ones(1, np.float32)
     bars = np.minimum(bars * gains[:, None, None, None], 1)
     bars -= bars.mean(-1, keepdims=True)
     # No ink is darker than black, which bounds how thin a faint line can be.

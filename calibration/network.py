@@ -6,6 +6,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+_CONTRAST_MIX = np.array([[0, 6, 0], [9, -9, 0], [0, -9, 9]], np.float32)
 _per_thread = threading.local()  # a cv2.dnn.Net keeps its buffers, so threads cannot share one
 
 
@@ -19,6 +20,9 @@ def run_network(weights: Path, batch: np.ndarray) -> np.ndarray:
 
 def contrast_planes(contrast: np.ndarray) -> np.ndarray:
     """(3, ...) lightness and two hues from (..., 3) differences of log intensity."""
-    blue, green, red = contrast[..., 0], contrast[..., 1], contrast[..., 2]
-    planes = np.stack([6 * green, 9 * (blue - green), 9 * (red - green)])
-    return planes / np.sqrt(1 + np.abs(planes))  # so that faint things count beside black ones
+    mixed = _CONTRAST_MIX @ contrast.reshape(-1, 3).T.astype(np.float32, copy=False)
+    # Strong contrasts are compressed, so that faint things count beside black ones.
+    scale = np.abs(mixed)
+    scale += 1
+    mixed /= np.sqrt(scale, out=scale)
+    return mixed.reshape(3, *contrast.shape[:-1])

@@ -84,6 +84,27 @@ class Closeups:
         return np.logaddexp.reduce(is_so, 1) - np.logaddexp.reduce(is_not, 1)
 
 
+@dataclass(frozen=True, eq=False)
+class _Views:
+    crops: np.ndarray
+    planes: np.ndarray
+    tilts_rad: np.ndarray
+    steps_mm: np.ndarray  # (n, 2, 2): a pixel right and a pixel down, along the board's plane
+
+
+def glance(
+    pyramid: Pyramid, camera: Camera, shape: DiscShape, middles_mm: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Near (n, 2) outline middles: the log odds that anything stands there, and its middle."""
+    if not len(middles_mm):
+        return np.zeros(0), middles_mm
+    views = _views(pyramid, camera, shape, middles_mm)
+    answers = run_network(WEIGHTS, views.planes).reshape(len(middles_mm), -1).astype(float)
+    standing = np.logaddexp.reduce(answers[:, [Thing.DISC, Thing.DISC_IN_DITCH, Thing.OBSTACLE]], 1)
+    flat = np.logaddexp(answers[:, Thing.NOTHING], answers[:, Thing.SUNK_DISC])
+    return standing - flat, middles_mm + _shifts_mm(answers, views)
+
+
 def look_closely(
     pyramid: Pyramid,
     camera: Camera,
@@ -96,8 +117,31 @@ def look_closely(
     count = len(middles_mm)
     if not count:
         return Closeups(np.zeros((0, len(Thing))), middles_mm, np.zeros((0, 3)), np.zeros((0, 3)))
+    views = _views(pyramid, camera, shape, middles_mm)
+    both = run_network(WEIGHTS, np.concatenate([views.planes, views.planes[..., ::-1]]))
+    both = both.reshape(2, count, -1)
+    both[1, :, SHIFT.start] *= -1
+    answers = both.mean(0, dtype=float)
+    logits = answers[:, : len(Thing)]
+    # The network sees past glare and pegs, and the pixels have no prejudice: each is half right.
+    judged = answers[:, COLOR] + MID_LEVEL
+    measured = _body_levels(views.crops, views.tilts_rad, HOLE_DEPTH_MM * in_hole)
+    return Closeups(
+        logits - np.logaddexp.reduce(logits, 1, keepdims=True),
+        middles_mm + _shifts_mm(answers, views),
+        from_log_level((judged + measured) / 2),
+        np.exp(answers[:, COLOR_LOG_ERROR]),
+    )
+
+
+def _shifts_mm(answers: np.ndarray, views: _Views) -> np.ndarray:
+    return np.asarray(SHIFT_UNIT_PX * (answers[:, None, SHIFT] @ views.steps_mm)[:, 0])
+
+
+def _views(pyramid: Pyramid, camera: Camera, shape: DiscShape, middles_mm: np.ndarray) -> _Views:
     mm_per_px = CLOSEUP_MM_PER_PX * shape.radius_mm / DISC_RADIUS_MM
-    centres_mm = np.c_[shape.base(camera, middles_mm), np.full(count, shape.height_mm / 2)]
+    heights_mm = np.full(len(middles_mm), shape.height_mm / 2)
+    centres_mm = np.column_stack([shape.base(camera, middles_mm), heights_mm])
     towards_eye = camera.eye_mm - centres_mm
     towards_eye /= np.linalg.norm(towards_eye, axis=1, keepdims=True)
     axes = view_axes(towards_eye)
@@ -106,22 +150,10 @@ def look_closely(
     centres_px = camera.to_pixels(middles_mm)
     steps_px = camera.to_pixels(middles_mm[:, None] + steps_mm) - centres_px[:, None]
     crops = np.stack([_crop(pyramid, *place) for place in zip(centres_px, steps_px)])
-
     holes_px = -(axes @ centres_mm[..., None])[..., 0] / mm_per_px
     tilts_rad = np.arccos(towards_eye[:, 2])
-    planes = closeup_planes(crops, np.degrees(tilts_rad), holes_px)
-    both = run_network(WEIGHTS, np.concatenate([planes, planes[..., ::-1]])).reshape(2, count, -1)
-    both[1, :, SHIFT.start] *= -1
-    answers = both.mean(0, dtype=float)
-    logits = answers[:, : len(Thing)]
-    # The network sees past glare and pegs, and the pixels have no prejudice: each is half right.
-    judged = answers[:, COLOR] + MID_LEVEL
-    measured = _body_levels(crops, tilts_rad, HOLE_DEPTH_MM * in_hole)
-    return Closeups(
-        logits - np.logaddexp.reduce(logits, 1, keepdims=True),
-        middles_mm + SHIFT_UNIT_PX * (answers[:, None, SHIFT] @ steps_mm)[:, 0],
-        from_log_level((judged + measured) / 2),
-        np.exp(answers[:, COLOR_LOG_ERROR]),
+    return _Views(
+        crops, closeup_planes(crops, np.degrees(tilts_rad), holes_px), tilts_rad, steps_mm
     )
 
 
@@ -144,7 +176,7 @@ def _body_levels(crops: np.ndarray, tilts_rad: np.ndarray, sunk_mm: float) -> np
 def _crop(pyramid: Pyramid, centre_px: np.ndarray, steps_px: np.ndarray) -> np.ndarray:
     picture, to_full = pyramid.at_most(MAX_STEP_PX / max(np.hypot(*steps_px[0]), 1e-3))
     corner_px = centre_px + _STEPS[0] * steps_px.sum(0)
-    warp = np.linalg.inv(to_full)[:2] @ np.r_[np.c_[steps_px.T, corner_px], [[0, 0, 1]]]
+    warp = np.column_stack([steps_px.T, corner_px - to_full[:2, 2]]) / to_full[0, 0]
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     size_wh = CLOSEUP_PX, CLOSEUP_PX
     return cv2.warpAffine(picture, warp, size_wh, flags=flags, borderMode=cv2.BORDER_REPLICATE)

@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from calibration.camera import Camera
 from calibration.network import run_network
-from calibration.sampling import sample
+from calibration.sampling import Pyramid, sample
 from vision.network import (
     CELL_MM,
     CELL_PX,
@@ -44,19 +44,22 @@ def grid_mm(size: int, step_mm: float) -> np.ndarray:
     return np.stack(np.meshgrid(steps, steps), -1)
 
 
-def rectify(bgr: np.ndarray, camera: Camera, cells: int = VIEW_CELLS) -> np.ndarray:
+def rectify(pyramid: Pyramid, camera: Camera, cells: int = VIEW_CELLS) -> np.ndarray:
     size_px = cells * CELL_PX
     # The map is smooth, so it is computed at a quarter of the size, with a border, and enlarged.
     coarse = camera.to_pixels(grid_mm(size_px // 4 + 2, 4 * VIEW_MM_PER_PX))
-    px_per_mm = camera.px_per_mm(np.zeros((2, 2)), np.eye(2)).max()
-    over = 2 if px_per_mm * VIEW_MM_PER_PX > 1.3 else 1  # finer pixels are averaged, not skipped
+    px_per_mm = camera.px_per_mm(np.zeros((2, 2)), np.eye(2))
+    bgr, to_full = pyramid.at_most(2 / (px_per_mm.min() * VIEW_MM_PER_PX))
+    coarse, zoom = (coarse - float(to_full[0, 2])) / float(to_full[0, 0]), to_full[0, 0]
+    # Finer pixels are averaged, not skipped.
+    over = 2 if px_per_mm.max() / zoom * VIEW_MM_PER_PX > 1.3 else 1
     border = 4 * over
     pixels = cv2.resize(coarse, None, fx=border, fy=border)[border:-border, border:-border]
     return cv2.resize(sample(bgr, pixels), (size_px, size_px), interpolation=cv2.INTER_AREA)
 
 
-def detect(bgr: np.ndarray, camera: Camera) -> Detection:
-    view = rectify(bgr, camera)
+def detect(pyramid: Pyramid, camera: Camera) -> Detection:
+    view = rectify(pyramid, camera)
     cells = run_network(WEIGHTS, input_planes(view, np.zeros(2), camera.eye_mm)[None])[0]
     return Detection(view, gather(cells), cells[Output.HIDDEN])
 

@@ -11,7 +11,7 @@ from scipy.special import expit
 
 from calibration.align import trace
 from calibration.board import OUTER_RING_MM, Calibration
-from calibration.sampling import Pyramid, log_level
+from calibration.sampling import Pyramid, in_frame, log_level
 from calibration.tracer import RAYS, STEP_MM, STEPS
 from vision.closeup import Thing, look_closely
 from vision.detect import Detection, grid_mm
@@ -106,6 +106,7 @@ def _traced_cover(pyramid: Pyramid, board: Calibration, cells_mm: np.ndarray) ->
     ray = np.rint(np.angle(places) / (2 * np.pi) * RAYS).astype(int) % RAYS
     step = np.minimum(np.abs(places) // STEP_MM, STEPS - 1).astype(int)
     is_on_board = np.abs(places) * scale < board.surface_radius_mm
+    is_on_board &= in_frame(board.camera.to_pixels(cells_mm), pyramid.full)
     return np.asarray(tracing.covered_probability[ray, step] * is_on_board)
 
 

@@ -19,7 +19,7 @@ from vision.rim import (
 )
 from vision.shape import DiscShape
 
-RAYS_PER_ERROR = 8  # the network reads each ray with its neighbours, so they share their errors
+RAYS_PER_ERROR = 6  # the network reads each ray with its neighbours, so they share their errors
 SWELL_SPREAD_MM = 0.12  # how much the discs of one set seem to differ in radius
 STRETCH_SPREAD_MM = 0.3  # and in elongation, for each unit of lean
 RADIUS_FLOOR_PX = 0.14  # blur and sharpening move every edge of a picture alike

@@ -27,7 +27,8 @@ LIGHTNESS_WEIGHT = 0.6
 # Makers tell sides apart by more than this, and by more again where there are over two.
 LEAST_CONTRAST, LEAST_CONTRAST_OF_MANY, CONTRAST_SOFTNESS = 18.0, 32.0, 2.5
 KNOWN_SIDE_DISCS = 4  # a side that is known holds its tone as firmly as that many discs
-SEEDS = 4
+SEEDS, EM_STEPS = 3, 2
+WELL_EXPLAINED = 3.0  # log likelihood ratio
 HOPELESS = 10.0  # once one more side lowers the log posterior by this much, no more are tried
 USUAL_COLORS = ("black", "natural")
 NAME_SPREAD = 12.0  # CIELAB: how far discs lie from the look of their colour's name
@@ -159,7 +160,7 @@ class _Mixture:
         """The log posterior of these sides after a few steps of hard EM, and where they went."""
         if not sides:
             return float(np.log(SIDES_IN_VIEW_ODDS[0])), []
-        for _ in range(3):
+        for _ in range(EM_STEPS):
             fits = [_log_likelihood_ratios(self.tones, self.covariances, side) for side in sides]
             ratios = np.array([ratio for ratio, _ in fits]) + self.log_odds
             is_best = ratios.argmax(0) == np.arange(len(sides))[:, None]
@@ -199,7 +200,10 @@ class _Mixture:
         """Tones to start one more side from: of likely discs, among those worst explained."""
         ratios = [_log_likelihood_ratios(self.tones, self.covariances, side)[0] for side in sides]
         order = np.argsort(np.max(ratios, 0) if sides else -self.log_odds)
-        return self.tones[order[self.log_odds[order] > -1][: 2 * SEEDS : 2]]
+        chosen = order[self.log_odds[order] > -1][: 2 * SEEDS : 2]
+        if sides:  # what a side explains well is no start for another
+            chosen = chosen[np.max(ratios, 0)[chosen] < WELL_EXPLAINED]
+        return self.tones[chosen]
 
 
 def sort_into_sides(

@@ -25,7 +25,7 @@ SURE = 0.85
 LARGEST_DISC_MM = 1.04 * DISC_RADIUS_MM
 DITCH_FROM_MM = 12.0  # past the outer ring: nearer than this, a disc is on the surface
 DITCH_SHADE_SPREAD = 0.3  # of a disc's Lab colour, under the rail
-RIM_ERROR_MM = 0.4  # a sharp overhead outline this uncertain is as likely a disc's as not
+RIM_ERROR_MM = 0.35  # a sharp overhead outline this uncertain is as likely a disc's as not
 ROUND_AT_MOST_LOG_ODDS = 3.0  # a cap or a coin has a clean edge too
 MAX_CANDIDATES = 90
 OVERLAP_RADII = 1.7  # two discs on the surface cannot be nearer, even as they are measured
@@ -65,7 +65,7 @@ def survey(
     With the light of an `earlier` picture of the same board, tones can be compared between them.
     """
     camera, outer_mm, pyramid = calibration.camera, calibration.rings.radii_mm[2], Pyramid(bgr)
-    detection = detect(bgr, camera)
+    detection = detect(pyramid, camera)
     guess = _likely_shape(detection, calibration)
     found = verify(pyramid, calibration, guess, _worth_a_look(detection, calibration, guess))
     bases_mm = guess.base(camera, found.closeups.middles_mm)

@@ -8,7 +8,7 @@ from scipy.special import log_expit, logit
 from calibration.board import Calibration
 from calibration.sampling import Pyramid, in_frame
 from scoring.values import PEG_RADIUS_MM
-from vision.closeup import Closeups, Thing, look_closely
+from vision.closeup import Closeups, Thing, glance, look_closely
 from vision.detect import MIN_BELIEF, Candidate
 from vision.shape import DiscShape
 
@@ -65,11 +65,11 @@ def verify(
         if in_frame(camera.to_pixels(found.middle_mm), pyramid.full)
     ]
     middles_mm = np.reshape([found.middle_mm for found in suspects], (-1, 2))
-    first = look_closely(pyramid, camera, shape, middles_mm)
-    # A look from off the middle says where to look again, and is judged only then.
-    likely = first.log_odds(Thing.DISC, Thing.DISC_IN_DITCH, Thing.OBSTACLE) > SECOND_LOOK_LOG_ODDS
-    kept = np.flatnonzero(likely)[_one_a_place(first.middles_mm[likely], shape)]
-    close = look_closely(pyramid, camera, shape, first.middles_mm[kept])
+    # A look from off the middle says where to look again, and only that look is judged.
+    standing, middles_mm = glance(pyramid, camera, shape, middles_mm)
+    likely = np.flatnonzero(standing > SECOND_LOOK_LOG_ODDS)
+    kept = likely[_one_a_place(middles_mm[likely], shape)]
+    close = look_closely(pyramid, camera, shape, middles_mm[kept])
 
     by_detector = np.array([_by_detector(suspects[index], shape) for index in kept])
     # The detector smears a peg over what is behind it, so there its doubt counts for less.
