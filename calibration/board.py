@@ -12,6 +12,7 @@ from scoring.values import HOLE_RADIUS_MM, Rings
 
 OUTER_RING_MM = Rings().radii_mm[2]  # a photo has no scale of its own, so this sets it
 MIN_SUPPORT = 0.3  # grain and artwork alone reach about 0.15
+LEAST_ROOM_MM = 32.0  # a disc's width
 USUAL_BORDER_MM = 25.0  # from the outer ring to the surface's edge
 QUADRANT_BORDER_RAD = 0.07  # a disc on a quadrant line belongs to both quadrants
 
@@ -58,14 +59,17 @@ class Calibration:
     other_boards_px: tuple[np.ndarray, ...] = ()  # the holes of others of like size in view
 
     @property
-    def mean_support(self) -> float:
-        return float(np.mean(self.support))
+    def is_possible(self) -> bool:
+        """A fit to nonsense can put the camera on the board, or the rings on each other."""
+        zones_mm = np.diff(self.rings.radii_mm, prepend=0)
+        return bool(self.camera.eye_mm[2] > LEAST_ROOM_MM and zones_mm.min() > LEAST_ROOM_MM)
 
     @property
     def is_a_board(self) -> bool:
         """Whether the picture itself shows the rings. A ring of pegs stands for the inner one."""
         inner, middle, outer = self.support
-        return (max(inner, bool(len(self.pegs_mm)) / 2) + middle + outer) / 3 >= MIN_SUPPORT
+        inner = max(inner, 0.5) if len(self.pegs_mm) else inner
+        return self.is_possible and (inner + middle + outer) / 3 >= MIN_SUPPORT
 
     @property
     def surface_radius_mm(self) -> float:

@@ -118,7 +118,8 @@ class Fit:
         """The model moved one standard error along each independent axis of camera and rings."""
         kept = np.r_[: _Param.RADII, _Param.RADII + Part.INNER, _Param.RADII + Part.MIDDLE]
         steps = np.zeros((len(kept), _PARAM_COUNT))
-        steps[:, kept] = np.linalg.cholesky(self.covariance[np.ix_(kept, kept)]).T
+        variances, axes = np.linalg.eigh(self.covariance[np.ix_(kept, kept)])
+        steps[:, kept] = (axes * np.sqrt(np.maximum(variances, 0))).T
         return [stepped(self.model, step) for step in steps]
 
 

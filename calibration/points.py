@@ -19,6 +19,7 @@ MIN_ASPECT = 0.12  # a circle seen from 83 degrees
 MAX_HOLE_OFFSET = 0.7  # in radii: perspective moves the hole off the ellipse's centre
 MAX_RING_MISFIT = 0.06  # in radii
 _HOW = f"Give the hole first, then {MIN_RING_POINTS} or more points spread around the outer ring."
+_NO_RING = f"The points do not make a ring around the first one. {_HOW}"
 
 
 def calibrate_from_points(
@@ -39,7 +40,10 @@ def calibrate_from_points(
     if alignment and not why_no_board(alignment, bgr):
         return measure(bgr, alignment, priors)
     taps = _as_observations(pixels, homography)
-    return refine(bgr, first_model(homography, USUAL_RADII_MM, taps, priors), taps, None, priors)
+    found = refine(bgr, first_model(homography, USUAL_RADII_MM, taps, priors), taps, None, priors)
+    if not found.is_possible:
+        raise InputError(_NO_RING)
+    return found
 
 
 def _plane_through(hole_px: np.ndarray, ring_px: np.ndarray) -> np.ndarray:
@@ -49,14 +53,13 @@ def _plane_through(hole_px: np.ndarray, ring_px: np.ndarray) -> np.ndarray:
     and takes its centre to the hole.
     """
     centre_px, sizes_px, angle_deg = cv2.fitEllipseDirect(ring_px.astype(np.float32))
-    no_ring = InputError(f"The points do not make a ring around the first one. {_HOW}")
     if not min(sizes_px) > MIN_ASPECT * max(sizes_px) > MIN_ASPECT * 2 * MIN_RADIUS_PX:
-        raise no_ring
+        raise InputError(_NO_RING)
     axes = cv2.getRotationMatrix2D((0, 0), -angle_deg, 0.5)[:, :2] * sizes_px
     ellipse = np.r_[np.c_[axes, centre_px], [[0, 0, 1]]]
     hole, ring = (transform(np.linalg.inv(ellipse), points) for points in (hole_px, ring_px))
     if np.hypot(*hole) > MAX_HOLE_OFFSET or abs(np.hypot(*ring.T) - 1).mean() > MAX_RING_MISFIT:
-        raise no_ring
+        raise InputError(_NO_RING)
     gamma = 1 / np.sqrt(1 - hole @ hole)
     boost = np.full((3, 3), gamma)
     boost[:2, :2] = np.eye(2) + np.outer(hole, hole) * gamma**2 / (1 + gamma)

@@ -82,7 +82,8 @@ def _edge_radius_mm(model: Model, circles: Observations) -> float | None:
     misses = np.abs(linearised(model, edge)[0]) / edge.error_px
     rays = np.count_nonzero(circles.part == Part.OUTER)
     is_round = np.count_nonzero(misses < EDGE_TOLERANCE_ERRORS) > MIN_EDGE_SHARE * rays
-    return float(model.radii_mm[Part.EDGE]) if is_round else None
+    radius_mm = float(model.radii_mm[Part.EDGE])
+    return radius_mm if is_round and radius_mm >= model.rings_mm[2] else None
 
 
 def _measured(fit: Fit, points: RingPoints, is_visible: np.ndarray, priors: Priors) -> Calibration:

@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import numpy as np
 import pytest
 
@@ -42,3 +44,13 @@ def test_points_on_a_board_with_no_lines_give_an_unsupported_fit_with_wide_error
 def test_points_that_make_no_ring_are_refused(points):
     with pytest.raises(InputError, match="hole first"):
         calibrate_from_points(picture("angled"), np.array(points, float))
+
+
+def test_wild_points_give_a_possible_board_or_are_refused():
+    rng, bare, fits = np.random.default_rng(0), np.full((300, 400, 3), 150, np.uint8), []
+    ring = np.vstack([[0, 0], unit_circle(6) * [60, 22]]) + np.array([200, 150])
+    for _ in range(60):
+        with suppress(InputError):
+            fits.append(calibrate_from_points(bare, ring + rng.normal(0, 7, ring.shape)))
+    assert 10 < len(fits) < 60
+    assert all(fit.camera.eye_mm[2] > 30 and min(np.diff(fit.rings.radii_mm)) > 30 for fit in fits)
