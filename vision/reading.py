@@ -13,7 +13,8 @@ from vision.findings import Finding, Flaw, MaybeDisc, Misnamed, PictureFlaw, Rea
 from vision.hole import HoleLook, twenty_log_odds
 from vision.names import best_names, unlikeness
 from vision.sides import ColorSample, Palette, contrast, sort_into_sides
-from vision.survey import Sighting, Survey
+from vision.sightings import Sighting
+from vision.survey import Survey
 from vision.verify import HIDING_LEAN
 
 SURE_LOG_ODDS = 1.5  # what is less sure than 82% either way is asked about

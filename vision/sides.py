@@ -153,7 +153,7 @@ class _Mixture:
         self.covariances = np.array([sample.covariance for sample in samples])
         self.log_odds = np.array(log_odds)
         self.known = list(known.seen.values())
-        self.is_counted_on = known.named_by_user
+        self.is_named = known.named_by_user
         self.awaited = [color for color in known.tones if color not in known.seen]
 
     def settled(self, sides: list[np.ndarray]) -> tuple[float, list[np.ndarray]]:
@@ -172,13 +172,13 @@ class _Mixture:
         score = ratios[members].sum() + sum(lgamma(count + 1) for count in counts)
         score += lgamma(len(sides)) - lgamma(counts.sum() + len(sides))
         score += sum(occam for _, occam in moved)
-        if self.is_counted_on:
+        if self.is_named:
             new = sides[len(self.known) :]
             score += sum(map(_log_ratio_by_name, new, best_names(new, self.awaited))) / 2
         else:
             score += np.log(SIDES_IN_VIEW_ODDS[len(sides)])
             score += sum(map(_log_ratio_by_custom, sides[len(self.known) :]))
-        least = LEAST_CONTRAST if len(sides) == 2 or self.is_counted_on else LEAST_CONTRAST_OF_MANY
+        least = LEAST_CONTRAST if len(sides) == 2 or self.is_named else LEAST_CONTRAST_OF_MANY
         score += sum(_log_distinctness(a, [b], least) for a, b in combinations(sides, 2))
         return float(score), sides
 

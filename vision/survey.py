@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from calibration.board import Calibration
-from calibration.camera import Camera
 from calibration.sampling import Pyramid
-from scoring.values import DISC_RADIUS_MM, HOLE_RADIUS_MM, call_line
+from scoring.values import DISC_RADIUS_MM, HOLE_RADIUS_MM
 from vision.blind_spots import blind_spots
 from vision.closeup import Thing
 from vision.detect import Candidate, Detection, detect
@@ -15,9 +14,10 @@ from vision.findings import PictureFlaw
 from vision.hole import HoleLook, look_in_hole
 from vision.light import Light, estimate_light, shade_gains, surface_color
 from vision.obstacles import Obstacles, find_obstacles
-from vision.outline import Outlines, fit_outlines
-from vision.shape import HEIGHT_ERROR_MM, DiscShape
+from vision.outline import fit_outlines
+from vision.shape import DiscShape
 from vision.sides import ColorSample
+from vision.sightings import Sighting, in_or_over_the_hole, measured, without_overlaps
 from vision.verify import verify
 
 SURE = 0.85
@@ -25,20 +25,8 @@ SURE = 0.85
 LARGEST_DISC_MM = 1.04 * DISC_RADIUS_MM
 DITCH_FROM_MM = 12.0  # past the outer ring: nearer than this, a disc is on the surface
 DITCH_SHADE_SPREAD = 0.3  # of a disc's Lab colour, under the rail
-RIM_ERROR_MM = 0.35  # a sharp overhead outline this uncertain is as likely a disc's as not
-ROUND_AT_MOST_LOG_ODDS = 3.0  # a cap or a coin has a clean edge too
 MAX_CANDIDATES = 90
-OVERLAP_RADII = 1.7  # two discs on the surface cannot be nearer, even as they are measured
-SUNK_WINS_LOG_ODDS = 1.0
 SUNK_WITHIN_RADII = 0.25  # a disc this near to the middle has nothing to stand on
-
-
-@dataclass(frozen=True, eq=False)
-class Sighting:
-    xy_mm: np.ndarray  # the centre of its base
-    error_mm: float  # the standard error of its gap to the nearest line
-    log_odds: float  # that it is a disc, by its shape
-    color: ColorSample
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,19 +82,14 @@ def survey(
     covariances = light.tone_covariances(colors_bgr, found.closeups.color_error)
     colors = list(map(ColorSample, light.tones(colors_bgr), covariances))
     obstacles = find_obstacles(pyramid, detection, calibration, shape, found)
-    sightings = _without_overlaps(
-        tuple(
-            Sighting(
-                *_placed(calibration, outlines, row),
-                _with_rim(float(found.log_odds[i]), camera, outlines, row),
-                colors[i],
-            )
-            for row, i in enumerate(on_surface)
-            if not obstacles.surround(outlines.middles_mm[row])  # on a bag, it is not in play
-        ),
-        shape,
+    sightings = tuple(
+        measured(calibration, outlines, row, float(found.log_odds[index]), colors[index])
+        for row, index in enumerate(on_surface)
+        if not obstacles.surround(outlines.middles_mm[row])  # on a bag, it is not in play
     )
-    sightings, hole = _either(sightings, look_in_hole(pyramid, camera, shape, light), shape)
+    sightings, hole = in_or_over_the_hole(
+        without_overlaps(sightings, shape), look_in_hole(pyramid, camera, shape, light), shape
+    )
     return Survey(
         calibration,
         shape,
@@ -141,68 +124,6 @@ def _worth_a_look(detection: Detection, board: Calibration, shape: DiscShape) ->
     ][:MAX_CANDIDATES]
 
 
-def _with_rim(log_odds: float, camera: Camera, outlines: Outlines, row: int) -> float:
-    """A disc's edge can be read all the way round; a knot's, a stain's or a logo's cannot."""
-    error_mm = np.sqrt(np.linalg.eigvalsh(outlines.covariances[row])[0])
-    coarseness = max(camera.hole_px_per_mm**-0.3, 1) * (1 + camera.tilt_deg / 400)
-    by_rim = float(np.clip(3.5 * np.log(RIM_ERROR_MM * coarseness / error_mm), -2.5, 2))
-    return min(log_odds + by_rim, max(log_odds, ROUND_AT_MOST_LOG_ODDS))
-
-
-def _either(
-    sightings: tuple[Sighting, ...], hole: HoleLook, shape: DiscShape
-) -> tuple[tuple[Sighting, ...], HoleLook | None]:
-    """A sunk disc stands proud of the surface, so no other can hang over the hole with it.
-
-    From the side it looks much like one that does, and only the look in the hole knows both.
-    """
-    over = [s for s in sightings if np.hypot(*s.xy_mm) < OVERLAP_RADII * shape.radius_mm]
-    if hole.log_odds_by_shape > SUNK_WINS_LOG_ODDS:
-        return tuple(s for s in sightings if s not in over), hole
-    return sightings, None if any(s.log_odds > 0 for s in over) else hole
-
-
 def _in_shade(color: ColorSample) -> ColorSample:
     darker = DITCH_SHADE_SPREAD * (color.tone + np.array([16, 0, 0]))
     return replace(color, covariance=4 * color.covariance + np.outer(darker, darker))
-
-
-def _without_overlaps(sightings: tuple[Sighting, ...], shape: DiscShape) -> tuple[Sighting, ...]:
-    """Two discs cannot share a place: one is not there, or they are stacked."""
-
-    def judged(one: Sighting) -> Sighting:
-        rivals = [
-            other.log_odds
-            for other in sightings
-            if other is not one
-            and np.hypot(*(one.xy_mm - other.xy_mm))
-            < OVERLAP_RADII * shape.radius_mm - one.error_mm - other.error_mm
-        ]
-        if max(rivals, default=-np.inf) > one.log_odds:
-            return replace(one, log_odds=min(one.log_odds - 3, -1))
-        return one
-
-    return tuple(map(judged, sightings))
-
-
-def _placed(calibration: Calibration, outlines: Outlines, index: int) -> tuple[np.ndarray, float]:
-    """A disc's base, relative to the nearest line as that is drawn, and the error of its gap."""
-    camera, shape, middle_mm = calibration.camera, outlines.shape, outlines.middles_mm[index]
-    base_mm = shape.base(camera, middle_mm)
-    reach_mm = float(np.hypot(*base_mm))
-    outward = base_mm / max(reach_mm, 1e-6)
-    ring = call_line(reach_mm, shape.radius_mm, calibration.rings).ring
-    ring_offset_mm, ring_error_mm = calibration.radial_residual_at(ring, base_mm)
-    pixel, inside_mm = camera.to_pixels(middle_mm), calibration.rings.radii_mm[ring] - reach_mm
-    errors_mm = [
-        np.sqrt(outward @ outlines.covariances[index] @ outward),
-        outlines.radius_error_mm,
-        calibration.line_width_error_mm / 2,
-        ring_error_mm,
-        HEIGHT_ERROR_MM / 2 * (camera.lean(base_mm) @ outward),
-        *(
-            rings.radii_mm[ring] - np.hypot(*shape.base(other, other.to_board(pixel))) - inside_mm
-            for other, rings in calibration.sigma_points
-        ),
-    ]
-    return base_mm - outward * ring_offset_mm, float(np.linalg.norm(errors_mm))

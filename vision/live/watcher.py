@@ -24,7 +24,8 @@ from vision.live.overhead import REACH_MM, SIZE_PX, around, grown, parts_touchin
 from vision.live.stillness import REACH_IN_MM, Stillness
 from vision.live.table import Table
 from vision.reading import SURE_LOG_ODDS
-from vision.survey import Sighting, Survey, survey
+from vision.sightings import Sighting
+from vision.survey import Survey, survey
 
 STILL_S = 0.25
 LONG_STILL_S = 1.2  # before looking past what may be a hand, and before a closer look
