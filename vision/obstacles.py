@@ -25,7 +25,7 @@ DISC_WITH_SHADOW_RADII, SURROUND_RADII = 1.25, 1.9
 HELD_LOG_ODDS = 0.5
 SURELY_COVERED = 0.85
 LOOKS = 6
-STANDING_SHARE = 0.25  # of the looks: the smooth middle of a thing looks flat
+STANDING_SHARE = 0.45  # of the looks; the edge of a bold print fools one or two
 VENEER_HUE = 0.2  # log ratio of channels: how much the woods of one board differ
 SHADOW_DEPTH = 0.7  # log level: how dark a hard shadow is
 
@@ -83,13 +83,14 @@ def find_obstacles(
     count, labels = cv2.connectedComponents(
         cv2.dilate(covered.astype(np.uint8), np.ones((3, 3), np.uint8))
     )
+    is_at_edge = np.linalg.norm(cells_mm, axis=-1) > board.rings.radii_mm[2]
     parts_mm = []
     for own in (covered & (labels == label) for label in range(1, count)):
         if own.sum() < LEAST_CELLS:
             continue
         if (
             seen_close[own].any()
-            or by_tracer[own].max() > 0.5
+            or (by_tracer[own & is_at_edge] > 0.5).any()  # as an arm is, and no print
             or _stands_up(pyramid, board, shape, cells_mm[own])
         ):
             parts_mm.append(cells_mm[own])

@@ -43,7 +43,7 @@ def test_the_samples_boards_are_recovered(name):
     ],
 )
 def test_ratios_are_measured_and_decoration_is_passed_over(radii, extra, width):
-    rings = calibrate(drawn(ABOVE, (*radii, *extra), width_mm=width)).rings
+    rings = calibrate(drawn(camera_at(25, 1120.0), (*radii, *extra), width_mm=width)).rings
     assert rings.radii_mm == pytest.approx(radii, abs=0.6)
     assert rings.line_width_mm == pytest.approx(width, abs=0.6)
 
