@@ -74,6 +74,7 @@ class LiveState:
 
     time_s: float
     waiting_for: str | None
+    trouble: str  # why play cannot be followed at present, and what to try
     aiming: list[str]
     sides: list[LiveSide]
     turn: str | None

@@ -41,7 +41,7 @@ from scoring.position import Correction, Position
 from scoring.round_log import RoundLog
 from scoring.rules import Call, Rules, usual_discs
 from scoring.shots import House
-from vision.live.watcher import AtRest, Noticed, Watcher
+from vision.live.watcher import NO_BOARD, AtRest, Noticed, Watcher
 
 REFRESH_S = 0.5  # between looks at the games file while nothing happens on the board
 RETRY_S = 10.0
@@ -209,7 +209,21 @@ class Session:
         if game and ended and ended.game and ended.game.id != game.id:
             game = self.keeper.store.find(Place(ended.game.id))
         view = view.knowing(game) if game else view
-        return view.state(self.time_s, self.interruption or self.watcher.waiting_for)
+        return view.state(self.time_s, self.interruption or self.watcher.waiting_for, self.trouble)
+
+    @property
+    def trouble(self) -> str:
+        """Why play cannot be followed at present, and what to try. Empty while it can."""
+        if self.interruption:
+            return f"Waiting for {self.interruption}."
+        return f"Waiting for {NO_BOARD}." if self.watcher.waiting_for == NO_BOARD else ""
+
+    @property
+    def never_scored(self) -> str:
+        """Why no frame so far has given a score. Empty once one has."""
+        return (
+            "" if self._counted_in else self.trouble or "The board was never at rest and in view."
+        )
 
     def result(self) -> Result | None:
         """The newest frame, with the discs as they count."""

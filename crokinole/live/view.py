@@ -100,7 +100,7 @@ class View:
             return "The game has ended, so rounds are held until you start another."
         return ""
 
-    def state(self, time_s: float, waiting_for: str | None) -> LiveState:
+    def state(self, time_s: float, waiting_for: str | None, trouble: str) -> LiveState:
         play, last, sides, undo = self.log.play, self.last, self.sides, self.undo
         referee = play.settings.referee
         is_reopened = bool(last and last.event.number == play.number and not play.over)
@@ -108,6 +108,7 @@ class View:
         return LiveState(
             time_s=time_s,
             waiting_for=waiting_for,
+            trouble=trouble,
             aiming=[doubt.message for doubt in play.board.doubts if doubt.kind in AIMING],
             sides=[
                 LiveSide(**vars(side), discs_left=play.discs_left(side.color) if referee else None)
