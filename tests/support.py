@@ -34,6 +34,11 @@ def totals(result):
     return {side["color"]: side["total"] for side in record["sides"]}
 
 
+def scanned(png):
+    """What a QR code holds."""
+    return cv2.QRCodeDetectorAruco().detectAndDecode(cv2.imdecode(np.frombuffer(png, "u1"), 1))[0]
+
+
 def board(*discs, **settings):
     """A position from (color, distance in mm) pairs; a distance of 0 is in the hole."""
     placed = [

@@ -47,4 +47,8 @@ Discs = Annotated[
 ]
 Port = Annotated[int | None, Option(min=0, max=65535, help="The page's port. Default: 8420.")]
 Lan = Annotated[bool, Option("--lan", help="Let phones on this network open the page, by QR code.")]
+Address = Annotated[
+    str | None,
+    Option(metavar="HOST", help="The address or name that phones are to use. Implies --lan."),
+]
 NoOpen = Annotated[bool, Option("--no-open", help="Do not open a browser.")]

@@ -49,10 +49,13 @@ def _same(offered: str, secret: str) -> bool:
 
 
 class Access:
-    """With no key, the app is on loopback and open to this machine."""
+    """With no key, the app is on loopback and open to this machine.
 
-    def __init__(self, key: str | None = None) -> None:
-        self.key = key
+    `host` is what the user wants other devices to call this computer.
+    """
+
+    def __init__(self, key: str | None = None, host: str | None = None) -> None:
+        self.key, self.host = key, host
         self.renew_code()
 
     def renew_code(self) -> str:

@@ -36,7 +36,7 @@ class Guard:
         self.names = {"localhost", "127.0.0.1", "[::1]"}
         if access.key:
             own = socket.gethostname().lower()
-            self.names |= {own, f"{own.split('.')[0]}.local"}
+            self.names |= {own, f"{own.split('.')[0]}.local", access.host or own}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -91,8 +91,9 @@ class Guard:
 
     def _ask_for_key(self, request: Request, trouble: str = "", status: int = 401) -> Response:
         if request.scope["path"] in PAGES:
-            return HTMLResponse(_PAIRING_PAGE.substitute(trouble=trouble), status)
-        return refusal(401, "This device is not paired. Scan the QR code again.")
+            scan = " Or scan the QR code again." if request.scope["path"] == "/" else ""
+            return HTMLResponse(_PAIRING_PAGE.substitute(trouble=trouble, scan=scan), status)
+        return refusal(401, "This device is not paired. Reload the page to pair it.")
 
     async def _pair(self, request: Request) -> tuple[Response, bool]:
         try:

@@ -15,10 +15,11 @@ from crokinole.live.reports import LiveState
 from crokinole.live.session import Session
 from crokinole.typed import parse_place
 from crokinole.web.access import Access, address_of
+from crokinole.web.addresses import Address, addresses_to_offer
 from crokinole.web.live import session_at
 from crokinole.web.routing import api_router
-from crokinole.web.server import lan_address
 from scoring.colors import COLORS
+from scoring.errors import InputError
 
 
 class Board(BaseModel):
@@ -40,6 +41,13 @@ class State(Board):
 class Boards(BaseModel):
     boards: list[Board]
     trouble: None = None  # as in the state, so that a screen takes its last warning down
+
+
+class Addresses(BaseModel):
+    """Where other devices may reach this server, the likeliest first."""
+
+    addresses: list[Address]
+    port: int
 
 
 class Pairing(BaseModel):
@@ -76,14 +84,24 @@ def screen_routes(store: Store, access: Access, sessions: Sequence[Session]) -> 
     def tables() -> Boards:
         return Boards(boards=[board(Place(table=t), game) for t, game in store.tables().items()])
 
+    @router.get("/addresses")
+    def addresses(request: Request) -> Addresses:
+        reached_at, port = request.scope["server"]
+        if access.key is None:
+            return Addresses(addresses=[Address(reached_at)], port=port)
+        proven = None if reached_at.startswith("127.") else reached_at
+        return Addresses(addresses=addresses_to_offer(access.host, proven), port=port)
+
     @router.get("/qr")
-    def qr_code(request: Request, table: str | None = None) -> Response:
+    def qr_code(request: Request, table: str | None = None, host: str | None = None) -> Response:
         """The way to a table for a phone, with the key."""
-        host, port = request.scope["server"]
-        host = lan_address() if access.key and host.startswith("127.") else host
-        address = address_of("/", None if table is None else parse_place(None, table), access.key)
+        offer = addresses(request)
+        hosts = [address.host for address in offer.addresses]
+        if host and host not in hosts:  # the key is sent to no other computer
+            raise InputError(f"{host} is not this computer. Choose from: {', '.join(hosts)}.")
+        path = address_of("/", None if table is None else parse_place(None, table), access.key)
         picture = io.BytesIO()
-        code = segno.make(f"http://{host}:{port}{address}", micro=False)
+        code = segno.make(f"http://{host or hosts[0]}:{offer.port}{path}", micro=False)
         code.save(picture, kind="png", scale=8)
         return Response(picture.getvalue(), media_type="image/png")
 

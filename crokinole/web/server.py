@@ -31,16 +31,6 @@ def listen(port: int | None, *, lan: bool, any_free: bool = False) -> socket.soc
     return listener
 
 
-def lan_address() -> str:
-    """This machine's address on its network. Connecting a UDP socket sends nothing."""
-    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-        try:
-            probe.connect(("192.0.2.1", 9))
-        except OSError:
-            return socket.gethostname()
-        return probe.getsockname()[0]
-
-
 @contextmanager
 def running(app: ASGIApp, listener: socket.socket) -> Iterator[None]:
     # No access log: an address may hold the key.

@@ -36,8 +36,8 @@ class Site:
 def serve():
     sites = []
 
-    def start(key=None, sessions=()):
-        sites.append(Site(Access(key), sessions))
+    def start(key=None, sessions=(), host=None):
+        sites.append(Site(Access(key, host), sessions))
         return sites[-1]
 
     yield start

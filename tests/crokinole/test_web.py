@@ -5,16 +5,14 @@ import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
-import cv2
 import httpx
-import numpy as np
 import pytest
 
 from crokinole.drawing import to_jpeg
 from crokinole.web.access import PAIRING_TRIES, load_key
 from crokinole.web.guard import MAX_UPLOAD_BYTES
 from scoring.errors import CrokinoleError
-from tests.support import PLAIN, PLAIN_TOTALS, picture, totals
+from tests.support import PLAIN, PLAIN_TOTALS, picture, scanned, totals
 
 KEY = "a-key"
 LONE = "x\ud800"
@@ -136,8 +134,7 @@ def test_a_tables_qr_code_holds_its_name_and_the_key(serve):
     with client_of(site) as web:
         assert web.get("/api/qr").status_code == 401
         png = web.get("/api/qr", params={"key": KEY, "table": "A&B 2"}).content
-    address, *_ = cv2.QRCodeDetector().detectAndDecode(cv2.imdecode(np.frombuffer(png, "u1"), 1))
-    assert address.endswith(f":{site.port}/?key={KEY}&table=A%26B+2")
+    assert scanned(png).endswith(f":{site.port}/?key={KEY}&table=A%26B+2")
 
 
 def test_a_scene_has_all_that_the_score_has(api, scored):

@@ -30,6 +30,8 @@ let asked = 0;
 
 function troubleOf({ status, message }) {
   if (status === 400) remember(null); // the address names what can be no table
+  // The key is new, and this address now asks for the pairing code. A stream should not show that.
+  if (status === 401 && location.pathname !== "/overlay") location.reload();
   return status === 404 ? { trouble: message, game: null, live: null } : { trouble: message };
 }
 

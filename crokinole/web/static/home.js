@@ -1,28 +1,14 @@
 // The first screen: the game in play, and the camera button.
 
-import { hasTables, request, state } from "./api.js";
-import { button, fillIfChanged, h, sheet } from "./dom.js";
+import { state } from "./api.js";
+import { button, fillIfChanged, h } from "./dom.js";
+import { screensSheet } from "./devices.js";
 import { scoreboard } from "./game.js";
 import { bookingCard } from "./live.js";
 import { photoButton, trySample } from "./photo.js";
-import { placeQuery } from "./place.js";
 import { heldRounds, roundList, totalsSheet } from "./rounds.js";
 import { gameSheet, newGameSheet, nextGameButton } from "./setup.js";
-import { qrCode, tableBar } from "./tables.js";
-
-function screensSheet() {
-  const code = h("strong.points");
-  const pair = async () => (code.textContent = (await request("/pairing-code", {})).code);
-  sheet("Other screens",
-    h("a.button", { href: `/tv${placeQuery()}` }, "Scoreboard for a television"),
-    h("a.button", { href: `/overlay${placeQuery()}` }, "Overlay for streaming"),
-    state.lan
-      ? [
-        h("p", {}, `On the television, open ${location.host}/tv${placeQuery()} and type a pairing code.`), button("Show a new pairing code", pair), code,
-        h("p", {}, "Another phone can scan this."), qrCode(hasTables() ? state.table : null),
-      ]
-      : h("p.hint", {}, "To use other devices, start the scorer with --lan."));
-}
+import { tableBar } from "./tables.js";
 
 function welcome() {
   return h("section.hero", {}, h("img", { src: "/static/icon.svg", alt: "", width: 96, height: 96 }),

@@ -1,6 +1,7 @@
 // Choosing a table, and the QR code that brings a phone to one.
 
 import { goTo, hasTables, request, state } from "./api.js";
+import { qrSheet } from "./devices.js";
 import { acting, button, field, h, sheet } from "./dom.js";
 import { fetched } from "./fetched.js";
 import { progressOf, tableLabel, titleOf } from "./game.js";
@@ -9,17 +10,10 @@ const TABLES_MS = 2000;
 
 export const tableBar = () => hasTables() && h("a.spread.bar", { href: "#/tables" }, h("b.name", {}, tableLabel(state.table)), h("span.hint", {}, "Change"));
 
-export const qrCode = (table) => h("img.qr", { src: `/api/qr?${new URLSearchParams(table ? { table } : {})}`, alt: "QR code" });
-
 async function moveTo(name) {
   const { table } = await request(`/state?${new URLSearchParams({ table: name })}`);
   await goTo({ table });
   location.hash = "#/";
-}
-
-function qrSheet(table) {
-  sheet(tableLabel(table), qrCode(table),
-    h("p.hint", {}, state.lan ? "A phone that scans this stays with this table. Print it, or save the picture." : "To use other devices, start the scorer with --lan."));
 }
 
 function addSheet() {
