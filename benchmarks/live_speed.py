@@ -12,7 +12,8 @@ import typer
 from benchmarks.measure import run_command, timed
 from crokinole import samples
 from crokinole.live.session import Session
-from crokinole.live.sources import Frame, Source
+from crokinole.live.sources import Frame
+from crokinole.live.sources.video import Video
 
 
 def decoded(clip: Path) -> Iterator[np.ndarray]:
@@ -28,7 +29,7 @@ def still_board_ms(clip: Path) -> float:
 
 
 def keep_up(clip: Path) -> None:
-    source, session, late_s, seen = Source(str(clip), real_time=True), Session(), [], 0
+    source, session, late_s, seen = Video(clip, real_time=True), Session(), [], 0
     started_s = time.monotonic()
     for frame in filter(None, source.frames()):
         session.see(frame)

@@ -1,16 +1,36 @@
 """Single key presses, without waiting and without Enter."""
 
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+
+OTHER_KEY = "\x1b"  # an arrow, a function key, or any other that is no plain character
+SEQUENCE_WAIT_S = 0.05  # for a key's next byte, which over a network may come apart from the first
+# The start of a key that has more to come: ECMA-48's control sequences, the Linux console's
+# `ESC [ [`, and the `ESC O` of F1 to F4. With Alt, a second ESC may come first.
+_UNFINISHED = re.compile(rb"\x1b+(\[\[|[\[O][0-?]*)?")
+
+
+def windows_key(next_character: Callable[[], str]) -> str:
+    """Windows gives a special key as a prefix and a letter: PageDown is no Q."""
+    character = next_character()
+    if character in ("\x00", "\xe0"):
+        next_character()
+        return OTHER_KEY
+    return character
+
 
 if sys.platform == "win32":
     import msvcrt
 
     @contextmanager
     def key_presses() -> Iterator[Callable[[], str]]:
-        yield lambda: msvcrt.getwch() if msvcrt.kbhit() else ""
+        def next_character() -> str:
+            return msvcrt.getch().decode("latin-1") if msvcrt.kbhit() else ""
+
+        yield lambda: windows_key(next_character)
 
 else:
     import select
@@ -23,9 +43,15 @@ else:
         settings = termios.tcgetattr(terminal)
         tty.setcbreak(terminal)
 
+        def next_byte(wait_s: float) -> bytes:
+            ready, _, _ = select.select([terminal], [], [], wait_s)
+            return os.read(terminal, 1) if ready else b""
+
         def pressed() -> str:
-            ready, _, _ = select.select([terminal], [], [], 0)
-            return os.read(terminal, 1).decode(errors="ignore") if ready else ""
+            key = next_byte(0)
+            while _UNFINISHED.fullmatch(key) and (more := next_byte(SEQUENCE_WAIT_S)):
+                key += more
+            return key.decode() if len(key) < 2 and key.isascii() else OTHER_KEY
 
         try:
             yield pressed

@@ -1,7 +1,9 @@
 """`crokinole watch` and `crokinole cameras`."""
 
+import time
 from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -22,6 +24,8 @@ from scoring.rules import Call, Rules
 from scoring.shots import SWITCHABLE
 
 NEWEST = "newest"
+KEYS_S = 0.03  # between looks at the keyboard
+LAST_LOOK_S = 1.5  # for the screens to learn how it ended
 _CALLS = ", ".join(SWITCHABLE)
 
 
@@ -106,6 +110,7 @@ def watch(
     ] = False,
     port: options.Port = None,
     lan: options.Lan = False,
+    address: options.Address = None,
     no_open: options.NoOpen = False,
 ) -> None:
     """Follow a game from a camera, a stream or a video, hands-free."""
@@ -113,9 +118,12 @@ def watch(
     from crokinole.live.recording import Recording, check_target
     from crokinole.live.reports import event_report
     from crokinole.live.session import Session, WatchOptions
-    from crokinole.live.sources import Source, video_digest
+    from crokinole.live.sources import open_source
+    from crokinole.live.sources.video import minutes, video_digest
+    from crokinole.live.watch import Watch
 
-    sides, place, digest = parse_colors(colors), _place(game_id, table_name), video_digest(source)
+    sides, place = parse_colors(colors), _place(game_id, table_name)
+    digest = video_digest(Path(source))
     if both := _calls(foul) & _calls(allow):
         raise InputError(f"{min(both)} cannot be both a foul and allowed. Choose one.")
     watching = WatchOptions(
@@ -137,37 +145,34 @@ def watch(
         if as_json:
             emit(report)
         else:
-            minutes, seconds = divmod(int(report.time_s), 60)
-            say(f"{minutes}:{seconds:02}  {report.caption}")
+            say(f"{minutes(report.time_s)}  {report.caption}")
 
     session = Session(watching, announce, place, digest)
     with ExitStack() as stack, suppress(KeyboardInterrupt):
-        video = stack.enter_context(closing(Source(source, real_time=real_time)))
-        recording = annotate and stack.enter_context(closing(Recording(annotate, video.fps)))
+        video = stack.enter_context(closing(open_source(source, real_time=real_time)))
+        record = None
+        if annotate:
+            recording = stack.enter_context(closing(Recording(annotate, video.fps)))
+            record = partial(recording.add, session=session)
         browse = not (as_json or no_open)
-        if browse or lan or port is not None or (video.is_live and not as_json):
-            stack.enter_context(open_page(port, lan=lan, browse=browse, session=session))
+        if browse or lan or address or port is not None or (video.is_live and not as_json):
+            page = open_page(port, lan=lan, browse=browse, session=session, address=address)
+            stack.enter_context(page)
+            stack.callback(time.sleep, LAST_LOOK_S)
         going_on = stack.enter_context(live_board(session, quiet=as_json))
-        for frame in video.frames():
-            if frame:
-                session.see(frame)
-            else:
-                session.tell([], session.time_s)
-            if not video.connected:
-                session.interruption = f"{video.name} to come back; the round is kept"
-            if frame and recording:
-                recording.add(frame, session)
-            if not going_on():
-                break
-        else:
-            session.finish()
-            going_on()
+        running = Watch(video, session, record)
+        with suppress(KeyboardInterrupt), closing(running):
+            while not running.ended.wait(KEYS_S) and going_on():
+                pass
+        going_on()
+        if running.fault:
+            raise running.fault
     raise typer.Exit(1 if session.keeper.unsaved else 0)
 
 
 def cameras(as_json: options.AsJson = False) -> None:
     """List the cameras that open."""
-    from crokinole.live.sources import CAMERA_ADVICE, list_cameras
+    from crokinole.live.sources.camera import CAMERA_ADVICE, list_cameras
 
     found = list(list_cameras())
     if not found:

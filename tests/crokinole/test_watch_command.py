@@ -1,22 +1,21 @@
+import os
 import shutil
-import threading
-import time
-from contextlib import closing
-from dataclasses import asdict
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+import signal
+import subprocess
+import sys
+import tomllib
 
 import cv2
 import numpy as np
 import pytest
+from packaging.requirements import Requirement
 
 from crokinole import samples
-from crokinole.live import sources
-from crokinole.live.session import Session
-from crokinole.live.sources import Source, display_name
+from crokinole.cli.keys import OTHER_KEY, key_presses, windows_key
+from tests.cameras import SECRET, StreamServer, frame_of, video_of
 from tests.support import PLAIN, PLAIN_TOTALS, picture, totals, truth
 
 CLIP = truth("round")
-SECRET = "s3cret"
 
 
 def scoring(sides):
@@ -52,18 +51,6 @@ def test_the_clip_is_scored_called_and_booked_once(cli, tmp_path):
     assert len(cli("game", "show", "--json").json["rounds"]) == 3
 
 
-def frame_of(clip):
-    return cv2.VideoCapture(str(clip)).read()[1]
-
-
-def video_of(path, bgr, frames=12):
-    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), 10, bgr.shape[1::-1])
-    for _ in range(frames):
-        writer.write(bgr)
-    writer.release()
-    return path
-
-
 def test_the_overlay_is_saved_and_overwrites_nothing(cli, tmp_path):
     clip, saved = video_of(tmp_path / "still.avi", picture("overhead")), tmp_path / "out.mp4"
     assert "black 30, blue 65" in cli("watch", clip, "--no-open", "--annotate", saved).out
@@ -76,13 +63,6 @@ def test_phone_videos(cli, request, name):
     (event,) = cli("watch", request.config.rootpath / "tests" / "data" / name, "--json").lines
     assert totals(event) == PLAIN_TOTALS
     assert event["time_s"] < 1.5
-
-
-def test_non_square_pixels_are_made_square_in_a_turned_video(request):
-    path = request.config.rootpath / "tests" / "data" / "turned-squeezed-hevc.mp4"
-    with closing(Source(str(path))) as source:
-        height, width = next(filter(None, source.frames())).bgr.shape[:2]
-    assert max(width, height) / min(width, height) == pytest.approx(4 / 3, abs=0.01)
 
 
 @pytest.mark.parametrize(
@@ -100,93 +80,98 @@ def test_a_source_that_gives_no_video(cli, source, advice):
     assert advice in done.err
 
 
+def test_a_stream_that_refuses_is_named_without_its_password(spawn):
+    with StreamServer([]) as server:
+        pass
+    done = spawn("watch", server.url, "--json")
+    assert (done.code, SECRET in done.out + done.err) == (1, False)
+    assert f"127.0.0.1:{server.server_port}" in done.err
+
+
+def test_a_file_that_never_gives_a_score_says_why(cli, tmp_path):
+    wall = video_of(tmp_path / "wall.avi", np.full((240, 320, 3), 140, np.uint8))
+    done = cli("watch", wall, "--json")
+    assert (done.code, done.out) == (1, "")
+    assert "Nothing was scored" in done.err
+    assert "board" in done.err.partition("Nothing was scored")[2]
+
+
+def test_a_file_that_stops_short_is_scored_that_far_and_says_so(cli, tmp_path):
+    clip = video_of(tmp_path / "cut.avi", picture("overhead"), frames=40)
+    os.truncate(clip, clip.stat().st_size // 2)
+    done = cli("watch", clip, "--json")
+    assert (done.code, done.lines[0]["event"]) == (1, "score")
+    assert "of its 0:04" in done.err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="no SIGINT for one process")
+def test_ctrl_c_finishes_the_session(tmp_path):
+    script = (
+        "from crokinole.cli.main import main; from crokinole.live.session import Session; "
+        "Session.finish = lambda self: print('finished'); main()"
+    )
+    clip = video_of(tmp_path / "still.avi", cv2.pyrDown(picture("overhead")), frames=600)
+    command = [sys.executable, "-c", script, "watch", clip, "--json", "--real-time"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        assert process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        rest = process.stdout.read()
+    assert (process.returncode, rest.count("finished")) == (0, 1)
+
+
+def test_windows_is_told_to_open_cameras_quickly_before_opencv_loads():
+    script = (
+        "import os, sys; from crokinole.cli.main import main; "
+        "sys.addaudithook(lambda event, what: event == 'import' and what[0] == 'cv2' and "
+        "sys.exit(os.environ['OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS'] + ' at import')); main()"
+    )
+    done = subprocess.run([sys.executable, "-c", script, "cameras"], capture_output=True, text=True)
+    assert done.stderr.strip() == "0 at import"
+
+
 @pytest.mark.parametrize(
-    "address",
+    ("platform", "machine", "newest"),
     [
-        f"rtsp://ann:{SECRET}@camera:554/live",
-        f"rtsp://ann:x@{SECRET}/y@camera/live",
-        f"http://camera/video?password={SECRET}",
-        f"http://camera/video?user=a@{SECRET}",
-        f"rtsp://camera/user=ann_password={SECRET}",
-        f"ann:{SECRET}@camera/live",
+        ("darwin", "x86_64", "4.11.0.86"),
+        ("darwin", "arm64", "5.0.0.93"),
+        ("linux", "x86_64", "5.1.0.95"),
+        ("win32", "AMD64", "5.1.0.95"),
     ],
 )
-def test_a_streams_name_holds_no_password(address):
-    assert SECRET not in display_name(address)
+def test_each_computer_gets_one_opencv_that_opens_videos(request, platform, machine, newest):
+    project = tomllib.loads((request.config.rootpath / "pyproject.toml").read_text())["project"]
+    (opencv,) = (
+        needed
+        for needed in map(Requirement, project["dependencies"])
+        if needed.name.startswith("opencv")
+        and needed.marker.evaluate({"sys_platform": platform, "platform_machine": machine})
+    )
+    assert max(opencv.specifier.filter(["4.11.0.86", "5.0.0.93", "5.1.0.95"])) == newest
 
 
-class Camera(ThreadingHTTPServer):
-    """An MJPEG server on loopback."""
-
-    def __init__(self, port=0):
-        self.stalled, self.stopped = False, threading.Event()
-        jpeg = cv2.imencode(".jpg", cv2.resize(picture("overhead"), None, fx=0.6, fy=0.6))[
-            1
-        ].tobytes()
-        part = b"--f\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n%s\r\n" % (
-            len(jpeg),
-            jpeg,
-        )
-
-        class Handler(BaseHTTPRequestHandler):
-            def do_GET(handler):
-                handler.send_response(200)
-                handler.send_header("Content-Type", "multipart/x-mixed-replace; boundary=f")
-                handler.end_headers()
-                while not self.stopped.wait(0.05):
-                    handler.wfile.write(part * (not self.stalled))
-
-            def log_message(*_):
-                pass
-
-        super().__init__(("127.0.0.1", port), Handler)
-        self.url = f"http://ann:{SECRET}@127.0.0.1:{self.server_port}/video"
-        threading.Thread(target=self.serve_forever, daemon=True).start()
-
-    def handle_error(self, *_):
-        pass
-
-    def stop(self):
-        self.stopped.set()
-        self.shutdown()
-        self.server_close()
+SPECIAL_KEYS = {
+    "Shift-Up": "\x1b[1;2A",
+    "PageUp": "\x1b[5~",
+    "F2": "\x1bOQ",
+    "Shift-F2": "\x1bO2Q",
+    "F5 on the Linux console": "\x1b[[E",
+    "Shift-Delete in rxvt": "\x1b[3$",
+    "Alt-q": "\x1bq",
+    "Alt-PageUp": "\x1b\x1b[5~",
+}
 
 
-def test_a_stream_that_stalls_and_restarts_keeps_the_round():
-    camera, session = Camera(), Session()
-    with closing(Source(camera.url)) as source:
-        frames = source.frames()
-
-        def watch_until(done):
-            deadline = time.monotonic() + 60
-            while not done():
-                assert time.monotonic() < deadline
-                if frame := next(frames):
-                    session.see(frame)
-
-        watch_until(lambda: session.state().sides)
-        session.change_twenties("black", 1)
-        camera.stalled = True
-        watch_until(lambda: not source.connected)
-        camera.stop()
-        camera, lost_at_s = Camera(camera.server_port), session.time_s
-        watch_until(lambda: session.time_s > lost_at_s + 3 and not session.state().waiting_for)
-    camera.stop()
-    assert totals(asdict(session.state())) == {"blue": 65, "black": 50}
+@pytest.mark.skipif(sys.platform == "win32", reason="no pseudo-terminal")
+@pytest.mark.parametrize("name", SPECIAL_KEYS)
+def test_a_special_key_is_one_key_and_no_command(monkeypatch, name):
+    keyboard, terminal = os.openpty()
+    with open(keyboard, "wb", 0) as typing, open(terminal) as stdin:  # noqa: PTH123
+        monkeypatch.setattr(sys, "stdin", stdin)
+        with key_presses() as pressed:
+            typing.write(f"1{SPECIAL_KEYS[name]}u.".encode())
+            assert list(filter(None, iter(pressed, "."))) == ["1", OTHER_KEY, "u"]
 
 
-def test_a_stream_that_refuses_is_named_without_its_password(spawn):
-    camera = Camera()
-    camera.stop()
-    done = spawn("watch", camera.url, "--json")
-    assert (done.code, SECRET in done.out + done.err) == (1, False)
-    assert f"127.0.0.1:{camera.server_port}" in done.err
-
-
-def test_a_slow_reader_of_a_live_source_skips_frames(tmp_path, monkeypatch):
-    monkeypatch.setattr(sources, "BACKLOG_S", 0.1)
-    clip = video_of(tmp_path / "clip.avi", np.zeros((64, 64, 3), np.uint8), frames=20)
-    with closing(Source(str(clip), real_time=True)) as source:
-        seen = [time.sleep(0.4) for frame in source.frames() if frame]
-    assert len(seen) + source.dropped == 20
-    assert source.dropped > 10
+def test_a_special_key_on_windows_is_no_command():
+    page_down_then_u = iter("\xe0Qu")
+    assert [windows_key(page_down_then_u.__next__) for _ in range(2)] == [OTHER_KEY, "u"]

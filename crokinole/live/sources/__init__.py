@@ -1,0 +1,19 @@
+"""Frames with their times, from a video file, a camera or a network stream."""
+
+from pathlib import Path
+
+from crokinole.live.sources.base import Frame, Source, SourceError
+from crokinole.live.sources.camera import Camera, device_of
+from crokinole.live.sources.stream import Stream
+from crokinole.live.sources.video import Video
+
+__all__ = ["Frame", "Source", "SourceError", "open_source"]
+
+
+def open_source(typed: str, *, real_time: bool = False) -> Source:
+    """Whatever was typed at this computer's terminal. Never for what comes over the network."""
+    if "://" in typed:
+        return Stream(typed)
+    if (device := device_of(typed)) is not None:
+        return Camera(device)
+    return Video(Path(typed), real_time=real_time)

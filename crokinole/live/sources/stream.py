@@ -1,0 +1,41 @@
+"""A camera on the network."""
+
+import re
+
+import cv2
+
+from crokinole.live.sources.capture import LiveCapture, open_with_ffmpeg
+from scoring.errors import InputError
+
+STREAM_SCHEMES = ("rtsp", "rtsps", "http", "https")
+
+
+def display_name(address: str) -> str:
+    """A stream's address without the parts that may hold a password: all but its host."""
+    scheme, found, rest = address.partition("://")
+    if not found:  # a file, or an address whose scheme was left out
+        return re.sub(r"[^/\\:]+:[^\\].*@", "", address)
+    # With an @ after a ?, either could be part of a password.
+    if "@" in rest.partition("?")[2]:
+        return "the stream"
+    return f"{scheme}://{re.split('[/?#]', rest.rpartition('@')[2])[0]}"
+
+
+class Stream(LiveCapture):
+    def __init__(self, address: str) -> None:
+        scheme, found, rest = address.strip().partition("://")
+        self._scheme = scheme.lower()  # FFmpeg knows them in lower case only
+        if not found or self._scheme not in STREAM_SCHEMES:
+            raise InputError("A stream's address starts with rtsp://, http:// or https://.")
+        self._address = f"{self._scheme}://{rest}"
+        name = display_name(self._address)
+        failure = f"No picture comes from {name}. Check its address, password and network."
+        super().__init__(name, is_live=True, failure=failure)
+
+    def _open(self) -> cv2.VideoCapture:
+        return open_with_ffmpeg(self._address)
+
+    def _stamp_s(self) -> float | None:
+        # JPEGs over HTTP carry no time. FFmpeg makes one up, at 25 a second whatever their rate.
+        is_jpeg = self._capture.get(cv2.CAP_PROP_FOURCC) == cv2.VideoWriter.fourcc(*"MJPG")
+        return None if is_jpeg and self._scheme.startswith("http") else super()._stamp_s()

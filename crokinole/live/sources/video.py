@@ -1,0 +1,84 @@
+"""A video file."""
+
+import hashlib
+import os
+import time
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from crokinole.live.sources.base import Frame, SourceError
+from crokinole.live.sources.capture import CaptureSource, next_picture, open_with_ffmpeg
+from crokinole.live.sources.containers import stated_length_s
+from crokinole.live.sources.stream import display_name
+from crokinole.photo import is_photo
+
+DIGEST_SAMPLES, SAMPLE_BYTES = 16, 2**18
+DAMAGED_FRAMES = 1000  # in a row, that are read past; at the file's end each try costs nothing
+SLACK_S = 0.5  # a whole file's last frame may come this long before its stated end
+
+
+def video_digest(path: Path) -> str | None:
+    """Tells one video file from another by its size and a few samples. None for what is no file."""
+    if not os.path.isfile(path):  # noqa: PTH113
+        return None
+    try:
+        with path.open("rb") as file:
+            size_bytes = file.seek(0, os.SEEK_END)
+            digest = hashlib.sha256(str(size_bytes).encode())
+            for sample in range(DIGEST_SAMPLES):
+                file.seek(size_bytes * sample // DIGEST_SAMPLES)
+                digest.update(file.read(SAMPLE_BYTES))
+    except OSError:  # `Video` says what is wrong with it
+        return None
+    return digest.hexdigest()
+
+
+def minutes(time_s: float) -> str:
+    return "{}:{:02}".format(*divmod(int(time_s), 60))
+
+
+class Video(CaptureSource):
+    """Read as fast as it is taken, unless `real_time` plays it like a camera."""
+
+    def __init__(self, path: Path, *, real_time: bool = False) -> None:
+        self._path, name = path, display_name(str(path))
+        if not os.path.isfile(path):  # noqa: PTH113
+            raise SourceError(
+                f"There is no video {name}. Give a camera's number, a stream's address "
+                "starting with rtsp:// or http://, or a video file."
+            )
+        if is_photo(path):
+            raise SourceError(f"{name} is a photo. Use `crokinole score` for it.")
+        failure = f"{name} cannot be read as a video. Check that it plays, or save it as MP4."
+        super().__init__(name, is_live=real_time, failure=failure)
+
+    def _open(self) -> cv2.VideoCapture:
+        # Made absolute, so that FFmpeg takes no part of a file's name for a protocol.
+        return open_with_ffmpeg(str(self._path.absolute()))
+
+    def _read(self, first: np.ndarray) -> None:
+        started_s, time_s, count = time.monotonic(), -1.0, 0
+        bgr: np.ndarray | None = first
+        while bgr is not None:
+            stamp_s = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000  # for rates vary
+            time_s, count = stamp_s if stamp_s > time_s else time_s + 1 / self.fps, count + 1
+            if self.is_live:
+                self._closed.wait(started_s + time_s - time.monotonic())
+                self._backlog.put(Frame(bgr, time_s), time.monotonic())
+            else:
+                self._backlog.put(Frame(bgr, time_s))
+            if self._closed.is_set():
+                return
+            bgr = next_picture(self._capture, DAMAGED_FRAMES)
+        self._check_whole(count, time_s + 1 / self.fps)
+
+    def _check_whole(self, count: int, end_s: float) -> None:
+        stated_count = self._capture.get(cv2.CAP_PROP_FRAME_COUNT)
+        stated_s = stated_length_s(self._path, stated_count / self.fps)
+        if count < stated_count and stated_s and end_s < stated_s - SLACK_S:
+            raise SourceError(
+                f"{self.name} stops at {minutes(end_s)} of its {minutes(stated_s)}: it is cut "
+                "short or damaged, and the rest was not scored. Copy it again."
+            )

@@ -1,0 +1,53 @@
+"""The frame loop: takes a source's frames to a session, on a thread of its own."""
+
+import threading
+from collections.abc import Callable
+from contextlib import closing
+
+from crokinole.live.session import Session
+from crokinole.live.sources import Frame, Source, SourceError
+
+
+class Watch:
+    """Runs until its file ends, something fails or it is closed. Then the session is finished."""
+
+    def __init__(
+        self, source: Source, session: Session, record: Callable[[Frame], None] | None = None
+    ) -> None:
+        self.source, self.session, self._record = source, session, record
+        self.fault: Exception | None = None
+        self.ended = threading.Event()
+        self._stopping = threading.Event()
+        threading.Thread(target=self._run, daemon=True).start()
+
+    def close(self) -> None:
+        self._stopping.set()
+        self.ended.wait()
+
+    def _run(self) -> None:
+        try:
+            with closing(self.source):
+                try:
+                    self._follow()
+                finally:
+                    self.session.finish()
+        except Exception as error:  # it is for whoever started this watch, and harms no other
+            self.fault = error
+        finally:
+            self.ended.set()
+
+    def _follow(self) -> None:
+        source, session = self.source, self.session
+        for frame in source.frames():
+            if self._stopping.is_set():
+                return
+            if frame:
+                session.see(frame)
+            else:
+                session.tell([], session.time_s)
+            if frame and self._record:
+                self._record(frame)
+            if not source.connected:
+                session.interruption = f"{source.name} to come back; the round is kept"
+        if cause := session.never_scored:
+            raise SourceError(f"Nothing was scored in {source.name}. {cause}")
