@@ -1,17 +1,19 @@
 """The annotated picture: the marked photo, its totals, and each doubt enlarged."""
 
 import textwrap
+from collections.abc import Mapping, Sequence
 from string import ascii_uppercase
 
 import cv2
 import numpy as np
-from PIL import Image, ImageDraw
+from numpy.lib.stride_tricks import sliding_window_view
+from PIL import Image, ImageColor, ImageDraw
 
 from calibration.board import Calibration
 from calibration.camera import directions, unit_circle
 from crokinole.marks import ALERT, INK, PAPER, Marks, badge, font
 from crokinole.photo import Photo
-from crokinole.result import Result
+from crokinole.result import Result, verdict_of
 from scoring.position import Doubt, DoubtKind, Position, Status
 from scoring.values import PEG_RADIUS_MM
 
@@ -19,6 +21,7 @@ LONG_SIDE_PX = 1500
 MIN_WIDTH_PX = 1000
 INSET_PX = 300
 MARGIN_PX = 28
+PANEL_GAP_ROWS = 3  # the blank top of the first panel, or what a small JPEG leaves of it
 CLOSE_UP_MM = {DoubtKind.LINE: 28, DoubtKind.DISC: 45, DoubtKind.HOLE: 45, DoubtKind.SIDE: 45}
 MUTED = "#b4bac6"
 
@@ -59,20 +62,30 @@ def enlarged(result: Result, doubt: Doubt, size_px: int = INSET_PX) -> Image.Ima
     return marks.over(_view(photo, (size_px, size_px), zoom, corner_px))
 
 
-def _totals_panel(result: Result, width: int) -> Image.Image:
-    panel = Image.new("RGB", (width, 96 + 56 * len(result.sides)), INK)
+def _panel_of(title: str, rows: Sequence[tuple[str, int, str]], width: int) -> Image.Image:
+    """Each row is a side's colour, its total, and what that is made of."""
+    panel = Image.new("RGB", (width, 96 + 56 * len(rows)), INK)
     draw = ImageDraw.Draw(panel)
-    draw.text((MARGIN_PX, 48), result.verdict.capitalize(), PAPER, font(42), "lm", stroke_width=0.6)
-    if result.status is Status.REVIEW:
-        draw.text((width - MARGIN_PX, 48), "Check before you trust it", ALERT, font(28), "rm")
-    for index, side in enumerate(result.sides):
+    draw.text((MARGIN_PX, 48), title, PAPER, font(42), "lm", stroke_width=0.6)
+    for index, (color, total, parts) in enumerate(rows):
         y = 112 + 56 * index
-        badge(draw, (MARGIN_PX + 20, y), 19, index, "")
-        draw.text((MARGIN_PX + 58, y), side.color, PAPER, font(34), "lm")
-        draw.text((MARGIN_PX + 340, y), str(side.total), PAPER, font(40), "rm", stroke_width=0.6)
+        badge(draw, (MARGIN_PX + 20, y), 19, index, color)
+        draw.text((MARGIN_PX + 58, y), color, PAPER, font(34), "lm")
+        draw.text((MARGIN_PX + 340, y), str(total), PAPER, font(40), "rm", stroke_width=0.6)
+        draw.text((MARGIN_PX + 380, y), parts, MUTED, font(28), "lm")
+    return panel
+
+
+def _totals_panel(result: Result, width: int) -> Image.Image:
+    rows = []
+    for side in result.sides:
         counts = zip((side.twenties, side.fifteens, side.tens, side.fives), (20, 15, 10, 5))
         sums = "  +  ".join(f"{count} x {value}" for count, value in counts if count)
-        draw.text((MARGIN_PX + 380, y), sums, MUTED, font(28), "lm")
+        rows.append((side.color, side.total, sums))
+    panel = _panel_of(result.verdict.capitalize(), rows, width)
+    if result.status is Status.REVIEW:
+        warning = "Check before you trust it"
+        ImageDraw.Draw(panel).text((width - MARGIN_PX, 48), warning, ALERT, font(28), "rm")
     return panel
 
 
@@ -111,6 +124,16 @@ def annotate(result: Result) -> np.ndarray:
             marks.halo(doubt.xy_mm, letter)
         panels.append(_doubt_panel(result, doubt, letter, width))
     return _stacked(marks.over(picture), panels)
+
+
+def with_new_totals(annotated: np.ndarray, totals: Mapping[str, int]) -> np.ndarray:
+    """A picture from `annotate`, at any size, with these totals in place of all its panels."""
+    is_blank = (abs(annotated.astype(int) - ImageColor.getrgb(INK)[::-1]) < 8).all(axis=(1, 2))
+    gaps = np.flatnonzero(sliding_window_view(is_blank[1:], PANEL_GAP_ROWS).all(axis=1))
+    board = Image.fromarray(annotated[: gaps[0] + 1 if len(gaps) else None, :, ::-1])
+    board = board.resize((MIN_WIDTH_PX, board.height * MIN_WIDTH_PX // board.width))
+    rows = [(color, total, "as the players have it") for color, total in totals.items()]
+    return _stacked(board, [_panel_of(verdict_of(totals).capitalize(), rows, MIN_WIDTH_PX)])
 
 
 def show_fit(photo: Photo, calibration: Calibration, caption: str) -> np.ndarray:

@@ -1,20 +1,21 @@
 """The marks laid over a board: rings, outlines, values and doubts.
 
-Sides differ in the shape and the shade of their badges, so no mark depends on telling hues apart.
+A badge has its side's colour and a shape of its own, so no mark depends on telling hues apart.
 """
 
 from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from calibration.camera import Camera, unit_circle
+from crokinole.paints import paint_of
 from scoring.position import Position
 from vision.shape import DiscShape
 
 INK, PAPER, RING, ALERT = "#16181d", "#ffffff", "#19c8ff", "#ffc61a"
-BADGES = ((24, INK, PAPER), (4, PAPER, INK), (6, "#1d4ed8", PAPER), (5, "#fde68a", INK))
+BADGE_CORNERS = (24, 4, 6, 5)
 SMOOTHING = 2  # Pillow draws no anti-aliased lines, so marks are drawn larger and reduced
 
 
@@ -24,9 +25,15 @@ def font(size_px: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
 
 
 def badge(
-    draw: ImageDraw.ImageDraw, xy: Iterable[float], radius: float, side: int, text: str
+    draw: ImageDraw.ImageDraw,
+    xy: Iterable[float],
+    radius: float,
+    side: int,
+    color: str,
+    text: str = "",
 ) -> None:
-    corners, fill, ink = BADGES[side % len(BADGES)]
+    corners, fill = BADGE_CORNERS[side % len(BADGE_CORNERS)], paint_of(color)
+    ink = INK if ImageColor.getrgb(fill)[1] > 135 else PAPER  # green is most of brightness
     x, y = xy
     reach = radius / np.cos(np.pi / corners) ** 0.75
     draw.regular_polygon((x, y, reach), corners, 0, fill, ink, max(round(radius / 9), 1))
@@ -85,7 +92,7 @@ class Marks:
         for disc, outline in zip(position.discs, map(self._place, outlines)):
             radius = max(0.32 * np.ptp(outline, axis=0).max(), 8 * SMOOTHING)
             side = position.colors.index(disc.color)
-            badge(self.draw, outline.mean(0), radius, side, str(position.value(disc)))
+            badge(self.draw, outline.mean(0), radius, side, disc.color, str(position.value(disc)))
 
     def halo(self, xy_mm: Iterable[float], label: str) -> None:
         halo = self.camera.to_pixels(np.array(xy_mm) + unit_circle(40) * 29, 4)

@@ -17,6 +17,13 @@ from vision.shape import HOLE_DEPTH_MM
 from vision.survey import Survey
 
 
+def verdict_of(totals: Mapping[str, int]) -> str:
+    leader, difference = lead(list(totals.values()))
+    if leader is None:
+        return "the round is a tie"
+    return f"{list(totals)[leader]} wins the round by {difference}"
+
+
 @dataclass(frozen=True)
 class ScoredDisc:
     id: int
@@ -72,9 +79,7 @@ class Result:
     def verdict(self) -> str:
         if not self.scored:
             return "there is no score"
-        if self.winner is None:
-            return "the round is a tie"
-        return f"{self.winner} wins the round by {self.difference}"
+        return verdict_of({side.color: side.total for side in self.sides})
 
     @property
     def doubts(self) -> tuple[Doubt, ...]:

@@ -1,12 +1,23 @@
-"""Using the page, in a browser."""
+"""Using the page, in a browser. On a phone every touch is a real one."""
 
+import math
+import time
+
+import numpy as np
 from playwright.sync_api import expect
 
 from crokinole.games import seating
 from crokinole.games.store import Store
 from scoring.game import set_up
 
-PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+DOUBLE_TAP_S, SAME_SPOT_PX = 0.5, 30  # a little more than the page takes for one
+
+
+def phone(width, height):
+    return {"viewport": {"width": width, "height": height}, "has_touch": True, "is_mobile": True}
+
+
+PHONE = phone(360, 640)
 TELEVISION = {"viewport": {"width": 1920, "height": 1080}}
 
 
@@ -15,15 +26,110 @@ def start_game(players=("Ann", "Bob"), table=None, **terms):
     return seating.start(Store(), setup, seating.Seat(table))
 
 
+class Hand:
+    """Touches that pass through the browser's own recognition of gestures."""
+
+    def __init__(self, page):
+        self.page, self.protocol = page, page.context.new_cdp_session(page)
+        self.last_tap = (-99, -99), 0.0
+
+    def _touch(self, phase, *points, **more):
+        fingers = [{"x": x, "y": y, "id": n} for n, (x, y) in enumerate(points)]
+        event = {"type": f"touch{phase}", "touchPoints": fingers, **more}
+        self.protocol.send("Input.dispatchTouchEvent", event)
+
+    def tap(self, point):
+        """One that is meant: never so soon after the last as to be half of a double tap."""
+        spot, at_s = self.last_tap
+        if math.dist(spot, point) < SAME_SPOT_PX:
+            self.page.wait_for_timeout(1000 * max(at_s + DOUBLE_TAP_S - time.time(), 0))
+        self._tap(point, time.time())
+
+    def tap_again(self):
+        """The second half of a double tap. It bears that time, however slow this machine is."""
+        spot, at_s = self.last_tap
+        self._tap(spot, at_s + 0.15)
+
+    def _tap(self, point, at_s):
+        self._touch("Start", point, timestamp=at_s)
+        self._touch("End", timestamp=at_s + 0.001)
+        self.last_tap = point, at_s
+
+    def drag(self, *strokes):
+        """Each finger from its first point to its second, where it rests before it lifts."""
+        path = np.linspace(*np.swapaxes(strokes, 0, 1), 6).tolist()
+        self._touch("Start", *path[0])
+        for points in path[1:]:
+            self._touch("Move", *points)
+        self._touch("End", timestamp=time.time() + 0.2)
+
+    def pinch(self, centre, factor):
+        self.drag(*(np.add(centre, [[reach, 0], [reach * factor, 0]]) for reach in (-25, 25)))
+
+
+def hand_on(page):
+    if not hasattr(page, "hand"):
+        page.hand = Hand(page)
+    return page.hand
+
+
+def middle_of(locator):
+    box = locator.evaluate("element => element.getBoundingClientRect().toJSON()")
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def control(page, name):
+    button, link = (page.get_by_role(role, name=name, exact=True) for role in ("button", "link"))
+    return button.or_(link).first
+
+
+# Scrolls to it if need be, and gives its middle once a finger there would reach it.
+REACH = """element => {
+    const at = () => {
+        const { x, y, width, height } = element.getBoundingClientRect();
+        const point = [x + width / 2, y + height / 2];
+        return element.contains(document.elementFromPoint(...point)) && point;
+    };
+    return !element.disabled && (at() || (element.scrollIntoView({ block: "center" }), at()));
+}"""
+
+
 def tap(page, name):
-    page.get_by_role("button", name=name, exact=True).first.click()
+    if page.viewport_size["width"] > 1000:
+        return control(page, name).click()
+    give_up_at_s = time.time() + 20
+    while not (point := control(page, name).evaluate(REACH)):
+        assert time.time() < give_up_at_s, f"no finger can reach {name}"
+    hand_on(page).tap(point)
 
 
-def send_photo(page, path):
+def send_photo(page, path, by="Photograph the board"):
     with page.expect_file_chooser() as chooser:
-        tap(page, "Photograph the board")
+        tap(page, by)
     chooser.value.set_files(path)
+
+
+def on_screen(page, pixel):
+    """Where a pixel of the board's picture is shown."""
+    script = """(svg, [x, y]) => {
+        const point = new DOMPoint(x, y).matrixTransform(svg.getScreenCTM());
+        return [point.x, point.y];
+    }"""
+    return page.locator("svg.board[viewBox]").evaluate(script, list(map(float, pixel)))
+
+
+def sheet_of(page):
+    return page.get_by_role("dialog")
 
 
 def expect_totals(page, *totals):
     expect(page.locator(".side .total")).to_have_text(list(map(str, totals)))
+
+
+def expect_points(page, *points):
+    expect(page.locator(".points")).to_have_text(list(map(str, points)))
+
+
+def expect_in_sight(*locators):
+    for locator in locators:
+        expect(locator).to_be_in_viewport(ratio=0.99)

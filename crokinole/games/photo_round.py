@@ -3,7 +3,10 @@
 import hashlib
 from collections.abc import Sequence
 
-from crokinole.drawing import annotate, to_jpeg
+import cv2
+import numpy as np
+
+from crokinole.drawing import annotate, to_jpeg, with_new_totals
 from crokinole.games import booking, remembered
 from crokinole.games.errors import ConflictError
 from crokinole.games.records import Evidence, Game, Place
@@ -78,3 +81,16 @@ def evidence_of(result: Result) -> Evidence:
     if result.survey:
         learnt = remembered.to_json(learn_board(result.survey, result.position, result.memory))
     return Evidence(result.as_dict()["discs"], picture, digest_of(result), learnt)
+
+
+def picture_of(store: Store, round_id: int) -> bytes | None:
+    """A round's marked JPEG. Once a person has changed the round, it bears the game's totals."""
+    evidence, game = store.evidence(round_id), store.game_with(round_id)
+    if not (evidence and game):
+        return None
+    stored = next((stored for stored in game.all_rounds if stored.id == round_id), None)
+    if not (stored and stored.edited):
+        return evidence.picture
+    marked = cv2.imdecode(np.frombuffer(evidence.picture, np.uint8), cv2.IMREAD_COLOR)
+    totals = dict(zip(game.setup.colors, stored.played.totals))
+    return to_jpeg(with_new_totals(marked, totals))

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from crokinole.games.records import Game, GameStatus, StoredRound
-from scoring.rules import Rules
+from crokinole.paints import paint_of
+from scoring.rules import RULE_SETS, Rules
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,9 @@ class GameReport:
     table: str
     status: GameStatus
     redo: str | None  # the round that redo would bring back, in words
+    round_in_play: int | None  # its number, while the game goes on
+    rounds_to_play: int | None  # of a game that is not played `to` a number of points
+    paints: tuple[str, ...]  # how to show each side's colour
 
 
 def _fields(stored: StoredRound) -> dict[str, Any]:
@@ -90,4 +94,7 @@ def report_of(game: Game) -> GameReport:
         table=game.table,
         status=game.status,
         redo=game.label_of(game.taken_back[-1]) if game.taken_back else None,
+        round_in_play=len(game.all_rounds) + 1 if game.status is GameStatus.IN_PLAY else None,
+        rounds_to_play=None if setup.target else RULE_SETS[setup.rules].rounds,
+        paints=tuple(map(paint_of, setup.colors)),
     )

@@ -94,6 +94,11 @@ class Store:
             row = db.execute("SELECT * FROM evidence WHERE round = ?", [round_id]).fetchone()
         return Evidence(json.loads(row["discs"]), row["picture"], row["digest"]) if row else None
 
+    def game_with(self, round_id: int) -> Game | None:
+        with self._reading() as db:
+            found = read_games(db, "WHERE id = (SELECT game FROM rounds WHERE id = ?)", [round_id])
+        return found[0] if found else None
+
     def board_memory(self, game: Game) -> str | None:
         """That of the last photo whose round stands as it was confirmed."""
         query = (

@@ -30,9 +30,9 @@ def totals_caption(sides: Iterable[SideTotal]) -> str:
     return ", ".join(f"{side.color} {side.total}" for side in sides)
 
 
-def shot_caption(shot: ShotEvent) -> str:
+def shot_caption(shot: ShotEvent, player: str | None = None) -> str:
     color, ruling = shot.record.color, shot.ruling
-    who = f"Foul by {color}" if ruling.foul else color.capitalize()
+    who = f"Foul by {player or color}" if ruling.foul else player or color.capitalize()
     call = "as the players called it" if shot.overruled else _CALLS[ruling.call]
     caption = f"{who}: {', '.join((call, *shot.notes))}."
     lift = ", ".join(

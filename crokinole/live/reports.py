@@ -59,6 +59,7 @@ class ShotReport(EventReport):
 @dataclass(frozen=True)
 class LiveSide(SideScore):
     discs_left: int | None
+    paint: str
 
 
 @dataclass(frozen=True)
@@ -75,9 +76,12 @@ class LiveState:
     time_s: float
     waiting_for: str | None
     trouble: str  # why play cannot be followed at present, and what to try
+    ended: bool  # the video has, so the scorer may stop
     aiming: list[str]
     sides: list[LiveSide]
     turn: str | None
+    shooter: str | None  # the player whose turn that is, in a game
+    shooting: bool  # the round has had a shot, and is not over
     over: bool
     shot: ShotReport | None
     to_lift: list[int]
@@ -109,12 +113,12 @@ def round_report(event: RoundEvent) -> RoundEndReport:
     )
 
 
-def shot_report(event: ShotEvent) -> ShotReport:
+def shot_report(event: ShotEvent, player: str | None = None) -> ShotReport:
     record, ruling = event.record, event.ruling
     return ShotReport(
         event="overrule" if event.overruled else "shot",
         time_s=round(record.time_s, 3),
-        caption=shot_caption(event),
+        caption=shot_caption(event, player),
         color=record.color,
         call=ruling.call,
         foul=ruling.foul,

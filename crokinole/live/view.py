@@ -14,6 +14,8 @@ from crokinole.live.reports import (
     side_scores,
 )
 from crokinole.live.scorekeeper import Ended
+from crokinole.live.shooters import shooter
+from crokinole.paints import paint_of
 from scoring.play import to_lift
 from scoring.position import DoubtKind
 from scoring.round_log import Entry, RoundLog
@@ -100,25 +102,45 @@ class View:
             return "The game has ended, so rounds are held until you start another."
         return ""
 
-    def state(self, time_s: float, waiting_for: str | None, trouble: str) -> LiveState:
+    def shooter(self, *next_shot: str) -> str | None:
+        """Who took the round's last shot, or takes the next if that is of this colour."""
+        play, game, ended = self.log.play, self.game, self.on_the_board
+        shots = [*(color for color, _ in play.shots), *next_shot]
+        if shots and ended and ended.game and ended.stored:
+            return shooter(ended.game.setup, ended.game.all_rounds.index(ended.stored), shots)
+        if shots and game and game.id == play.settings.game_id:
+            return shooter(game.setup, len(game.all_rounds), shots)
+        return None
+
+    def state(
+        self, time_s: float, waiting_for: str | None, trouble: str, *, ended: bool = False
+    ) -> LiveState:
         play, last, sides, undo = self.log.play, self.last, self.sides, self.undo
         referee = play.settings.referee
+        has_turns = referee and not (play.used_up or play.over)
+        turn = next_to_shoot(play.shots, [side.color for side in sides]) if has_turns else None
+        shot = play.last_shot if referee else None
         is_reopened = bool(last and last.event.number == play.number and not play.over)
         redo = last and last.game and last.redoable and last.game.label_of(last.redoable)
         return LiveState(
             time_s=time_s,
             waiting_for=waiting_for,
             trouble=trouble,
+            ended=ended,
             aiming=[doubt.message for doubt in play.board.doubts if doubt.kind in AIMING],
             sides=[
-                LiveSide(**vars(side), discs_left=play.discs_left(side.color) if referee else None)
+                LiveSide(
+                    **vars(side),
+                    discs_left=play.discs_left(side.color) if referee else None,
+                    paint=paint_of(side.color),
+                )
                 for side in sides
             ],
-            turn=next_to_shoot(play.shots, [side.color for side in sides])
-            if referee and not (play.used_up or play.over)
-            else None,
+            turn=turn,
+            shooter=self.shooter(turn) if turn else None,
+            shooting=bool(play.shots) and not play.over,
             over=play.over,
-            shot=shot_report(play.last_shot) if referee and play.last_shot else None,
+            shot=shot_report(shot, self.shooter()) if shot else None,
             to_lift=[disc.id for disc in to_lift(play, play.board)] if referee else [],
             fouled_twenties=play.fouled_twenties,
             round=round_report(last.event) if last and not is_reopened else None,

@@ -11,6 +11,7 @@ from crokinole.games.report import GameReport, report_of
 from crokinole.games.seating import Seat
 from crokinole.games.store import Store
 from crokinole.web.routing import api_router
+from crokinole.web.seatings import Seatings, seatings
 from scoring.colors import side_colors
 from scoring.game import set_up
 from scoring.rules import Rules
@@ -66,6 +67,10 @@ def game_routes(store: Store) -> APIRouter:
             head_start=new.head_start,
         )
         return report_of(seating.start(store, setup, new.seat(), request=new.request))
+
+    @router.get("/seatings")
+    def ways_to_sit() -> Seatings:
+        return seatings()
 
     @router.get("/{game_id}")
     def show(game_id: int) -> GameReport:

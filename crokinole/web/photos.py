@@ -13,12 +13,13 @@ from fastapi.responses import FileResponse, JSONResponse
 from pydantic import BaseModel, Field
 
 from crokinole import samples
-from crokinole.drawing import to_jpeg
+from crokinole.drawing import annotate, to_jpeg
 from crokinole.games.photo_round import score_for
 from crokinole.games.records import Place
 from crokinole.games.store import Store
 from crokinole.pipeline import score
 from crokinole.result import Result
+from crokinole.sides import SideAction, with_sides_changed
 from crokinole.typed import parse_colors, parse_overhang, parse_points, parse_twenties
 from crokinole.web.routing import api_router
 from crokinole.web.scene import Change, Scene, scene
@@ -29,11 +30,17 @@ MAX_CORRECTIONS = 500
 Text = Annotated[str | None, Form()]
 
 
+class SideChange(BaseModel):
+    action: SideAction
+    color: str
+    to: str = ""
+
+
 class Review(BaseModel):
     """All that a person has said about a photo. The page keeps it, so it outlives the server."""
 
     photo: str
-    corrections: list[Change] = Field(default=[], max_length=MAX_CORRECTIONS)
+    corrections: list[Change | SideChange] = Field(default=[], max_length=MAX_CORRECTIONS)
     twenties: dict[str, int] = {}
 
 
@@ -59,7 +66,11 @@ class Photos:
         if result is None:
             raise HTTPException(410, "That photo is no longer here. Send it again.")
         for change in review.corrections:
-            result = result.corrected(change.correction(result))
+            if isinstance(change, SideChange):
+                position = with_sides_changed(result.position, **dict(change))
+                result = replace(result, position=position)
+            else:
+                result = result.corrected(change.correction(result))
         return result.with_twenties(review.twenties) if result.scored else result
 
 
@@ -97,6 +108,10 @@ def photo_routes(photos: Photos, store: Store) -> APIRouter:
     @router.post("/review")
     def review_photo(review: Review) -> PhotoScene:
         return PhotoScene(**dict(scene(photos.reviewed(review))), photo=review.photo)
+
+    @router.post("/review/picture")
+    def marked_picture(review: Review) -> Response:
+        return Response(to_jpeg(annotate(photos.reviewed(review))), media_type="image/jpeg")
 
     @router.get("/photos/{name}")
     def picture(name: str) -> Response:

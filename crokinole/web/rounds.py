@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Path, Response
 
 from crokinole.games import booking
-from crokinole.games.photo_round import book_photo
+from crokinole.games.photo_round import book_photo, picture_of
 from crokinole.games.records import Place
 from crokinole.games.report import GameReport, report_of
 from crokinole.games.rows import MAX_ID
@@ -91,8 +91,8 @@ def round_routes(photos: Photos, store: Store) -> APIRouter:
 
     @router.get("/rounds/{round_id}/picture")
     def picture(round_id: Annotated[int, Path(ge=0, le=MAX_ID)]) -> Response:
-        if evidence := store.evidence(round_id):
-            return Response(evidence.picture, media_type="image/jpeg")
+        if jpeg := picture_of(store, round_id):
+            return Response(jpeg, media_type="image/jpeg")
         raise HTTPException(404, "That round has no picture.")
 
     return router

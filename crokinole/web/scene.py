@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from calibration.camera import unit_circle
 from crokinole.drawing import close_up_mm
 from crokinole.live.reports import SideScore
+from crokinole.paints import paint_of
 from crokinole.result import Result
 from scoring.position import Action, Choice, Correction, Point, Status
 from vision.shape import DiscShape
@@ -31,6 +32,7 @@ class DiscReply(BaseModel):
 
 
 class DoubtReply(BaseModel):
+    id: str
     kind: str
     message: str
     pixel: Point | None
@@ -56,6 +58,8 @@ class Scene(BaseModel):
     size: tuple[int, int] | None
     verdict: str
     set_aside: dict[str, int] = {}
+    paints: dict[str, str] = {}  # how to show each side's colour
+    hole: Point | None = None
     rings: list[Line] | None = None
     frame: Line | None = None
 
@@ -95,7 +99,7 @@ def scene(result: Result) -> Scene:
         entry["outline"] = photo.to_full(outline).round(1).tolist()
         entry["in_hole"] = disc.in_hole
     for entry, doubt in zip(record["doubts"], position.doubts):
-        entry |= {"gap_mm": doubt.gap_mm, "choices": doubt.choices}
+        entry |= {"id": doubt.id, "gap_mm": doubt.gap_mm, "choices": doubt.choices}
         if doubt.xy_mm:
             entry["around"] = pixels_of(result, doubt.xy_mm + circle[::6] * close_up_mm(doubt))
             entry["footprint"] = pixels_of(
@@ -106,6 +110,8 @@ def scene(result: Result) -> Scene:
         **record,
         size=photo.full_size_wh,
         set_aside=dict(position.set_aside),
+        paints={color: paint_of(color) for color in position.colors},
+        hole=result.pixel_of((0, 0)),
         rings=[pixels_of(result, unit_circle(180) * radius) for radius in edges_mm],
         frame=pixels_of(result, circle[::3] * edges_mm[2] * 1.16),
     )

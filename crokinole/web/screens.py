@@ -8,33 +8,39 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel
 
 from crokinole.games.database import StorageError
-from crokinole.games.records import Game, Place
+from crokinole.games.records import Place
 from crokinole.games.report import GameReport, report_of
 from crokinole.games.store import Outlook, Store
 from crokinole.live.reports import LiveState
 from crokinole.live.session import Session
+from crokinole.paints import PAINTS
 from crokinole.typed import parse_place
 from crokinole.web.access import Access, address_of
 from crokinole.web.addresses import Address, addresses_to_offer
 from crokinole.web.live import session_at
 from crokinole.web.routing import api_router
+from crokinole.web.scoreboard import Scoreboard, scoreboard
 from scoring.colors import COLORS
 from scoring.errors import InputError
+from scoring.values import RING_VALUES, TWENTY
 
 
 class Board(BaseModel):
     table: str
     game: GameReport | None
+    earlier: GameReport | None
     live: LiveState | None
+    scoreboard: Scoreboard
 
 
 class State(Board):
     """What every screen follows. It is whole each time, so nothing can be missed."""
 
-    earlier: GameReport | None
     tables: list[str]
     trouble: str | None
     colors: tuple[str, ...] = COLORS
+    paints: dict[str, str] = PAINTS
+    disc_values: tuple[int, ...] = (TWENTY, *RING_VALUES)
     lan: bool
 
 
@@ -57,32 +63,38 @@ class Pairing(BaseModel):
 def screen_routes(store: Store, access: Access, sessions: Sequence[Session]) -> APIRouter:
     router = api_router()
 
-    def board(place: Place, game: Game | None) -> Board:
+    def board(place: Place, outlook: Outlook, hide: bool | None) -> Board:
+        game, table = outlook.game, outlook.game.table if outlook.game else place.table
         session = session_at(sessions, place, game)
-        return Board(
-            table=game.table if game else place.table,
-            game=report_of(game) if game else None,
-            live=session.state(game) if session else None,
-        )
+        report, live = report_of(game) if game else None, session.state(game) if session else None
+        earlier = report_of(outlook.earlier) if outlook.earlier else None
+        one_board = outlook.tables in ([], [table])
+        shown = scoreboard(report, live, earlier=earlier, hide=hide, one_board=one_board)
+        return Board(table=table, game=report, earlier=earlier, live=live, scoreboard=shown)
 
     @router.get("/state")
-    def state(game: int | None = None, table: str | None = None) -> State:
+    def state(game: int | None = None, table: str | None = None, hide: bool | None = None) -> State:
         place, trouble = parse_place(game, table), None
         try:
             outlook = store.outlook(place)
         except StorageError as error:
             outlook, trouble = Outlook(None, None, []), str(error)
         return State(
-            **dict(board(place, outlook.game)),
-            earlier=report_of(outlook.earlier) if outlook.earlier else None,
+            **dict(board(place, outlook, hide)),
             tables=outlook.tables,
             trouble=trouble,
             lan=access.key is not None,
         )
 
     @router.get("/tables")
-    def tables() -> Boards:
-        return Boards(boards=[board(Place(table=t), game) for t, game in store.tables().items()])
+    def tables(hide: bool | None = None) -> Boards:
+        games = store.tables()
+        return Boards(
+            boards=[
+                board(Place(table=table), Outlook(game, None, list(games)), hide)
+                for table, game in games.items()
+            ]
+        )
 
     @router.get("/addresses")
     def addresses(request: Request) -> Addresses:

@@ -1,114 +1,217 @@
-"""The page in a real headless Chromium, at the sizes of a phone and of a television."""
+"""Correcting and booking a photo with a thumb, in a real headless Chromium."""
+
+import math
 
 import cv2
 import numpy as np
+from PIL import Image
 from playwright.sync_api import expect
 
 from calibration.camera import unit_circle
 from calibration.find import calibrate
 from crokinole import pipeline, samples
-from crokinole.games import booking
-from crokinole.games.records import Place
 from crokinole.games.store import Store
-from crokinole.live.session import Session
-from crokinole.live.sources import Frame
+from scoring import position
 from scoring.game import Round
-from scoring.position import Action, Correction
-from scoring.rules import Rules
-from tests.page import TELEVISION, expect_totals, send_photo, start_game, tap
-from tests.support import PLAIN, free_spot, picture, true_camera, with_close_call
+from tests.page import (
+    PHONE,
+    TELEVISION,
+    control,
+    expect_in_sight,
+    expect_points,
+    expect_totals,
+    hand_on,
+    middle_of,
+    on_screen,
+    send_photo,
+    sheet_of,
+    start_game,
+    tap,
+)
+from tests.support import PLAIN, free_spot, picture, true_camera
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
-def on_screen(page, xy_mm):
-    pixel = true_camera("overhead").to_pixels(np.array(xy_mm, float), 0).tolist()
-    script = """(svg, [x, y]) => {
-        const point = new DOMPoint(x, y).matrixTransform(svg.getScreenCTM());
-        return [point.x, point.y];
-    }"""
-    page.evaluate("scrollTo(0, 0)")
-    return page.locator("svg.board").evaluate(script, pixel)
-
-
-def test_a_first_visit_tries_the_sample(serve, visit):
-    page = visit(serve().url)
-    tap(page, "Try a sample photo")
-    expect(page.get_by_role("heading", level=1)).to_contain_text("wins the round by")
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+def at(page, xy_mm):
+    return on_screen(page, true_camera("overhead").to_pixels(np.array(xy_mm, float), 5))
 
 
 def test_from_a_new_game_through_a_photo_to_the_television_and_back(serve, visit):
     site = serve()
-    phone, tv = visit(site.url), visit(f"{site.url}/tv", TELEVISION)
-    tap(phone, "Start a game")
-    phone.get_by_role("textbox", name="Player 1").fill(MARKUP)
-    phone.get_by_role("textbox", name="Player 2").fill("Zo\u00eb")
-    phone.get_by_label("Discs 2").select_option("blue")
-    tap(phone, "Start the game")
+    page, tv = visit(site.url), visit(f"{site.url}/tv", TELEVISION)
+    tap(page, "Start a game")
+    page.get_by_role("textbox", name="Player 1").fill(MARKUP)
+    page.get_by_role("textbox", name="Player 2").fill("Zo\u00eb")
+    page.get_by_label("Discs 2").select_option("blue")
+    tap(page, "Start the game")
     expect(tv.get_by_role("heading")).to_have_text([MARKUP, "Zo\u00eb"])
-    expect(phone.locator(".status")).to_contain_text("has the hammer")
-    send_photo(phone, PLAIN)
-    tap(phone, "Add a 20 for black")
-    expect_totals(phone, 50, 65)
-    phone.get_by_role("button", name="Book round 1").dblclick()
-    expect(tv.locator(".points")).to_have_text(["0", "15"])
+    expect(page.locator(".status")).to_contain_text("has the hammer")
+    send_photo(page, PLAIN)
+    tap(page, "Add a 20 for black")
+    expect_totals(page, 50, 65)
+    tap(page, "Book round 1")
+    hand_on(page).tap_again()
+    expect_points(tv, 0, 15)
     assert [stored.played for stored in Store().game().rounds] == [Round((50, 65), (1, 0))]
 
-    tap(phone, "Round 1: 50 to 65")
-    expect(phone.locator("dialog img")).to_be_visible()
-    phone.get_by_label("Zo\u00eb: total").fill("70")
-    tap(phone, "Save")
-    expect(tv.locator(".points")).to_have_text(["0", "20"])
-    tap(phone, "Undo last")
-    tap(phone, "Undo it")
-    expect(tv.locator(".points")).to_have_text(["0", "0"])
-    tap(phone, "Redo the round of 50-70")
-    expect(tv.locator(".points")).to_have_text(["0", "20"])
+    tap(page, "Round 1: 50 to 65")
+    expect(sheet_of(page).locator("img")).to_be_visible()
+    page.get_by_label("Zo\u00eb: total").fill("70")
+    tap(page, "Save")
+    expect_points(tv, 0, 20)
+    tap(page, "Undo last")
+    tap(page, "Undo it")
+    expect_points(tv, 0, 0)
+    tap(page, "Redo the round of 50-70")
+    expect_points(tv, 0, 20)
 
 
-def test_each_kind_of_correction_even_across_a_restart(serve, visit):
+def test_each_kind_of_correction_outlasts_back_a_reload_and_a_restart(serve, visit):
     start_game()
     site = serve()
     page = visit(site.url)
-    expect(page.locator(".status")).to_be_visible()
     send_photo(page, PLAIN)
-    for choice, totals in (("Black", (50, 45)), ("5", (55, 30)), ("Remove this disc", (50, 30))):
+    for choice, totals in (("Bob", (50, 45)), ("5", (55, 30)), ("Remove this disc", (50, 30))):
         tap(page, "blue disc, 15")
-        page.locator("dialog").get_by_role("button", name=choice, exact=True).click()
+        tap(page, choice)
         expect_totals(page, *totals)
-        tap(page, "Undo correction")
+        tap(page, "Undo")
         expect_totals(page, 65, 30)
-    start = on_screen(page, free_spot("overhead", 150))
-    page.mouse.click(*start)
-    page.locator("dialog").get_by_role("button", name="Black").click()
+    hand, spot = hand_on(page), free_spot("overhead", 150)
+    tap(page, "Add a disc")
+    hand.tap(at(page, spot))
+    tap(page, "Bob")
     expect_totals(page, 65, 40)
+    hand.drag([at(page, spot), at(page, np.multiply(spot, 1.65))])
+    expect_totals(page, 65, 35)
+    hand.drag([at(page, np.multiply(spot, 1.65)), at(page, np.multiply(spot, 2.6))])
+    expect(page.locator("#toast")).to_contain_text("off the playing surface")
+    expect(page.locator(".disc[transform]")).to_have_count(0)
+    tap(page, "Add a 20 for blue")
+    expect_totals(page, 85, 35)
+
+    page.go_back()
+    expect(page.get_by_label("Waiting photo")).to_contain_text("85\u201335")
+    for label in ("History", "Play", "Go on with it"):
+        tap(page, label)
+    expect_totals(page, 85, 35)
     site.stop()
     site.start()
-    end = on_screen(page, np.multiply(free_spot("overhead", 150), 1.65))
-    page.mouse.move(*start)
-    page.mouse.down()
-    page.mouse.move(*end, steps=4)
-    page.mouse.up()
-    expect_totals(page, 65, 35)
-    page.get_by_role("button", name="black disc, 15").first.press("Enter")
+    page.reload()
+    expect_totals(page, 85, 35)
+    control(page, "black disc, 15").press("Enter")
     tap(page, "0")
-    expect_totals(page, 65, 20)
+    expect_totals(page, 85, 20)
+    tap(page, "Book round 1")
+    expect_points(page, 65, 0)
+    page.reload()
+    expect_points(page, 65, 0)
+    expect(page.get_by_label("Waiting photo")).to_have_count(0)
 
 
-def test_a_doubt_is_enlarged_and_settled_with_one_tap(serve, visit, tmp_path):
-    cv2.imwrite(str(tmp_path / "close.png"), with_close_call())
+def test_in_a_huddle_each_disc_is_seen_and_its_tag_opens_it(serve, visit):
     page = visit(serve().url)
-    send_photo(page, tmp_path / "close.png")
-    doubt = page.locator(".doubt")
-    expect(doubt).to_contain_text("Gap")
-    expect(doubt.locator(".close-up")).to_be_visible()
-    tap(page, "Clear: 10")
-    expect(doubt).to_have_count(0)
-    expect_totals(page, 30, 65)
+    send_photo(page, samples.FOLDER / "crowded.jpg", "Choose a photo")
+    discs = page.locator(".disc")
+    expect(discs.first).to_be_visible()
+    hand, places = hand_on(page), "all => all.map(mark => mark.getBoundingClientRect().toJSON())"
+
+    def circles(selector):
+        boxes = page.locator(f".disc {selector}").evaluate_all(places)
+        return [
+            ((b["x"] + b["width"] / 2, b["y"] + b["height"] / 2), b["width"] / 2) for b in boxes
+        ]
+
+    outlines, tags = circles(".outline"), circles(".badge")
+    assert all(math.dist(disc, tag) > reach + 2 for disc, _ in outlines for tag, reach in tags)
+    crowding = [sum(math.dist(one, other) < 30 for other, _ in outlines) for one, _ in outlines]
+    for index in np.argsort(crowding)[-3:].tolist():
+        for place, _ in (outlines[index], tags[index]):
+            hand.tap(place)
+            chosen = sheet_of(page).locator(".outline").get_attribute("points")
+            assert chosen == discs.nth(index).locator(".outline").get_attribute("points")
+            page.keyboard.press("Escape")
+
+    place, radius = outlines[index]
+    hand.pinch(place, 3)
+    zoomed_place, zoomed_radius = circles(".outline")[index]
+    assert zoomed_radius > 2.5 * radius
+    assert math.dist(place, zoomed_place) < zoomed_radius
+    assert page.evaluate("visualViewport.scale") == 1
+    expect(control(page, "Undo")).to_be_disabled()  # the pinch began on discs, and moved none
 
 
-def test_taps_show_where_a_board_without_lines_is(serve, visit, tmp_path, monkeypatch):
+def test_nothing_moves_under_the_finger_or_is_covered(serve, visit, monkeypatch):
+    monkeypatch.setattr(position, "CLOSE_CALL_ERRORS", 1e4)  # every disc is a close call
+    page = visit(serve().url)
+    send_photo(page, PLAIN)
+    pluses, counts = page.get_by_role("button", name="Add a 20"), page.locator("output")
+    for size in ({"width": 375, "height": 553}, PHONE["viewport"]):
+        page.set_viewport_size(size)
+        expect_in_sight(page.locator("h1"), pluses.first, pluses.last, control(page, "Done"))
+    hand, before = hand_on(page), middle_of(control(page, "Add a 20 for black"))
+    hand.tap(before)
+    for _ in range(3):
+        hand.tap_again()
+    expect_totals(page, 110, 65)  # the headline has changed sides on the way
+    assert middle_of(control(page, "Add a 20 for black")) == before
+
+    tap(page, "Check 9 doubts")
+    calls = page.get_by_role("button", name="Clear")
+    expect_in_sight(page.locator(".close-up").first, calls.first)
+    hand.tap(spot := middle_of(calls.first))
+    expect(calls).to_have_count(8)
+    assert math.dist(middle_of(calls.first), spot) < 20  # the next has come under the finger
+    hand.tap_again()
+    tap(page, "Done")
+    page.get_by_role("button", name="Back to the last photo").tap()
+    expect(calls).to_have_count(8)
+    expect(counts).to_have_text(["4\u00d7 20", "0\u00d7 20"])
+
+
+def test_sides_are_renamed_joined_added_and_removed_and_the_result_saved(serve, visit):
+    page = visit(serve().url)
+    tap(page, "Try a sample photo")
+    names = page.locator(".side span.name")
+    expect(names).to_have_count(2)
+    kept, other = names.all_text_contents()
+    total = sum(map(int, page.locator(".total").all_text_contents()))
+    for labels, sides, totals in (
+        (
+            [
+                f"Add a 20 for {other.lower()}",
+                f"Change the {other.lower()} side",
+                f"Give its discs to {kept}",
+            ],
+            [kept],
+            [total + 20],
+        ),
+        ([f"Change the {kept.lower()} side", "White"], ["White"], [total + 20]),
+        (
+            ["Add a side with no disc in view", "Natural", "Add a 20 for natural"],
+            ["White", "Natural"],
+            [total + 20, 20],
+        ),
+        (["Change the natural side", "Remove it, with its discs"], ["White"], [total + 20]),
+        (["Change the white side", "Black"], ["Black"], [total + 20]),
+        (["black disc, 10", "Another colour", "Brown"], ["Black", "Brown"], [total + 10, 10]),
+    ):
+        for label in labels:
+            tap(page, label)
+        expect(names).to_have_text(sides)
+        expect_totals(page, *totals)
+    for label in ("More", "Save or share"):
+        tap(page, label)
+    with page.expect_download() as download:
+        tap(page, "Save the picture")
+    with Image.open(download.value.path()) as saved:
+        assert (saved.format, saved.width >= 1000) == ("JPEG", True)
+
+
+def test_pins_show_where_a_board_without_lines_is_and_can_be_moved(
+    serve, visit, tmp_path, monkeypatch
+):
     # The search finds nothing, however good it may become.
     monkeypatch.setattr(pipeline, "calibrate", lambda bgr, **_: calibrate(np.zeros_like(bgr)))
     bgr, lines = picture("overhead"), np.zeros(picture("overhead").shape[:2], np.uint8)
@@ -119,82 +222,19 @@ def test_taps_show_where_a_board_without_lines_is(serve, visit, tmp_path, monkey
     page = visit(serve().url)
     send_photo(page, tmp_path / "worn.png")
     expect(page.get_by_role("heading", level=1)).to_have_text("No board found")
-    for point in [(0, 0), *(unit_circle(5) * 304.8)]:
-        page.mouse.click(*on_screen(page, point))
+    slip = (0, 260)
+    for point in [slip, *(unit_circle(5) * 304.8)]:
+        hand_on(page).tap(at(page, point))
+    tap(page, "Fit the board")
+    expect(page.locator("#toast")).to_contain_text("do not make a ring")
+    hand_on(page).drag([at(page, slip), at(page, (0, 0))])
+    tap(page, "Fit the board")
     expect(page.locator(".disc")).to_have_count(9)
     expect(page.get_by_text("The rings are hard to make out")).to_be_visible()
-
-
-def test_typed_totals_errors_and_statistics(serve, visit):
-    start_game()
-    page = visit(serve().url)
-    tap(page, "Type the totals")
-    for total in ("500", "100"):
-        page.get_by_label("Ann: total").fill(total)
-        page.get_by_label("Bob: total").fill("0")
-        tap(page, "Book the round")
-        expect(
-            page.get_by_text("more than 12 discs" if total == "500" else "Ann won")
-        ).to_be_visible()
-    page.get_by_role("link", name="History").click()
-    expect(page.locator("tbody tr").first.locator("td")).to_have_text(
-        ["1", "Ann", "2", "1\u20110\u20110", "0"]
-    )
-    page.get_by_role("link", name="Ann v Bob").click()
-    expect(page.get_by_role("button", name="Round 1: 100 to 0")).to_be_visible()
-
-
-def test_a_television_pairs_hides_the_hammer_and_catches_up(serve, visit):
-    start_game(rules=Rules.TOURNAMENT)
-    site = serve("a-key")
-    tv = visit(f"{site.url}/tv", TELEVISION)
-    tv.get_by_role("textbox").fill(site.access.code)
-    tap(tv, "Pair")
-    expect(tv.locator(".chip")).to_have_text(["Starts"])
-    tap(tv, "Show running score and hammer")
-    expect(tv.locator(".chip")).to_have_text(["Starts", "Hammer"])
-    site.stop()
-    expect(tv.locator("#trouble")).to_be_visible()
-    booking.book(Store(), 1, Round((5, 0), (0, 0)))
-    site.start()
-    expect(tv.locator(".points")).to_have_text(["2", "0"])
-    overlay = visit(f"{site.url}/overlay?key=a-key", TELEVISION)
-    expect(overlay.locator(".strip strong")).to_have_text(["2", "0"])
-    expect(overlay.locator("body")).to_have_css("background-color", "rgba(0, 0, 0, 0)")
-
-
-def test_the_live_view_on_a_clip(serve, visit):
-    start_game(colors=["red", "black"], discs=4)
-    session = Session(place=Place())
-    capture = cv2.VideoCapture(str(samples.CLIP))
-
-    def play_until(time_s):
-        while session.time_s < time_s:
-            session.see(Frame(capture.read()[1], capture.get(cv2.CAP_PROP_POS_MSEC) / 1000))
-
-    site = serve(sessions=[session])
-    play_until(17.3)  # black has just missed
-    page = visit(f"{site.url}/#/live", TELEVISION)
-    expect_totals(page, 35, 30)
-    expect(page.get_by_role("button", name="black disc, 15, to be lifted")).to_be_visible()
-    expect(page.get_by_label("Last shot")).to_contain_text("Foul by black: a miss")
-    assert page.locator(".path").count()
-    tap(page, "Replay")
-    expect(page.locator("canvas")).to_be_visible()
-    tap(page, "Close")
-    tap(page, "Not a foul")
-    expect(page.locator(".lift")).to_have_count(0)
-    tap(page, "red disc, 15")
-    tap(page, "10")
-    expect_totals(page, 30, 30)
-    tap(page, "Undo changing a disc's value")
-    expect_totals(page, 35, 30)
-    tap(page, "red disc, 15")
-    tap(page, "10")
-    expect_totals(page, 30, 30)
-    assert {session.watcher.position.value(disc) for disc in session.watcher.position.discs} == {15}
-    session.correct(Correction(Action.ADD, color="red", xy_mm=(170, 170)))
-    play_until(20.5)  # the corrections outlast the lifting of the other disc
-    expect_totals(page, 35, 15)
-    play_until(40)
-    expect(page.locator(".points")).to_have_text(["0", "10"])
+    tap(page, "Adjust the rings")
+    expect(page.locator(".pin")).to_have_count(6)
+    tap(page, "Start again")
+    expect(page.locator(".pin")).to_have_count(0)
+    expect_in_sight(control(page, "Take another photo"))
+    tap(page, "Cancel")
+    expect(page.locator(".disc")).to_have_count(9)

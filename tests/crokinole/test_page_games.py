@@ -9,11 +9,21 @@ from benchmarks.history import write_version_1
 from crokinole.games import booking
 from crokinole.games.records import Place
 from crokinole.games.store import Store
-from crokinole.live.session import Session, WatchOptions
+from crokinole.paints import PAINTS
 from scoring.game import Round
 from scoring.rules import Rules
-from tests.page import TELEVISION, expect_totals, send_photo, start_game, tap
-from tests.scripted import ScriptedBoard
+from tests.page import (
+    TELEVISION,
+    control,
+    expect_in_sight,
+    expect_points,
+    expect_totals,
+    hand_on,
+    send_photo,
+    sheet_of,
+    start_game,
+    tap,
+)
 from tests.support import PLAIN
 
 
@@ -35,11 +45,11 @@ def new_game(page, *players):
 
 
 def expect_sides(page, *names):
-    expect(page.locator(".column .name, .column h2")).to_have_text(list(names))
+    expect(page.locator(".standing .name, .column h2")).to_have_text(list(names))
 
 
 def expect_closed(page):
-    expect(page.locator("dialog")).to_be_hidden()
+    expect(sheet_of(page)).to_be_hidden()
 
 
 def test_a_second_board_takes_neither_the_first_ones_screens_nor_its_rounds(serve, visit):
@@ -47,8 +57,8 @@ def test_a_second_board_takes_neither_the_first_ones_screens_nor_its_rounds(serv
     site = serve()
     ann, cy, tv = visit(site.url), visit(site.url), visit(f"{site.url}/tv", TELEVISION)
     new_game(cy, "Cy", "Di")
-    expect(cy.locator("dialog")).to_contain_text("Ann v Bob is not finished")
-    assert not re.search("table", cy.content().replace("<table", "") + tv.inner_text("body"), re.I)
+    expect(sheet_of(cy)).to_contain_text("Ann v Bob is not finished")
+    assert not re.search("table", cy.inner_text("body") + tv.inner_text("body"), re.I)
     tap(cy, "Yes, at another board")
     expect_sides(cy, "Cy", "Di")
     send_photo(ann, PLAIN)
@@ -84,7 +94,7 @@ def test_a_game_that_was_put_aside_is_resumed_and_another_is_deleted(serve, visi
     tap(page, "This game")
     page.get_by_label("Cy: discs").select_option("red")
     tap(page, "Change the colours")
-    expect(page.locator(".column small")).to_have_text(["red", "black"])
+    expect(page.locator(".standing small")).to_have_text(["red", "black"])
     for label in ("This game", "Abandon", "Abandon it"):
         tap(page, label)
     expect_closed(page)
@@ -118,7 +128,7 @@ def test_a_twenty_that_is_added_after_a_lost_answer_counts(serve, visit):
     send_photo(page, PLAIN)
     page.route("**/rounds", lambda route: (route.fetch(), route.abort()), times=1)
     tap(page, "Book round 1")
-    expect(page.locator("#toast")).to_contain_text("Cannot reach")
+    expect(page.locator("#toast")).to_contain_text("No answer came")
     tap(page, "Add a 20 for black")
     expect_totals(page, 65, 50)
     tap(page, "Book round 1")
@@ -146,7 +156,7 @@ def test_after_a_conflict_trying_again_works(serve, visit, opener, button, round
     type_totals(page, Ann=0, Bob=15)
     booking.book(Store(), 1, Round((10, 0), (0, 0)))
     tap(page, button)
-    expect(page.locator("dialog .error")).to_contain_text("Someone else")
+    expect(sheet_of(page).locator(".error")).to_contain_text("Someone else")
     tap(page, button)
     expect_closed(page)
     assert played() == rounds
@@ -159,31 +169,10 @@ def test_a_total_that_needs_twenties_is_asked_about(serve, visit):
         tap(page, "Type the totals")
         type_totals(page, Ann=160, Bob=0)
         tap(page, "Book the round")
-        expect(page.locator("dialog")).to_contain_text("cannot make 160 from 8 discs")
+        expect(sheet_of(page)).to_contain_text("cannot make 160 from 8 discs")
         tap(page, answer)
         expect_closed(page)
     assert played() == [(160, 0, 8, 0), (160, 0, 0, 0)]
-
-
-def test_a_camera_is_taken_on_and_its_round_taken_back_only_when_confirmed(serve, visit):
-    start_game(discs=2)
-    session = Session(WatchOptions(discs=2))
-    page, board = (
-        visit(serve(sessions=[session]).url),
-        ScriptedBoard(session.tell, ("blue", "black")),
-    )
-    tap(page, "Book them for Ann v Bob")
-    expect(page.get_by_label("Booking")).to_have_count(0)
-    page.get_by_role("link", name="Live").click()
-    board.play(15, 10, 5, 5)
-    board.lift()
-    tap(page, "Take back round 1 (20-15)")
-    assert played() == [(20, 15, 0, 0)]
-    tap(page, "Take it back")
-    expect(page.locator(".points")).to_have_text(["0", "0"])
-    tap(page, "Redo the round of 20-15")
-    expect(page.locator(".points")).to_have_text(["5", "0"])
-    expect(page.get_by_role("button", name="Add 20s to it, or correct it")).to_be_visible()
 
 
 def test_the_history_pages_filters_renames_and_exports(serve, visit, home):
@@ -200,9 +189,104 @@ def test_the_history_pages_filters_renames_and_exports(serve, visit, home):
         page.get_by_role("link", name="Save as CSV").click()
     assert len(download.value.path().read_text(encoding="utf-8").splitlines()) == 3
     tap(page, "Tonight")
-    expect(page.locator("tbody button")).to_have_text(["Ann", "Bob"])
+    expect(page.locator("tbody button")).to_contain_text(["Ann", "Bob"])
     tap(page, "Ann")
     page.get_by_label("Name in every game").fill("Player 3")
     tap(page, "Rename")
     tap(page, "Join them")
-    expect(page.locator("tbody button")).to_have_text(["Player 3", "Bob"])
+    expect(page.locator("tbody button")).to_contain_text(["Player 3", "Bob"])
+
+
+def test_typed_totals_errors_a_double_tap_and_the_standings(serve, visit):
+    start_game()
+    page = visit(serve().url)
+    tap(page, "Type the totals")
+    for total, answer in ((500, "more than 12 discs"), (7, "multiple of 5"), (100, "Ann won")):
+        type_totals(page, Ann=total, Bob=0)
+        tap(page, "Book the round")
+        expect_in_sight(page.get_by_text(answer))
+    tap(page, "Undo last")
+    hand_on(page).tap_again()  # neither confirms, nor closes the question
+    expect(sheet_of(page)).to_contain_text("Undo round 1")
+    tap(page, "Close")
+    tap(page, "History")
+    expect(page.locator("tbody tr").first).to_have_text("1Ann1 won, 0 lost20")
+    page.get_by_role("link", name="Ann v Bob").tap()
+    expect(control(page, "Round 1: 100 to 0")).to_be_visible()
+
+
+def test_the_form_for_a_new_game_keeps_what_was_chosen_and_shows_its_errors(serve, visit):
+    page = visit(serve().url)
+    tap(page, "Start a game")
+    who, rules, first = (page.get_by_label(label) for label in ("Who plays", "Rules", "First shot"))
+    rules.select_option("tournament")
+    first.select_option("1")
+    who.select_option(label="Three players")
+    expect(sheet_of(page)).to_contain_text("can only play simple")
+    who.select_option(label="Two players")
+    assert (rules.input_value(), first.input_value()) == ("tournament", "1")
+    who.select_option(label="Four, each alone")
+    first.select_option("3")
+    who.select_option(label="Three players")
+    expect(sheet_of(page)).to_contain_text("There is no player 4 now")
+    who.select_option(label="Four, each alone")
+    for seat, name in enumerate(("Ann", "Bob", "Cy", "ann"), 1):
+        page.get_by_role("textbox", name=f"Player {seat}").fill(name)
+    tap(page, "Start the game")
+    expect_in_sight(page.get_by_text("Two players are called"), control(page, "Start the game"))
+    page.get_by_role("textbox", name="Player 4").fill("Di")
+    tap(page, "Start the game")
+    expect(page.locator(".status")).to_contain_text("Di starts")
+
+
+def test_back_closes_a_sheet_and_a_closed_sheet_leaves_no_step_behind(serve, visit):
+    start_game(colors=["maple", "navy"])
+    page = visit(f"{serve().url}/#/history")
+    tap(page, "Play")
+    paints = page.locator(".standing polygon").evaluate_all(
+        "all => all.map(p => p.getAttribute('fill'))"
+    )
+    assert paints == [PAINTS["natural"], PAINTS["blue"]]
+    for label in ("This game", "Delete"):
+        tap(page, label)
+    page.go_back()
+    expect_closed(page)
+    expect_sides(page, "Ann", "Bob")
+    for label in ("This game", "Close"):
+        tap(page, label)
+    page.wait_for_function("() => !history.state")
+    page.go_back()
+    expect(page.get_by_role("heading", name="Games")).to_be_visible()
+
+
+def test_two_phones_that_tap_rematch_get_one_game(serve, visit):
+    booking.book(Store(), start_game().id, Round((100, 0), (0, 0)))
+    site = serve()
+    ann, bob = visit(site.url), visit(site.url)
+    expect(control(bob, "Rematch")).to_be_visible()
+    old = bob.request.get(f"{site.url}/api/state").json()
+    bob.route("**/api/state*", lambda route: route.fulfill(json=old))
+    tap(ann, "Rematch")
+    expect_points(ann, 0, 0)
+    with bob.expect_response("**/rematch") as answer:
+        tap(bob, "Rematch")
+    assert (answer.value.json()["id"], len(list(Store().games()))) == (2, 2)
+
+
+def test_a_lost_connection_and_an_unknown_game_are_told_and_left_behind(serve, visit):
+    start_game()
+    site = serve()
+    page = visit(f"{site.url}/?game=99")
+    expect(page.get_by_text("There is no game 99")).to_be_visible()
+    tap(page, "Go to the game in play")
+    expect_sides(page, "Ann", "Bob")
+    site.stop()
+    expect_in_sight(page.get_by_text("Cannot reach the scorer"))
+    tap(page, "History")
+    expect(page.get_by_text("No answer came")).to_be_visible()
+    site.start()
+    expect(page.get_by_role("link", name="Ann v Bob")).to_be_visible()
+    expect(page.locator("#offline")).to_be_hidden()
+    for name in ("99", "nonsense"):
+        page.goto(f"{site.url}/#/games/{name}")
+        tap(page, "See all games")

@@ -1,7 +1,7 @@
 // Chooses the screen, and keeps it up to date.
 
-import { follow, state } from "./api.js";
-import { closeSheet, fill, fillIfChanged, h } from "./dom.js";
+import { follow, goTo, isLost, state } from "./api.js";
+import { button, fill, fillIfChanged, h, hideToast, working } from "./dom.js";
 import { historyScreen, pastGameScreen } from "./history.js";
 import { homeScreen } from "./home.js";
 import { liveScreen } from "./live.js";
@@ -9,39 +9,49 @@ import { photoScreen } from "./photo.js";
 import { keepInAddress } from "./place.js";
 import { overlayScreen, televisionScreen } from "./screen.js";
 import { tablesScreen } from "./tables.js";
+import { ignoreStrayTaps } from "./taps.js";
 
-const SCREENS = { "": homeScreen, photo: photoScreen, history: historyScreen, games: pastGameScreen, live: liveScreen, tables: tablesScreen };
-const DISPLAYS = { "/tv": televisionScreen, "/overlay": overlayScreen };
-let screen;
+// Each gives its `root`, and an `update` that is called with every new state.
+const SCREENS = new Map(Object.entries({ photo: photoScreen, history: historyScreen, games: pastGameScreen, live: liveScreen, tables: tablesScreen }));
+const display = { "/tv": televisionScreen, "/overlay": overlayScreen }[location.pathname];
+const main = document.querySelector("main");
+let screen = null;
 let section;
-let loaded = false;
 
 function route() {
-  const [, name = "", argument] = location.hash.split("/");
-  section = { photo: "", tables: "", games: "history" }[name] ?? name;
-  closeSheet();
+  const [, name, argument] = location.hash.split("/");
+  section = { live: "live", history: "history", games: "history" }[name] || "";
   keepInAddress();
-  screen = (DISPLAYS[location.pathname] ?? SCREENS[name] ?? homeScreen)(argument);
-  fill(document.querySelector("main"), screen.root);
+  hideToast();
+  screen = (display || SCREENS.get(name) || homeScreen)(argument);
+  document.documentElement.classList.toggle("staged", screen.root.matches(".stage"));
+  fill(main, screen.root);
   scrollTo(0, 0);
-  if (loaded) update();
+  update();
 }
 
-function update() {
-  loaded = true;
+function updateHeader() {
   const links = [["", "Play"], state.live && ["live", "Live"], ["history", "History"]].filter(Boolean);
   fillIfChanged(document.querySelector("nav"), [links, section], () =>
     links.map(([name, label]) => h("a", { href: `#/${name}`, "aria-current": name === section && "page" }, label)));
-  Object.assign(document.querySelector("#trouble"), { hidden: !state.trouble, textContent: state.trouble });
-  screen.update?.();
+  // It takes the name's place, so that it covers nothing and moves nothing.
+  const offline = document.querySelector("#offline");
+  fillIfChanged(offline, isLost(), () => (isLost() ? "Cannot reach the scorer" : "The scorer has finished"));
+  offline.hidden = !state.offline;
+  document.querySelector(".brand").hidden = state.offline;
+  fillIfChanged(document.querySelector("#trouble"), state.trouble, () => state.trouble && h("section.card.doubt", { role: "status" },
+    h("p", {}, state.trouble), state.misaddressed && button("Go to the game in play", () => goTo({}), "primary")));
 }
 
-document.documentElement.dataset.display = DISPLAYS[location.pathname] ? location.pathname.slice(1) : "phone";
-document.querySelector("dialog").addEventListener("click", (event) => {
-  const { left, right, top } = event.currentTarget.getBoundingClientRect();
-  if (event.target === event.currentTarget && (event.clientY < top || event.clientX < left || event.clientX > right)) closeSheet();
-});
-addEventListener("hashchange", route);
-addEventListener("gamechange", () => screen.update?.(true));
-route();
-follow(update);
+function update() {
+  if (!display) updateHeader();
+  screen.update();
+}
+
+document.documentElement.dataset.display = display ? location.pathname.slice(1) : "phone";
+ignoreStrayTaps();
+addEventListener("hashchange", () => screen && route());
+addEventListener("redraw", () => screen.update(true));
+// No screen is shown before the first state: a photo must know its game.
+if (!display) fill(main, working("Loading…"));
+follow(() => (screen ? update() : route()));

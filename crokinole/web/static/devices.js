@@ -1,9 +1,10 @@
 // Bringing in a television, a stream or another phone.
 
 import { hasTables, request, state } from "./api.js";
-import { button, field, fill, h, select, sheet } from "./dom.js";
+import { button, field, fill, h, select } from "./dom.js";
 import { tableLabel } from "./game.js";
 import { placeQuery } from "./place.js";
+import { sheet } from "./sheet.js";
 
 const onlyHere = () => h("p.hint", {}, "Only this computer can open the scorer now. To let other devices in, start it as the manual says under “On a network”.");
 
@@ -41,5 +42,5 @@ export async function screensSheet() {
   sheet("Other screens",
     state.lan ? await atAnAddress(ways) : onlyHere(),
     h("h3", {}, "On this device"),
-    h("div.halves", {}, h("a.button", { href: `/tv${placeQuery()}` }, "Scoreboard"), h("a.button", { href: `/overlay${placeQuery()}` }, "Stream overlay")));
+    h("div.even", {}, h("a.button", { href: `/tv${placeQuery()}` }, "Scoreboard"), h("a.button", { href: `/overlay${placeQuery()}` }, "Stream overlay")));
 }

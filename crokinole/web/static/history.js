@@ -1,11 +1,12 @@
 // The standings and past games of a period, and one game with its rounds.
 
 import { change, hasTables, request, state } from "./api.js";
-import { acting, button, closeSheet, confirmIn, field, fill, h, select, sheet } from "./dom.js";
+import { acting, button, choice, field, fill, h, nameInput, select } from "./dom.js";
 import { fetched } from "./fetched.js";
 import { progressOf, scoreboard, tableLabel, termsOf, titleOf } from "./game.js";
 import { heldRounds, roundList } from "./rounds.js";
 import { gameSheet, resumeButton } from "./setup.js";
+import { closeSheet, confirmIn, sheet } from "./sheet.js";
 
 const HISTORY_MS = 30000;
 const GAME_MS = 2000;
@@ -16,11 +17,11 @@ const query = (more) => new URLSearchParams([...Object.entries(chosen).filter(([
 
 function choose(changes) {
   Object.assign(chosen, changes);
-  dispatchEvent(new Event("gamechange"));
+  dispatchEvent(new Event("redraw"));
 }
 
 function playerSheet(player) {
-  const name = h("input", { value: player.name, maxlength: 60, required: true, autocomplete: "off" });
+  const name = nameInput(player.name);
   const rename = async (join) => {
     try {
       await change("/players/rename", { old: player.name, new: name.value, ask: !join });
@@ -28,7 +29,7 @@ function playerSheet(player) {
       if (error.status !== 409) throw error;
       return confirmIn(error.message, "Join them", () => rename(true));
     }
-    closeSheet();
+    await closeSheet();
     choose({ player: "" });
   };
   sheet(player.name,
@@ -38,13 +39,14 @@ function playerSheet(player) {
 }
 
 function standings(players) {
+  const record = ({ games, wins, draws }) => `${wins} won, ${draws > 0 ? `${draws} drawn, ` : ""}${games - wins - draws} lost`;
   return h("section.card", {}, h("h1", {}, "Standings"),
     h("table", {},
-      h("thead", {}, h("tr", {}, ["", "Player", "Match points", "Won, drawn, lost", "20s"].map((title) => h("th", { scope: "col" }, title)))),
+      h("thead", {}, h("tr", {}, ["", "Player", "Match points", "20s"].map((title) => h("th", { scope: "col" }, title)))),
       h("tbody", {}, players.map((player) => h("tr", {},
-        h("td", {}, player.rank), h("td", {}, button(player.name, () => playerSheet(player), "quiet")),
+        h("td", {}, player.rank),
+        h("td", {}, button([player.name, h("small", {}, record(player))], () => playerSheet(player), "name", { "aria-label": player.name })),
         h("td", {}, h("b", {}, player.match_points)),
-        h("td", {}, h("small", {}, [player.wins, player.draws, player.games - player.wins - player.draws].join("\u2011"))),
         h("td", {}, player.twenties))))),
     h("p.hint", {}, "Two match points for a round won, one for a tie. Then head to head, then 20s."));
 }
@@ -68,11 +70,11 @@ function gameList(page) {
   const whose = select([["", "Everyone"], ...names.map((name) => [name, name])], chosen.player, { onchange: () => choose({ player: whose.value }) });
   const download = (format) => h("a.button", { href: `/api/export?${query({ format })}`, download: true }, `Save as ${format.toUpperCase()}`);
   return h("section.card", {}, h("h2", {}, "Games"), field("Whose", whose),
-    h("div.halves", {}, download("csv"), download("json")), h("div", {}, gameRows(page)));
+    h("div.even", {}, download("csv"), download("json")), h("div", {}, gameRows(page)));
 }
 
 function periodChooser() {
-  const presets = h("div.thirds");
+  const presets = h("div.even");
   const dates = ["since", "until"].map((name) => h("input", { type: "date", value: /-/.test(chosen[name]) && chosen[name],
     onchange: ({ target }) => pick({ [name]: target.value }) }));
   const preset = (since) => () => {
@@ -80,7 +82,7 @@ function periodChooser() {
     pick({ since, until: "" });
   };
   const draw = () => fill(presets, PERIODS.map(([since, label]) =>
-    button(label, preset(since), "", { "aria-pressed": String(since === chosen.since && !chosen.until) })));
+    choice(label, since === chosen.since && !chosen.until, preset(since))));
   const pick = (changes) => {
     choose(changes);
     draw();
@@ -100,11 +102,15 @@ export function historyScreen() {
   return { root: h("div.stack.narrow", {}, periodChooser(), results.root), update };
 }
 
+function missingGame({ status, message }) {
+  return h("section.card", {}, h("p", {}, status === 400 ? "This address names no game." : message), h("a.button", { href: "#/history" }, "See all games"));
+}
+
 export function pastGameScreen(id) {
   const { root, update } = fetched(() => `/games/${Number(id)}`, (game) => {
     const isHere = state.game && state.game.id === game.id && game.status !== "abandoned";
     return [scoreboard(game), !game.finished && !isHere && resumeButton(game), heldRounds(game), roundList(game),
       button("This game", () => gameSheet(game), "quiet")];
-  }, GAME_MS);
+  }, GAME_MS, missingGame);
   return { root: h("div.narrow", {}, root), update };
 }

@@ -1,42 +1,52 @@
 // The first screen: the game in play, and the camera button.
 
 import { state } from "./api.js";
-import { button, fillIfChanged, h } from "./dom.js";
+import { cameraButton, fileButton, gameInPlay, sampleButton } from "./capture.js";
 import { screensSheet } from "./devices.js";
+import { button, fillIfChanged, h } from "./dom.js";
+import { draft } from "./draft.js";
 import { scoreboard } from "./game.js";
 import { bookingCard } from "./live.js";
-import { photoButton, trySample } from "./photo.js";
+import { newGameSheet } from "./newgame.js";
+import { draftCard } from "./photo.js";
 import { heldRounds, roundList, totalsSheet } from "./rounds.js";
-import { gameSheet, newGameSheet, nextGameButton } from "./setup.js";
+import { gameSheet, nextGameButton } from "./setup.js";
 import { tableBar } from "./tables.js";
 
 function welcome() {
-  return h("section.hero", {}, h("img", { src: "/static/icon.svg", alt: "", width: 96, height: 96 }),
+  return h("section.hero", {}, h("img", { src: "/static/icon.svg", alt: "", width: 80, height: 80 }),
     h("h1", {}, "Who won that round?"), h("p", {}, "Take a photo from above with the whole board in it. Every disc is found, measured and scored."));
 }
 
+const troubleCard = (live) => live && live.trouble && h("a.card.notice", { href: "#/live" }, h("b", {}, "The camera is not following play"), live.trouble);
+
 export function homeScreen() {
-  // The file inputs stay in the page while a phone's camera is open, whatever the game does.
-  const camera = h("div.stack", {}, photoButton("Photograph the board", "primary.big", "environment"), photoButton("Choose a photo", ""));
   const [above, below] = [h("div.stack"), h("div.stack")];
+  const root = h("div.stack.narrow", {}, above, below);
   const update = () => {
+    root.hidden = state.misaddressed;
     const { game, live, earlier } = state;
-    const inPlay = game && game.status === "in_play";
-    const booking = live && [live.warning, live.booking, live.game_id];
-    fillIfChanged(above, [game, earlier, booking, state.table, state.tables], () => [
+    const camera = live && [live.trouble, live.warning, live.booking, live.game_id, live.turn, live.shooter, live.shooting];
+    const waiting = draft && [draft.id, draft.totals, draft.done];
+    const isPhotoNext = !(draft && !draft.done) && (!game || gameInPlay());
+    fillIfChanged(above, [game, earlier, camera, state.table, state.tables], () => [
       tableBar(),
-      game ? scoreboard(game) : welcome(),
-      live && inPlay && bookingCard(live, game),
+      troubleCard(live),
+      game ? scoreboard(game, live) : welcome(),
+      live && gameInPlay() && bookingCard(live, game),
       game && [heldRounds(game, earlier), nextGameButton(game)],
     ]);
-    fillIfChanged(below, game, () => [
-      inPlay ? button("Type the totals", () => totalsSheet(game, null, `Round ${game.rounds.length + 1}`)) : button("Try a sample photo", trySample),
+    fillIfChanged(below, [game, waiting], () => [
+      draftCard(),
+      cameraButton("Photograph the board", isPhotoNext ? "primary.big" : ""),
+      h("div.even", {}, fileButton("Choose a photo"),
+        gameInPlay() ? button("Type the totals", () => totalsSheet(game, null, `Round ${game.rounds.length + 1}`)) : sampleButton()),
       game && roundList(game),
-      h(game ? "div.thirds" : "div.halves", {},
+      h("div.even", {},
         button(game ? "New game" : "Start a game", newGameSheet, "quiet"),
         game && button("This game", () => gameSheet(game), "quiet"),
         button("Screens", screensSheet, "quiet")),
     ]);
   };
-  return { root: h("div.stack.narrow", {}, above, camera, below), update };
+  return { root, update };
 }

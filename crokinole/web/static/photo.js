@@ -1,184 +1,137 @@
-// A photo, from the camera button to the booked round.
+// A photo's screen, from counting its discs to the booked round.
 
-import { change, newRequestId, request, state } from "./api.js";
-import { addDisc, boardBox, centreOf, doubtCards, marks, picture, pixelAt } from "./board.js";
-import { acting, button, capital, closeSheet, confirmIn, fill, h, sheet, stepper, toast, token } from "./dom.js";
-import { conflictMessage } from "./rounds.js";
-
-const POINTS_NEEDED = 6;
-
-// The file and all that was said about it stay here, so a restarted server can be told again.
-let draft = null;
-const root = h("div.review");
-
-export function photoButton(label, kind, capture) {
-  const input = h("input", { type: "file", accept: "image/*,.heic,.heif", capture, hidden: true,
-    onchange() {
-      if (input.files[0]) openPhoto(input.files[0], state.game && state.game.status === "in_play" ? state.game : null);
-      input.value = "";
-    } });
-  return [input, button(label, () => input.click(), kind)];
-}
-
-export async function trySample() {
-  openPhoto(await (await fetch("/api/sample")).blob(), null);
-}
-
-function openPhoto(file, game) {
-  draft = { file, game, points: [], corrections: [], twenties: {}, request: newRequestId(), queue: Promise.resolve() };
-  location.hash = "#/photo";
-  load(draft);
-}
-
-async function upload(d) {
-  const form = new FormData();
-  form.set("photo", d.file);
-  if (d.game) form.set("game", d.game.id);
-  if (d.points.length >= POINTS_NEEDED) form.set("points", d.points.map((p) => p.map(Math.round)).join(" "));
-  const scene = await request("/photos", form);
-  if (scene.size && !d.url) d.url = URL.createObjectURL(await (await fetch(`/api/photos/${scene.photo}`)).blob());
-  d.photo = scene.photo;
-  return scene;
-}
-
-async function load(d) {
-  Object.assign(d, { working: true, failure: null });
-  render();
-  try {
-    d.scene = await upload(d);
-  } catch (error) {
-    if (d.scene) toast(error.message);
-    else d.failure = error.message;
-    d.points = [];
-  }
-  d.working = false;
-  render();
-}
-
-async function withPhoto(d, said, send) {
-  const review = () => ({ photo: d.photo, corrections: d.corrections, twenties: d.twenties, ...said });
-  try {
-    return await send(review());
-  } catch (error) {
-    if (error.status !== 410) throw error;
-    await upload(d);
-    return send(review());
-  }
-}
-
-// Changes go one at a time, and are kept only once the server has accepted them.
-function say(edit) {
-  const d = draft;
-  const step = d.queue.then(async () => {
-    const said = edit(d);
-    d.scene = await withPhoto(d, said, (review) => request("/review", review));
-    Object.assign(d, said);
-    render();
-  });
-  d.queue = step.catch((error) => toast(error.message));
-  return step;
-}
-
-const correct = (correction) => say((d) => ({ corrections: [...d.corrections, correction] }));
-const count = (color, by) => say((d) => ({ twenties: { ...d.twenties, [color]: Math.max((d.twenties[color] ?? 0) + by, 0) } }));
-
-async function book(again = false) {
-  const d = draft;
-  await d.queue;
-  try {
-    const entry = { revision: d.game.revision, request: d.request, again };
-    await withPhoto(d, {}, (review) => change(`/games/${d.game.id}/rounds`, { ...entry, review }));
-  } catch (error) {
-    if (error.repeated) return confirmIn(error.message, "Book it again", () => book(true));
-    if (!error.game) throw error;
-    const colorsOf = (game) => game.sides.map((side) => side.color).join();
-    const recolored = colorsOf(error.game) !== colorsOf(d.game);
-    d.game = error.game;
-    if (recolored) await load(Object.assign(d, { corrections: [], twenties: {} }));
-    else render();
-    throw new Error(recolored ? "The game's colours have changed, so the photo was scored again. Check it, and add the 20s." : conflictMessage(error));
-  }
-  leave();
-}
+import { state } from "./api.js";
+import { correctableBoard, doubtCards, doubtsButton } from "./board.js";
+import { cameraButton, fileButton, gameInPlay } from "./capture.js";
+import { button, fill, h, working } from "./dom.js";
+import { discardDraft, draft } from "./draft.js";
+import { fitStage, pinsOf } from "./fit.js";
+import { titleOf } from "./game.js";
+import { savablePicture } from "./share.js";
+import { closeSheet, confirmIn, navigate, sheet } from "./sheet.js";
+import { newSideSheet, sideSheet } from "./sides.js";
+import { compactName, nameOf, sideRow } from "./tokens.js";
 
 function leave() {
-  if (draft?.url) URL.revokeObjectURL(draft.url);
-  draft = null;
-  location.hash = "#/";
+  discardDraft();
+  return navigate("#/", { replace: true });
 }
 
-function addSide(colors) {
-  const choose = (color) => async () => {
-    await count(color, 0);
-    closeSheet();
-  };
-  sheet("The other side", h("div.choices", {}, state.colors.filter((color) => !colors.includes(color))
-    .map((color) => button([token(color, colors.length), capital(color)], choose(color)))));
+const confirmDiscard = () => confirmIn("Discard this photo, with its corrections and 20s?", "Discard it", leave);
+const adjustButton = () => button("Adjust the rings", () => closeSheet().then(() => draft.update({ pins: pinsOf(draft) })));
+const shareButton = () => button("Save or share", async () => sheet("The result", savablePicture(await draft.markedPicture(), "crokinole-round")));
+
+async function book(again = false) {
+  try {
+    await draft.book(again);
+  } catch (error) {
+    if (!error.repeated) throw error;
+    return confirmIn(error.message, "Book it again", () => book(true));
+  }
+  await leave();
 }
 
-function scored({ scene, url, game, corrections }) {
-  const colors = scene.sides.map((side) => side.color);
-  const unsure = scene.status === "review";
-  const offered = colors.length > 1 ? colors : [...new Set([...colors, ...state.colors])];
-  const rows = scene.sides.map((side, index) => h("div.side", {},
-    token(side.color, index),
-    h("span.name", {}, game ? [game.sides[index].name, h("small", {}, side.color)] : capital(side.color)),
-    stepper(`20 for ${side.color}`, scene.set_aside[side.color] ?? 0, (by) => count(side.color, by)),
-    h("strong.total", {}, side.total)));
-  return [
-    h("figure", {},
-      h("svg.board", { viewBox: boardBox(scene).join(" "), role: "group", "aria-label": "The board",
-        onclick: (event) => addDisc(pixelAt(event), offered, correct) }, picture(url, scene.size), marks(scene, offered, correct)),
-      h("figcaption", {}, "Tap a disc to change it, drag to move it, or tap the board to add one.")),
-    h("div.stack", {},
-      h("section.card", {},
-        h("div.spread", {}, h("h1", { "aria-live": "polite" }, capital(scene.verdict)), unsure && h("span.chip.alert", {}, "Check below")),
-        rows,
-        colors.length < 2 && button("Add a side with no disc in view", () => addSide(colors), "quiet"),
-        h("p.hint", {}, "Add the 20s that were lifted out.")),
-      doubtCards(scene, url, correct),
-      h("div.choices", {},
-        button("Add a disc", () => addDisc(centreOf(scene), offered, correct), "quiet"),
-        corrections.length > 0 && button("Undo correction", () => say((d) => ({ corrections: d.corrections.slice(0, -1) })), "quiet"),
-        game && button("Discard", leave, "quiet")),
-      h("div.dock", {}, game
-        ? button(`Book round ${game.rounds.length + 1}${unsure ? " as it stands" : ""}`, () => book(), "primary")
-        : button("Done", leave, "primary"))),
-  ];
+// The result stays within reach on the first screen.
+function done() {
+  draft.update({ done: true });
+  return navigate("#/");
 }
 
-function lost(d) {
-  const tap = (event) => {
-    d.points.push(pixelAt(event));
-    if (d.points.length === POINTS_NEEDED) load(d);
-    else render();
-  };
-  const left = POINTS_NEEDED - d.points.length;
-  return [
-    h("figure", {}, h("svg.board", { viewBox: boardBox(d.scene).join(" "), onclick: tap }, picture(d.url, d.scene.size),
-      d.points.map(([cx, cy]) => h("circle.pin", { cx, cy, r: d.scene.size[0] / 80 })))),
-    h("section.card", {},
-      h("h1", {}, "No board found"),
-      h("p", {}, capital(d.scene.message.replace(/^No board found: /, ""))),
-      h("p.ask", { "aria-live": "polite" }, d.points.length ? `Tap ${left} more, spread around the outer ring.` : "Or show where it is: tap the hole."),
-      photoButton("Take another photo", "primary", "environment"),
-      h("div.choices", {}, d.points.length > 0 && button("Undo tap", () => { d.points.pop(); render(); }, "quiet"), button("Cancel", leave, "quiet"))),
-  ];
+function moreSheet(sides) {
+  const game = gameInPlay();
+  const isOthers = game && !(draft.game && draft.game.id === game.id);
+  sheet("This photo", shareButton(), adjustButton(),
+    !draft.game && button("Add a side", () => newSideSheet(draft, sides)),
+    isOthers && button(`Score it afresh for ${titleOf(game)}`, () => closeSheet().then(() => draft.scoreFor(game))),
+    cameraButton("Take another photo"), button("Discard", confirmDiscard, "danger"));
 }
 
-function render() {
-  const d = draft;
-  if (!d) return;
-  const trouble = d.failure ?? (d.scene?.status === "unreadable" && d.scene.message);
-  if (d.working) fill(root, h("div.working", { role: "status" }, h("span.spinner"), "Counting the discs…"));
-  else if (trouble) {
-    fill(root, h("section.card", {}, h("h1", {}, "That did not work"), h("p", {}, trouble),
-      d.failure && h("button.primary", { onclick: acting(() => load(d)) }, "Try again"),
-      photoButton("Choose another photo", d.failure ? "" : "primary"), button("Cancel", leave, "quiet")));
-  } else fill(root, d.scene.status === "no_board" ? lost(d) : scored(d));
+// One line of one height, whatever it says, so that the buttons below stay where they are.
+function verdict({ winner, difference, status }, game) {
+  const isSure = status === "ok";
+  const words = winner ? [compactName(nameOf(winner, game)), ` ${isSure ? "wins" : "leads"} by ${difference}`] : [isSure ? "A tie" : "Level"];
+  return h("div.headline", {}, h("h1", { "aria-live": "polite" }, words), !isSure && h("span.chip.alert", {}, "Unsure"));
+}
+
+function scoredStage() {
+  const correct = (correction) => draft.correct(correction);
+  const sidesNow = () => draft.scene.sides.map((side, index) => ({ ...side, index, name: nameOf(side.color, draft.game), paint: draft.scene.paints[side.color] }));
+  const pickNewSide = (correctionFor) => !draft.game && button("Another colour", () => newSideSheet(draft, sidesNow(), (color) => [correctionFor(color)]));
+  const board = correctableBoard({ correct, urlOf: () => draft.url, pickNewSide });
+  const [totals, doubts, dock] = [h("div.totals"), h("div.stack"), h("div.dock.even")];
+  const hint = h("p.hint", {}, "Add the 20s that were lifted out. Tap a disc to change it, drag it to move it, and pinch to zoom.");
+  const panel = h("div.panel.stack", {}, totals, doubts, hint);
+  board.picture.src = draft.url;
+
+  function render() {
+    const { scene, game } = draft;
+    const sides = sidesNow();
+    const row = (side) => sideRow(side, { note: game ? side.color : "change", twenties: scene.set_aside[side.color] || 0,
+      count: (by) => draft.countTwenty(side.color, by), edit: !game && (() => sideSheet(draft, sides, side)) });
+    if (doubts.querySelector(".doubt") && !scene.doubts.length) panel.scrollTop = 0;
+    board.show(scene, sides);
+    fill(totals, verdict(scene, game),
+      sides.map(row),
+      sides.length < 2 && button("Add a side with no disc in view", () => newSideSheet(draft, sides), "quiet"),
+      h("div.tools", {}, board.addButton(), button("Undo", () => draft.undo(), "", { disabled: !draft.earlier.length }), button("More", () => moreSheet(sides))));
+    fill(doubts,
+      draft.points.length > 0 && h("section.card", {}, h("p", {}, "This fit rests on your pins. Do the blue rings lie on the lines?"), adjustButton()),
+      doubtCards(scene, draft.url, correct));
+    const bookLabel = game && `Book round ${game.rounds.length + 1}${scene.status === "ok" ? "" : " as it stands"}`;
+    fill(dock, doubtsButton(scene, doubts) || (!game && shareButton()), game ? button(bookLabel, () => book(), "primary") : button("Done", done, "primary"));
+  }
+  return { parts: [board.root, panel, dock], render };
+}
+
+function failureCard() {
+  const canRetry = draft.failure && draft.failure.status !== 410;
+  return h("section.card.alone", {}, h("h1", {}, "That did not work"), h("p", {}, (draft.failure || draft.scene).message),
+    canRetry && button("Try again", () => draft.load(), "primary"),
+    fileButton("Choose another photo", canRetry ? "" : "primary"), button("Discard", leave, "quiet"));
+}
+
+const plainStage = (build) => () => ({ parts: build(), render() {} });
+const STAGES = {
+  working: plainStage(() => working("Counting the discs…")),
+  failed: plainStage(failureCard),
+  fitting: () => fitStage(draft, leave),
+  scored: scoredStage,
+};
+
+function phase() {
+  if (draft.working || !(draft.scene || draft.failure)) return "working";
+  if (draft.failure || draft.scene.status === "unreadable") return "failed";
+  return draft.pins || !draft.scene.rings ? "fitting" : "scored";
 }
 
 export function photoScreen() {
+  const root = h("div.stage");
+  let [stage, shown, wasOffline] = [null, null, false];
+
+  function update(isChanged) {
+    if (!draft) return;
+    const isBack = wasOffline && !state.offline;
+    wasOffline = state.offline;
+    if (!draft.working && !draft.url && !draft.scene && (!draft.failure || isBack)) return draft.load();
+    const now = `${draft.id} ${phase()}`;
+    if (now !== shown) {
+      [stage, shown] = [STAGES[phase()](), now];
+      root.style.setProperty("--sides", Math.max(draft.scene ? draft.scene.sides.length : 0, 2));
+      fill(root, stage.parts);
+    } else if (!isChanged) return;
+    stage.render();
+  }
   if (!draft) location.replace("#/");
-  return { root };
+  return { root, update };
+}
+
+// On the first screen: the way back to a photo that is neither booked nor discarded.
+export function draftCard() {
+  if (!draft) return null;
+  const score = draft.totals && draft.totals.length ? `: ${draft.totals.join("–")}` : "";
+  const open = () => navigate("#/photo");
+  if (draft.done) return button(`Back to the last photo${score}`, open);
+  return h("section.card.doubt", { "aria-label": "Waiting photo" },
+    h("p", {}, h("b", {}, `A photo is ${draft.game ? "not booked yet" : "still open"}${score}`), ". A new one takes its place."),
+    h("div.even", {}, button("Go on with it", open, "primary"), button("Discard", confirmDiscard, "danger")));
 }

@@ -1,15 +1,20 @@
 // A game's rounds, and the sheets that book and change them.
 
-import { change, newRequestId } from "./api.js";
-import { acting, button, closeSheet, confirmIn, field, fill, h, numberInput, sheet, token } from "./dom.js";
+import { change, newRequestId, requestPicture, state } from "./api.js";
+import { acting, button, field, fill, h, numberInput } from "./dom.js";
 import { titleOf } from "./game.js";
+import { savablePicture } from "./share.js";
+import { closeSheet, confirmIn, sheet } from "./sheet.js";
+import { sidesOf, token } from "./tokens.js";
+
+const picturePath = (game, round) => `/rounds/${round.id}/picture?revision=${game.revision}`;
 
 // Only a change that names the revision on the screen is made.
 export async function changeGame(game, action, body = {}) {
   try {
     return await change(`/games/${game.id}/${action}`, { revision: game.revision, ...body });
   } finally {
-    dispatchEvent(new Event("gamechange"));
+    dispatchEvent(new Event("redraw"));
   }
 }
 
@@ -30,15 +35,20 @@ export function conflictMessage({ message, game, moved_on: movedOn }, round) {
 }
 
 function sideInputs(round, side) {
-  const total = numberInput({ value: round && round.totals[side], step: 5, required: true });
+  const total = numberInput({ value: round && round.totals[side], required: true });
   const twenties = numberInput({ value: round ? round.twenties[side] : 0 });
   if (round && round.from_discs) {
     // Until a total is typed over, it shows what the scorer will make of the 20s.
-    const follow = () => (total.value = round.totals[side] + 20 * (twenties.value - round.twenties[side]));
+    const follow = () => (total.value = round.totals[side] + state.disc_values[0] * (twenties.value - round.twenties[side]));
     twenties.addEventListener("input", follow);
     total.addEventListener("input", () => twenties.removeEventListener("input", follow));
   }
   return [total, twenties];
+}
+
+function pictureButton(game, round, title) {
+  const enlarge = async () => sheet(title, savablePicture(await requestPicture(picturePath(game, round)), `crokinole-game-${game.id}-${title.toLowerCase().replace(" ", "-")}`));
+  return button([h("img", { src: `/api${picturePath(game, round)}`, alt: "" }), "See, save or share the picture"], enlarge, "thumbnail");
 }
 
 // Typed totals: for a new round, or to correct or confirm `round`.
@@ -58,7 +68,7 @@ export function totalsSheet(game, round, title) {
       seen = error.game || seen;
       throw new Error(conflictMessage(error, round));
     }
-    closeSheet();
+    await closeSheet();
   }
 
   function askAboutTwenties({ message, fewest_twenties: fewest }) {
@@ -71,27 +81,40 @@ export function totalsSheet(game, round, title) {
   }
 
   sheet(title,
-    round && round.has_picture && h("img.kept", { src: `/api/rounds/${round.id}/picture?${game.revision}`, alt: "The board at the end of this round" }),
+    round && round.message && h("p.card.doubt", {}, round.message),
+    round && round.has_picture && pictureButton(game, round, title),
     h("form.stack", { onsubmit: acting(() => save(true)), oninput: () => submit.isConnected || fill(actions, submit) },
       game.sides.map((side, index) => h("div.pair", {}, field(`${side.name}: total`, inputs[index][0]), field("of which 20s", inputs[index][1]))),
       round && h("p.hint", {}, round.from_discs ? "The total follows the 20s." : "A typed total includes the 20s, and stays as it is."),
-      actions));
+      actions),
+    round && round.message && dropButton(game, round));
 }
+
+const confirmButton = (game, round, label) =>
+  button(label, () => changeGame(game, `rounds/${round.id}`, { totals: round.totals, twenties: round.twenties }), "primary");
+const lookButton = (game, round, label) => button(label, () => totalsSheet(game, round, "Held round"));
+const dropButton = (game, round) => button("Drop", () => confirmChange("Drop this round?", "Drop it", game, `rounds/${round.id}/discard`), "danger");
 
 // `next` is the game that has since taken this one's place.
 function heldRound(game, round, next) {
-  const path = `rounds/${round.id}`;
   const late = round.after_the_end;
-  const movable = next && next.status === "in_play";
+  const movable = next && next.round_in_play;
   return h("section.card.doubt", {},
     h("h2", {}, `${late || next ? "Held" : "Held for you to confirm"}: ${round.totals.join("–")}`),
     next && h("p.hint", {}, `From the game before, ${titleOf(game)}.`),
     h("p", {}, round.message, late && !movable && " Start the next game to book it there."),
-    h("div.choices", {},
-      movable && button("Book it in this game", () => changeGame(game, `${path}/move`, { into: next.id })),
-      !late && button(next ? "Confirm it in that game" : "Confirm", () => changeGame(game, path, { totals: round.totals, twenties: round.twenties })),
-      !late && button("Look and correct", () => totalsSheet(game, round, "Held round")),
-      button("Drop", () => confirmChange("Drop this round?", "Drop it", game, `${path}/discard`), "danger")));
+    movable && button("Book it in this game", () => changeGame(game, `rounds/${round.id}/move`, { into: next.id })),
+    !late && confirmButton(game, round, next ? "Confirm it in that game" : "Confirm"),
+    h("div.even", {}, !late && lookButton(game, round, "Look and correct"), dropButton(game, round)));
+}
+
+// The first held round in one line. One that needs more than a yes is settled on the first screen.
+export function heldStrip(game, earlier) {
+  const [round] = [...game.held, ...(earlier ? earlier.held : [])];
+  const isPlain = game.held.includes(round) && !round.after_the_end;
+  return round && h("section.held-strip", { "aria-label": "Held round" },
+    h("p", {}, h("b", {}, `Held: ${round.totals.join("–")}. `), round.message),
+    isPlain ? [lookButton(game, round, "Look"), confirmButton(game, round, "Confirm")] : h("a.button", { href: "#/" }, "Settle it"));
 }
 
 export function heldRounds(game, earlier) {
@@ -103,10 +126,10 @@ export function roundList(game) {
   const undo = () => confirmChange(`Undo round ${game.rounds.length}, ${last.totals.join("–")}?`, "Undo it", game, "undo");
   const rows = game.rounds.map((round, index) => button([
     h("span.hint", {}, index + 1),
-    round.totals.map((total, side) => h("span.cell", {}, token(game.sides[side].color, side), h("b", {}, total),
-      round.points[side] > 0 && h("small", {}, `+${round.points[side]}`))),
-    round.has_picture ? h("img", { src: `/api/rounds/${round.id}/picture`, alt: "", loading: "lazy" }) : h("span.blank"),
-  ], () => totalsSheet(game, round, `Round ${index + 1}`), "row", { "aria-label": `Round ${index + 1}: ${round.totals.join(" to ")}` }));
+    h("span.cells", {}, sidesOf(game).map((side) => h("span", {}, token(side), h("b", {}, round.totals[side.index]),
+      round.points[side.index] > 0 && h("small", {}, ` +${round.points[side.index]}`)))),
+    round.has_picture ? h("img", { src: `/api${picturePath(game, round)}`, alt: "", loading: "lazy" }) : h("span.blank"),
+  ], () => totalsSheet(game, round, `Round ${index + 1}`), "row.round", { "aria-label": `Round ${index + 1}: ${round.totals.join(" to ")}` }));
   return (last || game.redo) && h("section.card", {},
     h("div.spread", {}, h("h2", {}, "Rounds"), last && button("Undo last", undo, "quiet")),
     game.redo && button(`Redo ${game.redo}`, () => changeGame(game, "redo")),

@@ -1,48 +1,35 @@
-// The television's scoreboard, and the overlay for streaming software.
+// The television's scoreboard, and the overlay for streaming software. The server says what they show.
 
-import { goTo, hasTables, state } from "./api.js";
-import { button, capital, fillIfChanged, h, select, token } from "./dom.js";
+import { goTo, hasTables, isLost, refresh, state } from "./api.js";
+import { button, fillIfChanged, h, select } from "./dom.js";
 import { progressOf, tableLabel, termsOf } from "./game.js";
-import { place } from "./place.js";
+import { keepInAddress, place } from "./place.js";
+import { shrinkToFit } from "./shrink.js";
+import { token } from "./tokens.js";
 
 const ALL = "";
+const ROUNDS_SHOWN = 8;
 
-// Tournament play forbids telling players the running score or the hammer.
-let hiding = { 1: true, 0: false }[new URLSearchParams(location.search).get("hide")];
-const isHidden = ({ game, live }) => hiding ?? (game ? game.rules === "tournament" : Boolean(live?.tournament));
+const sidesOn = ({ scoreboard }) => (scoreboard ? scoreboard.sides.map((side, index) => ({ ...side, index })) : []);
+const runningOf = (side) => (side.running === null ? "–" : side.running);
+const mainScoreOf = (side) => (side.points === null ? runningOf(side) : side.points);
+const fitted = (kind, ...content) => h(`div.fitted.${kind}`, { "data-fit": kind }, h("div", {}, content));
 
-function columns(board) {
-  const { game } = board;
-  // Not a round that began in another game, nor one from a camera that could be at any of several boards.
-  const isOurs = (live) => (live.booking ? !game || live.game_id === game.id : !place.all && !hasTables());
-  const live = board.live && isOurs(board.live) ? board.live : null;
-  const sides = game?.sides ?? live?.sides.map(({ color }) => ({ color, name: capital(color) })) ?? [];
-  return sides.map((side, index) => {
-    const now = live?.sides.find((other) => other.color === side.color);
-    const shown = !isHidden(board) || live?.over;
-    const has = (player) => game && game.teams[index].includes(player);
-    return {
-      ...side,
-      running: live && (!game || game.status === "in_play") ? (shown ? now?.total ?? 0 : "–") : null,
-      tags: [
-        live?.turn === side.color && "To shoot",
-        now?.discs_left != null && `${now.discs_left} left`,
-        has(game?.next_starter) && !live?.turn && "Starts",
-        has(game?.hammer) && !isHidden(board) && "Hammer",
-        game?.winner === side.name && "Winner",
-      ].filter(Boolean),
-    };
-  });
+// Why the score may not be that of the board. The gravest comes first, and all but a held round are alarms.
+function noticesOf(scoreboard) {
+  const alarm = isLost() ? "Cannot reach the scorer, so this score may be old." : state.trouble || (scoreboard && scoreboard.trouble);
+  return [alarm && { text: alarm, kind: "notice" }, scoreboard && scoreboard.held && { text: scoreboard.held, kind: "held" }].filter(Boolean);
 }
 
-function following(root, build) {
+const noticeStrips = (notices) => notices.map(({ text, kind }) => h(`p.${kind}`, { role: "status" }, text));
+
+function following(root, build, layOut = () => {}) {
   const update = () => {
-    const { game, live, table, tables } = state;
-    const data = place.all
-      ? { boards: state.boards.map((board) => ({ table: board.table, game: board.game, sides: columns(board) })) }
-      : { sides: columns(state), game, shot: live && live.shot, hidden: isHidden(state), table, tables };
-    fillIfChanged(root, data, () => build(data, update));
+    const shown = [state, ...state.boards].map(({ table, game, scoreboard }) => [table, game, scoreboard]);
+    root.classList.toggle("offline", isLost());
+    if (fillIfChanged(root, [shown, place, state.tables, noticesOf(null)], build)) layOut(root);
   };
+  addEventListener("resize", () => layOut(root));
   return { root, update };
 }
 
@@ -52,50 +39,64 @@ function tableChooser() {
     { "aria-label": "Table", onchange: ({ target }) => goTo(target.value === ALL ? { all: true } : { table: target.value }) });
 }
 
-function strips(sides) {
-  return sides.map((side, index) => h("div.strip", {}, token(side.color, index), h("span.name", {}, side.name),
-    side.tags.includes("Hammer") && h("small", {}, "hammer"),
-    side.points != null && side.running != null && h("span.running", {}, side.running),
-    h("strong", {}, side.points ?? side.running)));
+function strips(board) {
+  return sidesOn(board).map((side) => h("div.strip", {}, token(side), h("span.name", {}, side.name),
+    h("small", {}, side.tags.includes("Hammer") && "hammer"),
+    h("span.running", {}, side.points !== null && board.scoreboard.watched && runningOf(side)),
+    h("strong", {}, mainScoreOf(side))));
 }
 
 // The type is as large as the grid leaves room for, across and down.
 function allTables(boards) {
   const across = Math.ceil(Math.sqrt(boards.length));
-  const lines = Math.ceil(boards.length / across) * (1 + Math.max(2, ...boards.map((board) => board.sides.length)));
-  const size = `grid-template-columns: repeat(${across}, minmax(0, 1fr)); font-size: min(${5.5 / across}vw, ${36 / lines}vh)`;
+  const lines = Math.ceil(boards.length / across) * (1 + Math.max(2, ...boards.map((board) => sidesOn(board).length)));
+  const size = `grid-template-columns: repeat(${across}, minmax(0, 1fr)); font-size: min(${5.5 / across}vw, ${33 / lines}vh)`;
+  const status = ({ game, scoreboard }) => {
+    if (scoreboard.trouble) return h("span.notice", {}, "Camera not following");
+    if (scoreboard.held) return h("span.held", {}, "Round held");
+    return h("span", {}, game ? progressOf(game) : "No game");
+  };
   return [
-    h("div.spread.top", {}, tableChooser()),
-    h("div.boards", { style: size }, boards.map(({ table, game, sides }) => h("section", { "aria-label": tableLabel(table) },
-      h("div.spread.top", {}, h("strong", {}, tableLabel(table)), h("span", {}, game ? progressOf(game) : "No game")), strips(sides)))),
+    h("div.top", {}, tableChooser()),
+    h("div.notices", {}, noticeStrips(noticesOf(null))),
+    h("div.boards", { style: size }, boards.map((board) => h("section", { "aria-label": tableLabel(board.table) },
+      h("div.top", {}, h("strong", {}, tableLabel(board.table)), status(board)), strips(board)))),
   ];
 }
 
-export const televisionScreen = () => following(h("div.tv"), ({ boards, sides, game, shot, hidden }, update) => {
-  if (boards) return allTables(boards);
+function hideButton({ hidden }) {
+  const toggle = () => {
+    place.hide = hidden ? "0" : "1";
+    keepInAddress();
+    return refresh();
+  };
+  return button(`${hidden ? "Show" : "Hide"} running score and hammer`, toggle, "quiet");
+}
+
+function column(side, { watched, round_over: over }) {
+  return h("section.column", {},
+    fitted("names", h("h2", {}, token(side), side.name)),
+    fitted("points", mainScoreOf(side)),
+    side.points !== null && watched && fitted("running", over ? "last round " : "this round ", h("b", {}, runningOf(side))),
+    fitted("tags", side.tags.map((tag) => [h("span.chip", {}, tag), " "])));
+}
+
+function oneTable({ game, scoreboard }) {
+  const sides = sidesOn(state);
+  const notices = h("div.notices", {}, noticeStrips(noticesOf(scoreboard)));
   if (!sides.length) {
-    return [h("div.spread.top", {}, tableChooser()),
+    return [h("div.top", {}, tableChooser()), notices,
       h("section.hero", {}, h("h1", {}, "Crokinole"), h("p", {}, "Start a game on a phone, and its score will be here."))];
   }
-  const toggle = () => {
-    hiding = !hidden;
-    const address = new URL(location);
-    address.searchParams.set("hide", Number(hiding));
-    history.replaceState(null, "", address);
-    update();
-  };
+  const rounds = game ? game.rounds.map((round, index) => h("li", {}, h("small", {}, index + 1), round.totals.join("–"))) : [];
   return [
-    h("div.spread.top", {}, tableChooser(), h("span", {}, game ? termsOf(game) : "This round"), h("strong", {}, game && progressOf(game))),
-    h("div.columns", {}, sides.map((side, index) => h("section.column", {},
-      h("h2", {}, token(side.color, index), h("span", {}, side.name)),
-      h("strong.points", {}, side.points ?? side.running),
-      game && side.running != null && h("p.running", {}, "this round ", h("b", {}, side.running)),
-      h("p.tags", {}, side.tags.map((tag) => h("span.chip", {}, tag)))))),
-    h("div.spread.bottom", {},
-      shot?.foul ? h("strong.foul", {}, shot.caption)
-        : h("ol", {}, game?.rounds.map((round, index) => h("li", {}, h("small", {}, index + 1), round.totals.join("–"))).slice(-6)),
-      button(`${hidden ? "Show" : "Hide"} running score and hammer`, toggle, "quiet")),
+    h("div.top", {}, tableChooser(), h("span", {}, game ? termsOf(game) : "This round"), h("strong", {}, game && (game.winner ? "Final" : progressOf(game)))),
+    notices,
+    h("div.columns", {}, sides.map((side) => column(side, scoreboard))),
+    // The newest round is first in the list and last on the line, so it is the oldest that drop off.
+    h("div.bottom", {}, scoreboard.foul ? fitted("foul", scoreboard.foul) : h("ol", { reversed: true }, rounds.slice(-ROUNDS_SHOWN).reverse()), hideButton(scoreboard)),
   ];
-});
+}
 
-export const overlayScreen = () => following(h("div.overlay"), ({ sides }) => strips(sides));
+export const televisionScreen = () => following(h("div.tv"), () => (place.all ? allTables(state.boards) : oneTable(state)), shrinkToFit);
+export const overlayScreen = () => following(h("div.overlay"), () => [strips(state), noticeStrips(noticesOf(state.scoreboard))]);

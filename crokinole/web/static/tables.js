@@ -2,9 +2,10 @@
 
 import { goTo, hasTables, request, state } from "./api.js";
 import { qrSheet } from "./devices.js";
-import { acting, button, field, h, sheet } from "./dom.js";
+import { acting, button, choice, field, h, nameInput } from "./dom.js";
 import { fetched } from "./fetched.js";
 import { progressOf, tableLabel, titleOf } from "./game.js";
+import { navigate, sheet } from "./sheet.js";
 
 const TABLES_MS = 2000;
 
@@ -13,11 +14,11 @@ export const tableBar = () => hasTables() && h("a.spread.bar", { href: "#/tables
 async function moveTo(name) {
   const { table } = await request(`/state?${new URLSearchParams({ table: name })}`);
   await goTo({ table });
-  location.hash = "#/";
+  await navigate("#/");
 }
 
 function addSheet() {
-  const name = h("input", { required: true, maxlength: 60, autocomplete: "off" });
+  const name = nameInput();
   sheet("Another table", h("form.stack", { onsubmit: acting(() => moveTo(name.value)) }, field("Its number or name", name), h("button.primary", {}, "Go there")));
 }
 
@@ -25,8 +26,8 @@ export function tablesScreen() {
   const list = fetched(() => "/tables", ({ boards }) => boards.map(({ table, game }) => h("section.card", { "aria-label": tableLabel(table) },
     h("div.spread", {}, h("h2", {}, tableLabel(table)), game && h("b", {}, game.sides.map((side) => side.points).join("–"))),
     h("p.name", {}, game ? [titleOf(game), h("small", {}, progressOf(game))] : h("small", {}, "No game")),
-    h("div.halves", {},
-      button(table === state.table ? "Stay here" : "Play here", () => moveTo(table), "", { "aria-pressed": String(table === state.table) }),
+    h("div.even", {},
+      choice(table === state.table ? "Stay here" : "Play here", table === state.table, () => moveTo(table)),
       button("QR code", () => qrSheet(table))))), TABLES_MS);
   const root = h("div.stack.narrow", {}, list.root, button("Another table", addSheet), h("a.button", { href: "/tv?all=1" }, "All tables on a television"));
   return { root, update: list.update };

@@ -1,0 +1,74 @@
+"""A person's changes to which sides play in a photo that belongs to no game.
+
+A colour here is picked from a list, so it means exactly that side, however like another it is.
+"""
+
+import re
+from dataclasses import replace
+from enum import StrEnum
+
+from scoring.colors import MAX_SIDES, plain_color
+from scoring.errors import InputError
+from scoring.position import Action, Choice, Correction, Doubt, Position
+
+
+class SideAction(StrEnum):
+    ADD = "add_side"  # color
+    RENAME = "rename_side"  # color, to
+    REMOVE = "remove_side"  # color
+
+
+def with_sides_changed(position: Position, action: SideAction, color: str, to: str) -> Position:
+    if action is SideAction.ADD:
+        return _added(position, plain_color(color))
+    if color not in position.colors:
+        raise InputError(f"No side is {color}. The sides are: {', '.join(position.colors)}.")
+    if action is SideAction.REMOVE:
+        return _removed(position, color)
+    return _renamed(position, color, to if to in position.colors else plain_color(to))
+
+
+def _added(position: Position, color: str) -> Position:
+    colors = tuple(dict.fromkeys((*position.colors, color)))
+    if len(colors) > MAX_SIDES:
+        raise InputError(f"There can be {MAX_SIDES} sides at most. Remove one first.")
+    return replace(position, colors=colors)
+
+
+def _removed(position: Position, color: str) -> Position:
+    """Its discs go with it. A disc that may have been its own is left to the other sides."""
+    for disc in position.discs:
+        if disc.color == color:
+            position = position.corrected(Correction(Action.REMOVE, disc.id))
+    others = tuple(other for other in position.colors if other != color)
+
+    def without(doubt: Doubt) -> Doubt:
+        return replace(
+            doubt, choices=tuple(c for c in doubt.choices if c.correction.color != color)
+        )
+
+    return replace(position, colors=others, suspicions=tuple(map(without, position.suspicions)))
+
+
+def _renamed(position: Position, old: str, new: str) -> Position:
+    """Given another side's colour, the two become one."""
+
+    def worded(text: str) -> str:
+        return re.sub(rf"\b{re.escape(old)}\b", new, text)
+
+    def choice_for(choice: Choice) -> Choice:
+        color = choice.correction.color
+        return Choice(
+            worded(choice.label), replace(choice.correction, color=color and worded(color))
+        )
+
+    def doubt_for(doubt: Doubt) -> Doubt:
+        choices = tuple(dict.fromkeys(map(choice_for, doubt.choices)))
+        return replace(doubt, message=worded(doubt.message), choices=choices)
+
+    return replace(
+        position,
+        colors=tuple(dict.fromkeys(new if color == old else color for color in position.colors)),
+        discs=tuple(replace(d, color=new) if d.color == old else d for d in position.discs),
+        suspicions=tuple(map(doubt_for, position.suspicions)),
+    )

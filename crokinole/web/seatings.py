@@ -1,0 +1,51 @@
+"""What the form for a new game may offer, as the rules have it."""
+
+from pydantic import BaseModel
+
+from scoring.game import DEFAULT_COLORS, set_up
+from scoring.rules import RULE_SETS, Rules
+
+
+class UsualTerms(BaseModel):
+    rules: Rules
+    to: int | None
+    discs: int
+
+
+class Seating(BaseModel):
+    """One way to sit down, for a form to offer."""
+
+    label: str
+    sides: list[int]  # each player's, in clockwise order
+    colors: tuple[str, ...]
+    terms: list[UsualTerms]  # one for each rule set that it can play, the default first
+
+
+class Seatings(BaseModel):
+    seatings: list[Seating]
+
+
+PLAYERS_AND_SIDES = {
+    "Two players": (2, 2),
+    "Four, in two teams": (4, 2),
+    "One against two": (3, 2),
+    "Three players": (3, 3),
+    "Four, each alone": (4, 4),
+}
+
+
+def _seating(label: str, players: int, sides: int) -> Seating:
+    names, colors = "ABCD"[:players], DEFAULT_COLORS[:sides]
+    allowed = [rules for rules in Rules if sides <= RULE_SETS[rules].most_sides]
+    setups = [set_up(names, first=0, colors=colors, rules=rules) for rules in allowed]
+    side_of = {name: side for side, team in enumerate(setups[0].teams) for name in team}
+    return Seating(
+        label=label,
+        sides=[side_of[name] for name in names],
+        colors=colors,
+        terms=[UsualTerms(rules=s.rules, to=s.target, discs=s.discs) for s in setups],
+    )
+
+
+def seatings() -> Seatings:
+    return Seatings(seatings=[_seating(label, *n) for label, n in PLAYERS_AND_SIDES.items()])

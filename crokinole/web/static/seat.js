@@ -1,0 +1,31 @@
+// Putting a game at a board.
+
+import { change, goTo, hasTables, request, state } from "./api.js";
+import { button, h } from "./dom.js";
+import { tableLabel, titleOf } from "./game.js";
+import { navigate, sheet } from "./sheet.js";
+
+export const isUnfinished = (game) => game && ["in_play", "waiting"].includes(game.status);
+
+// At this phone's board, or at another if the players say so. The phone goes there too.
+export async function seat(path, body, where = { table: state.table }) {
+  try {
+    const game = await change(path, { ...body, ...where, ask: true });
+    await goTo({ table: hasTables() || game.table !== state.table ? game.table : null });
+  } catch (error) {
+    if (!error.busy) throw error;
+    return askForBoard(error.game, (answer) => seat(path, body, answer));
+  }
+  await navigate("#/");
+}
+
+async function askForBoard(other, answer) {
+  const { boards } = await request("/tables");
+  const free = boards.filter((board) => !isUnfinished(board.game));
+  sheet("Are you at another board?",
+    h("p", {}, `The game of ${titleOf(other)} is not finished.`),
+    free.map(({ table }) => button(`Yes: ${tableLabel(table)}`, () => answer({ table }))),
+    button(boards.length > 1 ? "Yes, at a new table" : "Yes, at another board", () => answer({ new_table: true }), "primary"),
+    button("No, take this board over", () => answer({ table: other.table, replacing: other.id })),
+    h("p.hint", {}, "A game that is put aside can be resumed from the history."));
+}

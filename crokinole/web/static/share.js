@@ -1,0 +1,15 @@
+// Taking a marked picture out of the page.
+
+import { button, h } from "./dom.js";
+
+// Browsers offer their share menu only to a secure page. Elsewhere a long press on the picture does it.
+export function savablePicture(jpeg, name) {
+  const url = URL.createObjectURL(jpeg);
+  const files = [new File([jpeg], `${name}.jpg`, { type: "image/jpeg" })];
+  const canShare = navigator.canShare && navigator.canShare({ files }); // optional
+  const share = () => navigator.share({ files }).catch((error) => error.name === "AbortError" || Promise.reject(error)); // optional
+  return [
+    h("img.kept", { src: url, alt: "The board with each disc’s value, and the totals" }),
+    h("div.even", {}, h("a.button", { href: url, download: files[0].name }, "Save the picture"), canShare && button("Share it", share)),
+  ];
+}

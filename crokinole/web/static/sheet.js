@@ -1,0 +1,67 @@
+// The sheet that rises over a screen. It is a step in the browser's history, so that Back closes it.
+
+import { button, fill, h, hideToast } from "./dom.js";
+import { keepInAddress } from "./place.js";
+
+const backdrop = document.querySelector("#sheet");
+let opener = null;
+let steps = Promise.resolve(); // going back takes a moment, and the next step must wait for it
+let onBack = null;
+
+const isSheetStep = () => Boolean(history.state && history.state.sheet);
+
+function show(content) {
+  backdrop.hidden = !content;
+  fill(backdrop, content);
+  document.documentElement.classList.toggle("covered", Boolean(content));
+  for (const behind of document.querySelectorAll("header, main")) behind.setAttribute("aria-hidden", Boolean(content));
+  const next = content || opener;
+  if (next) next.focus({ preventScroll: true });
+}
+
+export function sheet(title, ...content) {
+  if (backdrop.hidden) opener = document.activeElement;
+  hideToast();
+  show(h("section", { role: "dialog", "aria-modal": "true", "aria-labelledby": "sheet-title", tabindex: -1 },
+    h("div.spread", {}, h("h2", { id: "sheet-title" }, title), button("Close", closeSheet, "quiet")),
+    h("p.error", { role: "alert", hidden: true }),
+    h("div.body.stack", {}, content)));
+  steps = steps.then(() => isSheetStep() || history.pushState({ sheet: true }, ""));
+}
+
+export function closeSheet() {
+  if (!backdrop.hidden) show(null);
+  steps = steps.then(() => isSheetStep() && new Promise((resolve) => {
+    onBack = resolve;
+    history.back();
+  }));
+  return steps;
+}
+
+// An action that closes the sheet once it has worked.
+export const closing = (action) => async (...given) => {
+  await action(...given);
+  await closeSheet();
+};
+
+export function confirmIn(title, label, action) {
+  sheet(title, button(label, closing(action), "primary"));
+}
+
+export async function navigate(hash, { replace = false } = {}) {
+  await closeSheet();
+  if (replace) location.replace(hash);
+  else location.hash = hash;
+}
+
+addEventListener("popstate", () => {
+  if (onBack) onBack();
+  else if (!backdrop.hidden) show(null);
+  else if (isSheetStep()) closeSheet(); // Forward, to a sheet that is gone
+  onBack = null;
+  keepInAddress();
+});
+addEventListener("keydown", (event) => event.key === "Escape" && closeSheet());
+addEventListener("focusin", (event) => backdrop.hidden || backdrop.contains(event.target) || backdrop.firstChild.focus());
+backdrop.addEventListener("click", (event) => event.target === backdrop && closeSheet());
+if (isSheetStep()) history.replaceState(null, ""); // reloaded with a sheet open

@@ -1,0 +1,47 @@
+// What the browser keeps between visits. Its settings may forbid that, and the page then does without.
+
+export function readNote(name) {
+  try {
+    return localStorage.getItem(name);
+  } catch (error) {
+    return null;
+  }
+}
+
+export function writeNote(name, text) {
+  try {
+    if (text) localStorage.setItem(name, text);
+    else localStorage.removeItem(name);
+  } catch (error) {
+    // it then lasts as long as the page
+  }
+}
+
+const settled = (asked) => new Promise((resolve, reject) => Object.assign(asked, { onsuccess: () => resolve(asked.result), onerror: reject }));
+
+async function withFiles(use) {
+  try {
+    const opening = indexedDB.open("crokinole", 1);
+    opening.onupgradeneeded = () => opening.result.createObjectStore("files");
+    const database = await settled(opening);
+    return await settled(use(database.transaction("files", "readwrite").objectStore("files"))).finally(() => database.close());
+  } catch (error) {
+    return null;
+  }
+}
+
+// One file is kept at a time. It is kept as bytes, since a picked file may be gone by the next visit.
+export async function keepFile(name, file) {
+  const bytes = await file.arrayBuffer().catch(() => null);
+  await withFiles((files) => {
+    files.clear();
+    return files.put(bytes, name);
+  });
+}
+
+export async function keptFile(name) {
+  const bytes = await withFiles((files) => files.get(name));
+  return bytes && new Blob([bytes]);
+}
+
+export const forgetFile = (name) => withFiles((files) => files.delete(name));

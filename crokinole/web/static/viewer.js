@@ -1,0 +1,127 @@
+// A picture that can be zoomed and panned, with handles on it to tap and drag. Places are its pixels.
+// A handle is { key, label, kind, centre, radius, art }, and may have a `tag`, a second { centre, radius }.
+
+import { button, fill, h, setAttributes, toast } from "./dom.js";
+import { centreOf, clamp, distance, least, minus, plus, times } from "./geometry.js";
+import { onGestures } from "./gestures.js";
+
+const MAX_ZOOM = 8;
+const BUTTON_ZOOM = 2.5;
+const FINGER_PX = 22; // on the screen, from a handle's centre
+const SWAY = 0.04; // of the box: a camera that moves less leaves the view as it is
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+// `onTap` takes a pixel and the handle there, if any; `onMove` a handle and its new centre.
+export function viewer({ onTap, onMove }) {
+  const picture = h("img", { alt: "", draggable: "false" });
+  const [shapeLayer, handleLayer] = [h("g"), h("g")];
+  const svg = h("svg.board", { role: "group", "aria-label": "The board" }, shapeLayer, handleLayer);
+  const zoomButton = button("", () => zoomTo(zoom > 1 ? 1 : BUTTON_ZOOM, centre), "zoom");
+  const root = h("div.viewer", {}, picture, svg, zoomButton);
+  const elements = new Map(); // they outlast a redraw, for a touch ends with the element that it began on
+  let content = null;
+  let handles = [];
+  let [zoom, centre, unit] = [1, [0, 0], 1]; // `unit` is the picture's pixels to one of the screen's
+  let dragged = null;
+
+  function pixelAt(point) {
+    const { left, top, width, height } = root.getBoundingClientRect();
+    return plus(centre, times(minus(point, centreOf([left, top, width, height])), unit));
+  }
+
+  function handleAt(pixel) {
+    const tagged = handles.find(({ tag }) => tag && distance(tag.centre, pixel) < tag.radius);
+    const nearest = least(handles, (handle) => distance(handle.centre, pixel));
+    return tagged || (nearest && distance(nearest.centre, pixel) < Math.max(nearest.radius * 1.2, FINGER_PX * unit) ? nearest : null);
+  }
+
+  const move = (handle, by) => Promise.resolve(onMove(handle, plus(handle.centre, by))).catch((error) => toast(error.message));
+
+  function onKey(event, key) {
+    const handle = handles.find((other) => other.key === key);
+    if (event.key in ARROWS) move(handle, times(ARROWS[event.key], handle.radius * (event.shiftKey ? 2 : 1 / 8)));
+    else if (event.key === "Enter" || event.key === " ") onTap(handle.centre, handle);
+    else return;
+    event.preventDefault();
+  }
+
+  function drawHandle({ key, label, kind, centre: [cx, cy], radius, art }) {
+    if (!elements.has(key)) {
+      elements.set(key, h("g", { tabindex: 0, role: "button", onkeydown: (event) => onKey(event, key) }, h("circle.grip"), h("g.art")));
+      handleLayer.append(elements.get(key));
+    }
+    const element = elements.get(key);
+    setAttributes(element, { class: kind, "aria-label": label, transform: dragged && dragged.handle.key === key && `translate(${dragged.by})` });
+    setAttributes(element.firstChild, { cx, cy, r: radius + 4 * unit });
+    fill(element.lastChild, art);
+  }
+
+  function draw() {
+    const screen = [root.clientWidth, root.clientHeight];
+    if (!content || !screen[0] || !screen[1]) return;
+    const { size, box } = content;
+    unit = Math.max(box[2] / screen[0], box[3] / screen[1]) / zoom;
+    centre = centreOf(box).map((middle, axis) => {
+      const play = (box[axis + 2] / 2) * (1 - 1 / zoom);
+      return clamp(centre[axis], middle - play, middle + play);
+    });
+    const corner = minus(centre, times(screen, unit / 2));
+    svg.setAttribute("viewBox", [...corner, ...times(screen, unit)].join(" "));
+    const [left, top, width, height] = [...minus([-0.5, -0.5], corner), ...size].map((pixels) => `${pixels / unit}px`);
+    Object.assign(picture.style, { left, top, width, height });
+    handles = content.handles(unit);
+    for (const [key, element] of elements) {
+      if (!handles.some((handle) => handle.key === key) && elements.delete(key)) element.remove();
+    }
+    handles.forEach(drawHandle);
+    setAttributes(zoomButton, { "aria-label": zoom > 1 ? "Show the whole board" : "Zoom in", "data-zoomed": zoom > 1 });
+  }
+
+  function zoomTo(newZoom, newCentre) {
+    [zoom, centre] = [newZoom, newCentre];
+    draw();
+  }
+
+  function letGo() {
+    dragged = null;
+    draw();
+  }
+
+  onGestures(svg, {
+    tap: (point) => content && onTap(pixelAt(point), handleAt(pixelAt(point))),
+    grab(point) {
+      const handle = handleAt(pixelAt(point));
+      dragged = handle && { handle, by: [0, 0] };
+      return Boolean(handle);
+    },
+    drag(from, to) {
+      dragged.by = times(minus(to, from), unit);
+      draw();
+    },
+    async drop() {
+      const dropped = dragged;
+      await move(dropped.handle, dropped.by);
+      if (dragged === dropped) letGo();
+    },
+    letGo,
+    // What was under the fingers stays under them.
+    moveView(from, to, factor) {
+      const newZoom = clamp(zoom * factor, 1, MAX_ZOOM);
+      zoomTo(newZoom, minus(pixelAt(from), times(minus(pixelAt(to), centre), zoom / newZoom)));
+    },
+  });
+  new ResizeObserver(draw).observe(root);
+
+  return {
+    root,
+    picture,
+    centre: () => centre,
+    // `box` is the part to show, and `handles` makes them for a `unit`.
+    show({ size, box, shapes = [], handles: handlesFor = () => [] }) {
+      const isSteady = content && box.every((value, n) => Math.abs(value - content.box[n]) < SWAY * box[2]);
+      content = { size, box: isSteady ? content.box : box, handles: handlesFor };
+      fill(shapeLayer, shapes);
+      draw();
+    },
+  };
+}

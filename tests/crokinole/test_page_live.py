@@ -1,0 +1,106 @@
+"""The live view, on a phone."""
+
+from dataclasses import replace
+
+import cv2
+from playwright.sync_api import expect
+
+from crokinole import samples
+from crokinole.games.records import Place
+from crokinole.games.store import Store
+from crokinole.live.session import Session, WatchOptions
+from crokinole.live.sources import Frame
+from scoring.position import Action, Correction
+from tests.page import control, expect_in_sight, expect_points, expect_totals, start_game, tap
+from tests.scripted import ScriptedBoard
+
+
+def test_the_live_view_on_a_clip(serve, visit):
+    start_game(colors=["red", "black"], discs=4)
+    session = Session(place=Place())
+    capture = cv2.VideoCapture(str(samples.CLIP))
+
+    def play_until(time_s):
+        while session.time_s < time_s:
+            session.see(Frame(capture.read()[1], capture.get(cv2.CAP_PROP_POS_MSEC) / 1000))
+
+    site = serve(sessions=[session])
+    play_until(17.3)  # black has just missed
+    page = visit(f"{site.url}/#/live")
+    expect_totals(page, 35, 30)
+    expect(control(page, "black disc, 15, to be lifted")).to_be_visible()
+    expect(page.get_by_label("Last shot")).to_contain_text("Foul by Bob: a miss")
+    expect_in_sight(*(control(page, name) for name in ("Replay", "Not a foul")))
+    expect_in_sight(page.get_by_role("heading", name="Ann to shoot"))
+    outer_ring_px = page.locator(".board .ring").last.bounding_box()["width"]
+    assert outer_ring_px > 0.75 * page.viewport_size["width"]
+    assert page.locator(".path").count()
+    tap(page, "Replay")
+    expect(page.locator("canvas")).to_be_visible()
+    tap(page, "Close")
+    tap(page, "Not a foul")
+    expect(page.locator(".lift")).to_have_count(0)
+    tap(page, "red disc, 15")
+    tap(page, "10")
+    expect_totals(page, 30, 30)
+    tap(page, "Undo changing a disc's value")
+    expect_totals(page, 35, 30)
+    tap(page, "red disc, 15")
+    tap(page, "10")
+    expect_totals(page, 30, 30)
+    assert {session.watcher.position.value(disc) for disc in session.watcher.position.discs} == {15}
+    session.correct(Correction(Action.ADD, color="red", xy_mm=(170, 170)))
+    play_until(20.5)  # the corrections outlast the lifting of the other disc
+    expect_totals(page, 35, 15)
+    play_until(40)
+    expect_points(page, 0, 10)
+
+
+def test_a_camera_is_taken_on_and_its_round_taken_back_only_when_confirmed(serve, visit):
+    start_game(discs=2)
+    session = Session(WatchOptions(discs=2))
+    page, board = (
+        visit(serve(sessions=[session]).url),
+        ScriptedBoard(session.tell, ("blue", "black")),
+    )
+    tap(page, "Book them for Ann v Bob")
+    expect(page.get_by_label("Booking")).to_have_count(0)
+    page.get_by_role("link", name="Live").click()
+    board.play(15, 10, 5, 5)
+    board.lift()
+    tap(page, "Take back round 1 (20-15)")
+    assert len(Store().game().rounds) == 1
+    tap(page, "Take it back")
+    expect(page.locator(".points")).to_have_text(["0", "0"])
+    tap(page, "Redo the round of 20-15")
+    expect(page.locator(".points")).to_have_text(["5", "0"])
+    expect(page.get_by_role("button", name="Add 20s to it, or correct it")).to_be_visible()
+
+
+def test_turns_a_held_round_a_lost_camera_and_a_videos_end(serve, visit):
+    start_game(["Ann", "Bob", "Cy", "Di"], discs=4)
+    session = Session(place=Place())
+    site, board = serve(sessions=[session]), ScriptedBoard(session.tell, ("blue", "black"))
+    page = visit(f"{site.url}/#/live")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Ann starts")
+    board.play(15, 10)
+    expect(page.get_by_role("heading", level=1)).to_have_text("Cy to shoot")
+    expect(page.locator(".status")).to_have_text("Cy to shootDi has the hammer")
+    for label in ("End the round", "End it"):
+        tap(page, label)
+    expect_in_sight(*(control(page, name) for name in ("Confirm", "Look", "It was a foul")))
+    tap(page, "Confirm")
+    expect_points(page, 5, 0)
+    expect(page.get_by_label("Last round")).to_contain_text("Booked as round 1")
+    expect(page.get_by_label("Held round")).to_have_count(0)
+
+    session.interruption = "camera 0 to come back"
+    expect_in_sight(page.get_by_role("alert").filter(has_text="camera 0 to come back"))
+    session.interruption = None
+    last_state = replace(session.state(), ended=True, trouble="The video has ended.")
+    session.state = lambda game: last_state
+    expect(page.get_by_role("alert").filter(has_text="video has ended")).to_be_visible()
+    site.stop()
+    expect(page.locator("#offline")).to_be_visible()
+    expect(page.locator("#offline")).to_have_text("The scorer has finished")
+    expect(page.get_by_role("alert").filter(has_text="video has ended")).to_be_visible()

@@ -1,0 +1,55 @@
+"""The marked picture of a round, and changes to a photo's sides."""
+
+import io
+
+import numpy as np
+import pytest
+from PIL import Image, ImageColor
+
+from crokinole.drawing import MARGIN_PX, annotate, with_new_totals
+from crokinole.games.photo_round import book_photo
+from crokinole.games.store import Store
+from crokinole.paints import PAINTS
+from crokinole.sides import SideAction, with_sides_changed
+from scoring.errors import InputError
+from scoring.position import Action, Choice, Correction, Doubt, DoubtKind
+from tests.page import start_game
+from tests.support import SAMPLES, board
+
+PANEL_PX = 96 + 56 * 2
+
+
+def test_a_swatch_has_its_sides_colour(scored):
+    bgr = with_new_totals(annotate(scored("overhead")), {"navy": 5, "red": 0})
+    swatches = bgr[[-PANEL_PX + 112, -PANEL_PX + 168], MARGIN_PX + 20, ::-1].tolist()
+    assert swatches == [list(ImageColor.getrgb(PAINTS[color])) for color in ("blue", "red")]
+
+
+@pytest.mark.parametrize("name", SAMPLES[:2])
+def test_a_corrected_rounds_picture_keeps_its_board_and_loses_the_old_verdict(api, scored, name):
+    result = scored(name)
+    game = book_photo(Store(), start_game(colors=result.position.colors).id, result)
+    api.post("/games/1/rounds/1", json={"totals": [5, 100], "revision": game.revision})
+    served = np.asarray(Image.open(io.BytesIO(api.get("/rounds/1/picture").content)), int)
+    wanted = with_new_totals(annotate(result), dict(zip(game.setup.colors, (5, 100))))[..., ::-1]
+    height, width = result.photo.bgr.shape[:2]
+    board_px = 1000 * min(height / width, 1.5)
+    assert len(served) == pytest.approx(board_px + PANEL_PX, abs=12)
+    assert abs(served[-PANEL_PX:] - wanted[-PANEL_PX:]).mean() < 2
+
+
+def test_a_doubt_follows_its_sides_change():
+    answers = tuple(Choice(c, Correction(Action.RECOLOR, 2, c)) for c in ("black", "natural"))
+    doubt = Doubt("side2", DoubtKind.SIDE, "Counted as natural.", disc=2, choices=answers)
+    position = board(("black", 50), ("natural", 150), suspicions=(doubt,))
+
+    def asked(action, color, to=""):
+        (left,) = with_sides_changed(position, action, color, to).doubts
+        return left.message, *(choice.correction.color for choice in left.choices)
+
+    assert asked(SideAction.RENAME, "natural", "brown") == ("Counted as brown.", "black", "brown")
+    assert asked(SideAction.RENAME, "natural", "black") == ("Counted as black.", "black")
+    assert asked(SideAction.REMOVE, "black") == ("Counted as natural.", "natural")
+    for action, color, to in (("remove_side", "red", ""), ("rename_side", "black", "plaid")):
+        with pytest.raises(InputError):
+            asked(SideAction(action), color, to)

@@ -1,0 +1,115 @@
+"""The television and the overlay, and what the server tells them to show."""
+
+import pytest
+from playwright.sync_api import expect
+
+from crokinole.games import booking
+from crokinole.games.records import Place
+from crokinole.games.store import Store
+from crokinole.live.session import Session
+from crokinole.live.shooters import shooter
+from scoring.game import MAX_DISCS, MAX_TARGET, Round, set_up
+from scoring.names import MAX_NAME_LENGTH
+from scoring.rules import Rules
+from tests.page import TELEVISION, expect_in_sight, expect_points, start_game, tap
+from tests.scripted import ScriptedBoard
+
+DOUBLES = ["Jennifer", "Stephanie", "Michael", "Robert"]
+FOUR_COLORS = ["black", "natural", "red", "blue"]
+# The lines of text that leave their box or the screen, or are too small to read from a sofa.
+MISFITS = """() => [
+    ...document.querySelectorAll(".fitted, .strip strong, .bottom li:first-child")
+].filter(box => {
+    const range = document.createRange();
+    range.selectNodeContents(box);
+    const [text, room] = [range, box].map(each => each.getBoundingClientRect());
+    const inner = box.matches(".fitted") ? box.firstChild : box;
+    return text.left < room.left - 2 || text.right > room.right + 2
+        || inner.offsetHeight > room.height + 2
+        || room.right > innerWidth || room.bottom > innerHeight
+        || parseFloat(getComputedStyle(inner).fontSize) < innerHeight / 80;
+}).map(box => box.textContent)"""
+
+
+def test_any_legal_game_fits_from_720p_to_4k(serve, visit):
+    longest = [letter * MAX_NAME_LENGTH for letter in "WMQO"]
+    most = {"target": MAX_TARGET, "discs": MAX_DISCS, "rules": Rules.SIMPLE}
+    games = [
+        start_game(DOUBLES, rules=Rules.SIMPLE, target=2000),
+        start_game(longest, head_start={"blue": 990_000}, **most),
+        start_game(DOUBLES, colors=FOUR_COLORS, target=2000),
+        start_game(longest, colors=FOUR_COLORS, head_start={"blue": 990_000}, **most),
+    ]
+    site = serve()
+    tv = visit(f"{site.url}/tv", TELEVISION)
+    for game in games:
+        sides = len(game.setup.colors)
+        played = Round((20 * game.setup.discs,) * sides, (0,) * sides)
+        for held_for in [None] * 9 + ["Look."]:
+            booking.book(Store(), game.id, played, held_for=held_for)
+        for path in ("tv", "overlay"):
+            tv.goto(f"{site.url}/{path}?game={game.id}")
+            expect_in_sight(tv.get_by_text("is held"))
+            for width in (1280, 3840):
+                tv.set_viewport_size({"width": width, "height": width * 9 // 16})
+                tv.evaluate("new Promise(requestAnimationFrame)")
+                assert tv.evaluate(MISFITS) == []
+
+
+def test_a_television_pairs_hides_the_hammer_and_catches_up(serve, visit):
+    start_game(DOUBLES, rules=Rules.TOURNAMENT)
+    site = serve("a-key")
+    tv, overlay = (visit(site.url + path, TELEVISION) for path in ("/tv", "/overlay?key=a-key"))
+    tv.get_by_role("textbox").fill(site.access.code)
+    tap(tv, "Pair")
+    expect(tv.locator(".chip")).to_have_text(["Jennifer starts"])
+    tap(tv, "Show running score and hammer")
+    expect(tv.locator(".chip")).to_have_text(["Jennifer starts", "Hammer"])
+    expect(overlay.locator("body")).to_have_css("background-color", "rgba(0, 0, 0, 0)")
+    site.stop()
+    for screen in (tv, overlay):
+        expect_in_sight(screen.get_by_text("Cannot reach the scorer, so"))
+    booking.book(Store(), 1, Round((5, 0), (0, 0)))
+    site.sessions = [Session(place=Place())]
+    site.sessions[0].interruption = "camera 0 to come back"
+    site.start()
+    expect_points(tv, 2, 0)
+    expect(overlay.locator(".strip strong")).to_have_text(["2", "0"])
+    for screen in (tv, overlay):
+        expect(screen.locator(".notice")).to_contain_text("camera 0 to come back")
+
+
+def test_a_hidden_score_is_not_sent_until_the_round_is_over(api):
+    start_game(DOUBLES, rules=Rules.TOURNAMENT, discs=2)
+    api.sessions.append(Session(place=Place()))
+    board = ScriptedBoard(api.sessions[0].tell, ("blue", "black"))
+
+    def shown(**query):
+        sides = api.get("/state", params=query).json()["scoreboard"]["sides"]
+        return [(side["running"], *side["tags"]) for side in sides]
+
+    board.play(15, 10)
+    assert shown() == [(None, "Michael to shoot", "1 left"), (None, "1 left")]
+    assert shown(hide=0) == [(15, "Michael to shoot", "1 left"), (10, "Hammer", "1 left")]
+    board.play(5, 5)
+    api.post("/live/end")
+    assert shown() == [(20,), (15, "Stephanie starts")]
+    assert api.get("/state").json()["live"]["shot"]["caption"].startswith("Robert: ")
+
+
+@pytest.mark.parametrize(
+    ("players", "rounds_before", "shots", "who"),
+    [
+        ("AB", 1, "y", "B"),
+        ("AB", 0, "y", "B"),
+        ("ABCD", 0, "xyx", "C"),
+        ("ABCD", 3, "yxy", "B"),
+        ("ABCD", 0, "xx", "A & C"),
+        ("ABCD", 1, "xyx", "A & C"),
+        ("ABC", 2, "yxy", "B"),
+        ("AB", 0, "z", None),
+    ],
+)
+def test_a_partner_is_named_only_while_the_turns_are_in_order(players, rounds_before, shots, who):
+    setup = set_up(players, first=0, colors="xy")
+    assert shooter(setup, rounds_before, shots) == who
