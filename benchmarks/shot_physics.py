@@ -1,4 +1,4 @@
-"""Seeded shots under simple physics, and what a camera would glimpse of them."""
+"""Seeded shots under simple physics, and what a camera would see of them."""
 
 from dataclasses import dataclass, field
 
@@ -9,15 +9,15 @@ from calibration.camera import unit_circle
 from scoring.position import Disc, Position
 from scoring.rules import Call
 from scoring.values import DISC_RADIUS_MM, PEG_RADIUS_MM, Rings
-from vision.live.footage import Footage
-from vision.live.paths import Glimpse, find_flick
+from vision.shots.evidence import ShotEvidence
+from vision.shots.tracks import Observation, find_flick
 
 STEP_S = 1 / 1800
 FRICTION_MM_S2 = 1300.0
 EDGE_MM, RAIL_MM = 330.0, 370.0
 OUTER_MM = Rings().radii_mm[2]
 LINE_MM = OUTER_MM - 1 - DISC_RADIUS_MM
-COLORS = ("black", "natural")
+COLORS = ("black", "red")
 SHOOTER = COLORS[0]
 
 
@@ -52,10 +52,11 @@ def _lay_out(rng: Generator, pegs_mm: np.ndarray) -> np.ndarray:
     return np.array(places)
 
 
-def play_shot(seed: int) -> PlayedShot:
+def play_shot(seed: int, pegs_mm: np.ndarray | None = None) -> PlayedShot:
     """A flick at 0.8 to 4 m/s, aimed at some disc, or at the hole, as well as people aim."""
     rng = np.random.default_rng(seed)
-    pegs_mm = unit_circle(360)[rng.integers(45) :: 45] * Rings().radii_mm[0]
+    any_pegs_mm = unit_circle(360)[rng.integers(45) :: 45] * Rings().radii_mm[0]
+    pegs_mm = any_pegs_mm if pegs_mm is None else pegs_mm
     places = _lay_out(rng, pegs_mm)
     shot = PlayedShot(
         [SHOOTER, *rng.choice(COLORS, len(places) - 1, p=[0.4, 0.6]).tolist()], pegs_mm
@@ -102,8 +103,8 @@ def _collide(shot: PlayedShot, index: int, places: np.ndarray, speeds: np.ndarra
         shot.first_struck = shot.first_struck or ("peg" if is_peg else shot.colors[other])
 
 
-def film(shot: PlayedShot, fps: float, seed: int) -> Footage:
-    """Glimpses with noise, some lost, some of no clear colour, none under the shooter's hand."""
+def film(shot: PlayedShot, fps: float, seed: int) -> ShotEvidence:
+    """Noisy observations: some lost, some of no clear colour, none under the shooter's hand."""
     rng = np.random.default_rng(seed)
     start, end = shot.places_mm[0], shot.places_mm[-1]
     frames = []
@@ -118,7 +119,7 @@ def film(shot: PlayedShot, fps: float, seed: int) -> Footage:
                 left_at_s.setdefault(index, time_s)
             if travel_mm > (16 if index else 25) and np.hypot(*place) < 320 and rng.random() > 0.04:
                 color = shot.colors[index] if rng.random() > 0.1 else None
-                frame.append(Glimpse(time_s, place + rng.normal(0, 1.0, 2), 2.5, color))
+                frame.append(Observation(time_s, place + rng.normal(0, 1.0, 2), 2.5, color))
         frames.append(frame)
 
     def disc(number: int, index: int, place: np.ndarray) -> Disc:
@@ -133,6 +134,6 @@ def film(shot: PlayedShot, fps: float, seed: int) -> Footage:
         if np.hypot(*place) < LINE_MM and index not in {old.id for old in stayed}
     ]
     first, last = (Position(colors=COLORS, discs=tuple(d)) for d in (before, [*stayed, *arrived]))
-    # The flick's glimpses are measured again closely, and carry that smaller error.
-    flick = [Glimpse(g.time_s, g.xy_mm, 1.1, g.color) for g in find_flick(frames, first)]
-    return Footage(frames, 1 / fps, flick, first, last, shot.pegs_mm, left_at_s)
+    # The flick's observations are measured again closely, and carry that smaller error.
+    flick = [Observation(g.time_s, g.xy_mm, 1.1, g.color) for g in find_flick(frames, first)]
+    return ShotEvidence(frames, 1 / fps, flick, first, last, shot.pegs_mm, left_at_s)

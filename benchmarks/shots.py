@@ -8,7 +8,7 @@ import typer
 from benchmarks.shot_physics import SHOOTER, PlayedShot, film, play_shot
 from scoring.rules import Call, Rules
 from scoring.shots import House, rule_on
-from vision.live.shot import record_shot
+from vision.shots.record import record_shot
 
 HOUSE = House.of(Rules.CLASSIC)
 

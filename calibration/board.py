@@ -75,6 +75,12 @@ class Calibration:
     def surface_radius_mm(self) -> float:
         return self.edge_radius_mm or self.rings.radii_mm[2] + USUAL_BORDER_MM
 
+    @property
+    def tracer_homography(self) -> np.ndarray:
+        """To pixels from the tracer's millimetres, in which any board has tournament size."""
+        scale = OUTER_RING_MM / self.rings.radii_mm[2]
+        return replace(self.camera, eye_mm=self.camera.eye_mm * scale).homography(OUTER_RING_MM)
+
     def radial_residual_at(self, ring: int, xy_mm: np.ndarray) -> tuple[float, float]:
         """The offset of a ring from its circle beside a point, and that offset's standard error."""
         count = self.radial_residual_mm.shape[1]

@@ -89,7 +89,7 @@ def _recognised(
 
 def _true_cause(bgr: np.ndarray, failures: dict[Cause, Alignment | None], priors: Priors) -> Cause:
     """That of the attempt which came nearest to a board."""
-    if np.percentile(bgr[::8, ::8], 99) < DARK_LEVEL:
+    if is_too_dark(bgr):
         return Cause.TOO_DARK
     cause = max(failures)
     alignment = failures[cause]
@@ -99,6 +99,11 @@ def _true_cause(bgr: np.ndarray, failures: dict[Cause, Alignment | None], priors
         if alignment and measure(bgr, alignment, priors).is_a_board
         else min(cause, Cause.NO_RINGS)
     )
+
+
+def is_too_dark(bgr: np.ndarray) -> bool:
+    step = max(len(bgr) // 48, 1)
+    return bool((bgr[::step, ::step] >= DARK_LEVEL).mean() < 0.01)
 
 
 def measure(bgr: np.ndarray, alignment: Alignment, priors: Priors) -> Calibration:

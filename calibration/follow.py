@@ -28,11 +28,13 @@ def has_drifted(bgr: np.ndarray, board: Calibration) -> bool:
 
 def recalibrate(bgr: np.ndarray, old: Calibration) -> Calibration | None:
     """The same board, at the same scale, found again: near its old place, or else anywhere."""
-    scale, focal_px = old.rings.radii_mm[2] / OUTER_RING_MM, old.camera.focal_px
-    alignment = align(Pyramid(bgr), old.rescaled(1 / scale).camera.homography(OUTER_RING_MM))
+    scale = old.rings.radii_mm[2] / OUTER_RING_MM
+    is_same_camera = old.size_wh == bgr.shape[1::-1]
+    focal_px = old.camera.focal_px if is_same_camera else None
+    alignment = align(Pyramid(bgr), old.tracer_homography) if is_same_camera else None
     if alignment and not why_no_board(alignment, bgr):
         new = measure(bgr, alignment, Priors(old.size_wh, focal_px))
-        if max(np.subtract(old.support, new.support)) < MAX_SUPPORT_LOSS:
+        if new.is_a_board and max(np.subtract(old.support, new.support)) < MAX_SUPPORT_LOSS:
             return new.rescaled(scale)
     try:
         return calibrate(bgr, focal_px=focal_px).rescaled(scale)

@@ -1,6 +1,7 @@
 """What goes into live play, and what comes out of it."""
 
 from dataclasses import dataclass, field
+from enum import Enum, auto
 
 from scoring.area import NOWHERE, Area
 from scoring.position import Correction, Position, Status
@@ -47,6 +48,25 @@ class KnockedOut:
     color: str
 
 
+class OutageCause(Enum):
+    NO_BOARD = auto()
+    CUT_OFF = auto()
+    TOO_LOW = auto()
+    DARK = auto()
+    COVERED = auto()
+    LOST = auto()  # it was in view, and is not
+    SHAKING = auto()
+    NO_FRAMES = auto()
+
+
+@dataclass(frozen=True)
+class Outage:
+    """A time in which play could have gone on unseen."""
+
+    cause: OutageCause
+    duration_s: float
+
+
 @dataclass(frozen=True)
 class Rest:
     """The discs are still and in view. One that has not moved keeps its id."""
@@ -54,6 +74,9 @@ class Rest:
     position: Position
     handled: bool = False  # a hand reached over the board since the last rest or shot
     changed: Area = NOWHERE  # where the board does not look as it did at the last rest
+    outage: Outage | None = None  # since the last rest
+    is_first: bool = False  # of the watch
+    is_rebound: bool = False  # the last shot had not finished: a disc has come back since
 
 
 @dataclass(frozen=True)
@@ -81,7 +104,7 @@ class Overrule:
 
 @dataclass(frozen=True)
 class EndRound:
-    pass
+    cut_short: bool = False  # because the frames have ended
 
 
 Seen = Shot | Sunk | KnockedOut | Rest | Tick

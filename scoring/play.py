@@ -1,7 +1,9 @@
 """Live play as a pure reducer: from what happened at the board to scores, calls and rounds."""
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
 
+from scoring import unseen
 from scoring.amendments import Amendments, is_added
 from scoring.events import (
     ChangeTwenties,
@@ -11,6 +13,7 @@ from scoring.events import (
     Happening,
     KnockedOut,
     NewSettings,
+    Outage,
     Overrule,
     Rest,
     RoundEvent,
@@ -49,6 +52,9 @@ class Play:
     fouled_twenties: tuple[str, ...] = ()
     shots: tuple[Taken, ...] = ()
     doubts: tuple[Doubt, ...] = ()
+    outages: tuple[Outage, ...] = ()  # they matter if shots turn out to be missing
+    sunk: tuple[str, ...] = ()  # the 20s that the camera counted
+    just_sunk: tuple[str, ...] = ()  # those since the last rest
     last_shot: ShotEvent | None = None
     shot_unseen: bool = False  # there has been no rest since the last shot
     liftable: frozenset[int] = frozenset()  # the discs that the last shot moved
@@ -64,6 +70,13 @@ class Play:
     @property
     def begun(self) -> bool:
         return bool(self.over or self.shots or self.twenties or _in_play(self.board))
+
+    @property
+    def is_under_way(self) -> bool:
+        """Whether there is, or may be, anything to announce."""
+        position = self._with_twenties(self.final or self.counted)
+        may_be_a_twenty = any(doubt.kind is DoubtKind.HOLE for doubt in position.doubts)
+        return bool(self.shots or may_be_a_twenty or any(side.total for side in position.sides))
 
     @property
     def shown(self) -> Position:
@@ -103,15 +116,18 @@ class Play:
 
     def outcome(self) -> Position:
         position = self._with_twenties(self.final or self.counted)
-        return replace(position, suspicions=(*position.suspicions, *self._round_doubts()))
+        # With every shot seen, no 20 can have lain in the hole from the start.
+        suspicions = (
+            doubt
+            for doubt in position.suspicions
+            if not (self.used_up and doubt.kind is DoubtKind.HOLE and doubt.disc is None)
+        )
+        return replace(position, suspicions=(*suspicions, *self._round_doubts()))
 
     def _round_doubts(self) -> list[Doubt]:
         doubts = list(self.doubts)
-        if self.too_few_shots:
-            message = (
-                f"Only {len(self.shots)} of {self.all_shots} shots were seen: was this practice?"
-            )
-            doubts.append(general_doubt(DoubtKind.SHOTS, message))
+        if not (self.used_up or any(doubt.kind is DoubtKind.UNSEEN for doubt in doubts)):
+            doubts += self._missing_shots()
         if self.settings.referee and any(
             not d.in_hole for d in to_lift(self, self.final or self.counted)
         ):
@@ -121,6 +137,21 @@ class Play:
             message = f"A 20 for {color} came from a foul, and is still counted."
             doubts.append(general_doubt(DoubtKind.FOUL, message, key=color))
         return doubts
+
+    def _missing_shots(self) -> list[Doubt]:
+        """Discs may go unshot when time is called. That is a doubt only with some other sign."""
+        seen = f"{len(self.shots)} of {self.all_shots} shots were seen"
+        taken = [self.settings.discs - self.discs_left(color) for color in self.board.colors]
+        if self.outages:
+            longest = max(self.outages, key=lambda outage: outage.duration_s)
+            message = f"{unseen.describe(longest)}, and only {seen}: check for a missed 20."
+        elif self.too_few_shots:
+            message = f"Only {seen}: was this practice?"
+        elif max(taken, default=0) - min(taken, default=0) > 1:
+            message = f"The sides did not take turns, and only {seen}: check for a missed 20."
+        else:
+            return []
+        return [general_doubt(DoubtKind.SHOTS, message)]
 
 
 def _on_surface(position: Position) -> tuple[Disc, ...]:
@@ -149,7 +180,7 @@ def advance(play: Play, happening: Happening, time_s: float) -> tuple[Play, list
             play = _shot(_open_round(play, time_s, events), happening, events)
         case Sunk(color):  # it is seen before the shot that sank it is
             play = _open_round(play, time_s, events)
-            play = play if play.over else _change_twenties(play, color, 1)
+            play = play if play.over else _sunk(play, color)
         case KnockedOut(color) if not play.over:
             play = _knocked_out(play, color)
         case Rest():
@@ -162,8 +193,12 @@ def advance(play: Play, happening: Happening, time_s: float) -> tuple[Play, list
             play = _correct(play, correction)
         case Overrule(foul) if play.last_shot:
             play = _overrule(play, play.last_shot, foul, events)
-        case EndRound():
-            play = _end(_doubting_lifted(play), time_s, events)
+        case EndRound(cut_short):
+            play = _doubting_lifted(play)
+            if cut_short and play.is_under_way and not (play.used_up or play.over):
+                message = "The watch ended in the middle of this round."
+                play = _doubting(play, message, DoubtKind.UNSEEN, "end")
+            play = _end(play, time_s, events)
         case NewSettings(settings, at_once):
             # A round that began with no game at the table has no other that it could belong to.
             now = at_once or not play.begun or (play.settings.game_id is None and not play.over)
@@ -184,8 +219,9 @@ def _next_round(play: Play) -> Play:
 
 def _end(play: Play, time_s: float, events: list[Event]) -> Play:
     """From here on only people can change the round."""
-    if play.over or not (play.shots or any(side.total for side in play.outcome().sides)):
+    if play.over or not play.is_under_way:
         return play
+    play = replace(play, just_sunk=())
     play = replace(play, over=True, counted=play.final or play.counted, final=None, count_at_s=None)
     events.append(round_event(play, time_s))
     return play
@@ -215,6 +251,25 @@ def _change_twenties(play: Play, color: str, by: int) -> Play:
         return replace(play, twenties=(*play.twenties, color))
     fouled = _without(play.fouled_twenties, color)
     return replace(play, twenties=_without(play.twenties, color), fouled_twenties=fouled)
+
+
+def _sunk(play: Play, color: str) -> Play:
+    play = replace(play, sunk=(*play.sunk, color), just_sunk=(*play.just_sunk, color))
+    return _within_discs(_change_twenties(play, color, 1), [])
+
+
+def _within_discs(play: Play, in_play: list[Disc]) -> Play:
+    """Without the 20s just seen that would give a side more than it has to play."""
+    if play.reopened:  # a person says that there is more to this round
+        return play
+    for color in play.just_sunk:
+        twenties = min(play.sunk.count(color), play.twenties.count(color))
+        if twenties + sum(disc.color == color for disc in in_play) > play.settings.discs:
+            play = replace(_change_twenties(play, color, -1), sunk=_without(play.sunk, color))
+            play = replace(play, just_sunk=_without(play.just_sunk, color))
+            message = f"A 20 for {color} was not counted, for that side had no disc left to sink."
+            play = _doubting(play, message, DoubtKind.TWENTIES, color)
+    return play
 
 
 def _knocked_out(play: Play, color: str) -> Play:
@@ -248,7 +303,7 @@ def _shot(play: Play, shot: Shot, events: list[Event]) -> Play:
     record = replace(shot.record, before=play.amendments.over(shot.record.before))
     taken, settings = (record.color, shot.quadrant), play.settings
     notes = conduct_notes(taken, play.shots, record.before.colors, doubles=settings.doubles)
-    called = ShotEvent(record, _ruling(play, record), notes)
+    called = ShotEvent(record, _ruling(play, record), () if play.outages else notes)
     if settings.referee:
         events.append(called)
     if play.over:
@@ -283,22 +338,57 @@ def _overrule(play: Play, last: ShotEvent, foul: bool, events: list[Event]) -> P
 
 
 def _rest(play: Play, rest: Rest, time_s: float, events: list[Event]) -> Play:
-    before, hole_was_full = _in_play(play.board), any(disc.in_hole for disc in play.board.discs)
-    by_shot = play.shot_unseen
-    play = replace(_seeing(play, rest), shot_unseen=False)
+    was, before = play, _in_play(play.board)
+    by_shot = play.shot_unseen or rest.is_rebound
+    play = _seeing(play, rest)
+    play = _within_discs(play, [d for d in play.board.discs if d.id in _in_play(play.board)])
+    play = replace(play, shot_unseen=False, just_sunk=())
+    change = unseen.BoardChange(was.seen, rest.position)
+    if why := unseen.what_was_missed(rest, change, by_shot=by_shot):
+        return _after_the_unseen(play, was, rest, why, time_s, events)
+    if rest.outage:
+        play = replace(play, outages=(*play.outages, rest.outage))
     now = _in_play(play.board)
     gone = before - now
     if play.over:
+        hole_was_full = any(disc.in_hole for disc in was.board.discs)
         emptied = rest.handled and _is_cleared(play) and not by_shot
         return _next_round(play) if emptied and (gone or not hole_was_full) else play
     if by_shot:
         play = replace(play, counted=play.board, liftable=frozenset(now - before))
         hurried = "A hand reached in before the last shot's discs had been read."
         return _doubting(play, hurried) if rest.handled and gone and play.used_up else play
+    if odd := unseen.odd_twenty(change, was.just_sunk):
+        play = _doubting(play, odd, DoubtKind.TWENTIES)
+    play = replace(play, liftable=play.liftable | (now - before))
     if not (gone and rest.handled):
         return play if play.count_at_s else replace(play, counted=play.board)
     lifted = [disc for disc in _on_surface(play.counted) if disc.id in gone]
     return _taken_off(play, lifted, time_s, events)
+
+
+def _after_the_unseen(
+    play: Play, was: Play, rest: Rest, why: str, time_s: float, events: list[Event]
+) -> Play:
+    """The board has changed in a way that was not watched. It may have been cleared."""
+    change, outage = unseen.BoardChange(was.seen, rest.position), rest.outage
+    outages = (*play.outages, outage) if outage else play.outages
+    had_finished = was.over or (was.used_up and not was.shot_unseen)
+    if not had_finished:
+        play = _doubting(play, why, DoubtKind.UNSEEN)
+    shots_left = 0 if had_finished else play.all_shots - len(play.shots)
+    if not unseen.was_cleared(change, shots_left, outages):
+        if play.over:
+            return play
+        gained = change.gained - Counter([play.shots[-1][0]] if was.shot_unseen else [])
+        shots = (*play.shots, *((color, None) for color in gained.elements()))
+        play = replace(play, shots=shots, outages=outages, final=None, count_at_s=None)
+        play = replace(play, counted=play.board, liftable=frozenset(change.arrived_ids))
+        return _doubting(play, why, DoubtKind.UNSEEN)
+    play = _next_round(_end(play, time_s, events))
+    shots = tuple((color, None) for color in change.after_counts.elements())
+    play = replace(play, shots=shots, outages=(outage,) if outage else ())
+    return _doubting(play, why, DoubtKind.UNSEEN) if shots else play
 
 
 def _seeing(play: Play, rest: Rest) -> Play:
@@ -309,8 +399,8 @@ def _seeing(play: Play, rest: Rest) -> Play:
     return replace(play, seen=rest.position, amendments=amendments, board=board)
 
 
-def _doubting(play: Play, message: str, kind: DoubtKind = DoubtKind.HAND) -> Play:
-    doubt = general_doubt(kind, message)
+def _doubting(play: Play, message: str, kind: DoubtKind = DoubtKind.HAND, key: str = "") -> Play:
+    doubt = general_doubt(kind, message, key=key)
     return play if doubt in play.doubts else replace(play, doubts=(*play.doubts, doubt))
 
 

@@ -52,6 +52,7 @@ class DoubtKind(StrEnum):
     FOUL = "foul"
     HAND = "hand"
     GAME = "game"
+    UNSEEN = "unseen"
 
 
 class Action(StrEnum):

@@ -102,7 +102,7 @@ def find_obstacles(
 def _traced_cover(pyramid: Pyramid, board: Calibration, cells_mm: np.ndarray) -> np.ndarray:
     """The tracer sees the whole board, so it knows an arm from the side, even one like wood."""
     scale = board.rings.radii_mm[2] / OUTER_RING_MM
-    tracing = trace(pyramid, board.rescaled(1 / scale).camera.homography(OUTER_RING_MM))
+    tracing = trace(pyramid, board.tracer_homography)
     places = cells_mm @ [1, 1j] / scale
     ray = np.rint(np.angle(places) / (2 * np.pi) * RAYS).astype(int) % RAYS
     step = np.minimum(np.abs(places) // STEP_MM, STEPS - 1).astype(int)

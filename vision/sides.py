@@ -207,14 +207,17 @@ class _Mixture:
 
 
 def sort_into_sides(
-    samples: Sequence[ColorSample], log_odds: Sequence[float], known: Palette
+    samples: Sequence[ColorSample],
+    log_odds: Sequence[float],
+    known: Palette,
+    most_sides: int = MAX_SIDES,
 ) -> Palette:
     """`known`, with what these samples add to it. A side keeps the name that it has."""
     if not samples:
         return known
     mixture = _Mixture(samples, log_odds, known)
     best = latest = mixture.settled(mixture.known)
-    for _ in range(len(mixture.known), len(known.tones) if known.named_by_user else MAX_SIDES):
+    for _ in range(len(mixture.known), len(known.tones) if known.named_by_user else most_sides):
         tries = [mixture.settled([*latest[1], seed]) for seed in mixture.seeds(latest[1])]
         if not tries or (latest := max(tries, key=lambda one: one[0]))[0] < best[0] - HOPELESS:
             break

@@ -14,7 +14,6 @@ from crokinole.cli.terminal import can_ask, out, plain, table, warn
 from crokinole.live.reports import UndoStep
 from crokinole.live.session import Session
 from scoring.errors import CrokinoleError
-from vision.live.watcher import NO_BOARD
 
 ADD_KEYS, STRIKE_KEYS = "1234", "5678"
 REFRESH_S = 0.1
@@ -68,8 +67,8 @@ def _panel(session: Session, asked: UndoStep | None) -> Panel:
         lines.append(plain(f"u: {state.undo.label}", "dim"))
     if state.redo:
         lines.append(plain(f"r: {state.redo}", "dim"))
-    waiting = state.waiting_for
-    lines.append(plain(f"Waiting for {waiting}" if waiting else "Watching", "dim"))
+    waiting = f"Waiting for {state.waiting_for}" if state.waiting_for else "Watching"
+    lines.append(plain(state.trouble, "bold yellow") if state.trouble else plain(waiting, "dim"))
     grid = table(("side", "total", "20s", "discs left", "add / strike a 20"), rows)
     return Panel(Group(grid, *lines), subtitle=plain(HELP, "dim"))
 
@@ -93,9 +92,7 @@ def live_board(session: Session, *, quiet: bool) -> Iterator[Callable[[], bool]]
             tell("notice", last.notice + how)
 
     def report() -> bool:
-        no_board = session.watcher.waiting_for == NO_BOARD
-        lost = session.interruption or NO_BOARD * no_board
-        tell("waiting", f"Waiting for {lost}" if lost else "")
+        tell("trouble", "" if session.has_ended else session.trouble)
         tell("warning", session.view.warning if session.view.place else "")
         tell_of_rounds()
         return True

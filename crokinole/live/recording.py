@@ -40,7 +40,7 @@ class Recording:
             )
             if not self._writer.isOpened():
                 raise CrokinoleError(f"Cannot write {self._path}. Choose another folder or name.")
-        picture = cv2.resize(self._overlaid(frame.bgr, session), self._size_wh)
+        picture = cv2.resize(self._overlaid((session.frame or frame).bgr, session), self._size_wh)
         # The file has one rate and the source may not, so frames are repeated or left out.
         due = round(frame.time_s * self._fps) + 1
         for _ in range(min(due - self._written, round(MAX_GAP_S * self._fps))):

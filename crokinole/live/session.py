@@ -15,6 +15,7 @@ from crokinole.games.store import Store
 from crokinole.live.reports import LiveState
 from crokinole.live.scorekeeper import Scorekeeper
 from crokinole.live.sources import Frame
+from crokinole.live.troubles import TROUBLES, WAITING_FOR
 from crokinole.live.view import View
 from crokinole.photo import Photo
 from crokinole.result import Result
@@ -28,7 +29,6 @@ from scoring.events import (
     Happening,
     NewSettings,
     Overrule,
-    Rest,
     RoundEvent,
     RoundSettings,
     Said,
@@ -41,7 +41,8 @@ from scoring.position import Correction, Position
 from scoring.round_log import RoundLog
 from scoring.rules import Call, Rules, usual_discs
 from scoring.shots import House
-from vision.live.watcher import NO_BOARD, AtRest, Noticed, Watcher
+from vision.live.reader import AtRest, Noticed
+from vision.live.watcher import Watcher
 
 REFRESH_S = 0.5  # between looks at the games file while nothing happens on the board
 RETRY_S = 10.0
@@ -78,7 +79,7 @@ class WatchOptions:
 
 def _worded(noticed: Noticed) -> Seen:
     if isinstance(noticed, AtRest):
-        return Rest(worded(noticed.reading), noticed.handled, noticed.changed)
+        return replace(noticed.rest, position=worded(noticed.reading))
     return noticed
 
 
@@ -97,7 +98,8 @@ class Session:
     ) -> None:
         self.options, self._announce = options, announce
         self.keeper = Scorekeeper(Store(), place, video_digest)
-        self.frame: Frame | None = None
+        self._frame: Frame | None = None
+        self.has_ended = False  # no more frames will come
         self.time_s = 0.0
         self.interruption: str | None = None  # what is waited for while no frames come
         self._counted_in: Result | None = None  # the rest that the running score was read from
@@ -109,8 +111,14 @@ class Session:
         self._watch_for(self._colors_wanted())
         self._publish()
 
+    @property
+    def frame(self) -> Frame | None:
+        """The newest. While the board is in view it is steadied, so that marks stay on it."""
+        frame, registered = self._frame, self.watcher.frame
+        return replace(frame, bgr=registered.steadied()) if frame and registered else frame
+
     def see(self, frame: Frame) -> None:
-        self.frame, self.interruption = frame, None
+        self._frame, self.interruption, self.has_ended = frame, None, False
         self.tell(list(map(_worded, self.watcher.see(frame.bgr, frame.time_s))), frame.time_s)
 
     def tell(self, happenings: Sequence[Seen], time_s: float) -> None:
@@ -129,9 +137,10 @@ class Session:
             self._publish()
 
     def finish(self) -> None:
-        """The frames have ended. A round whose discs are all shot ends with them."""
+        """The frames have ended, and the round with them. An unfinished one is held."""
         with self._command():
-            self._apply([EndRound()] if self._log.play.used_up else [])
+            self.has_ended = True
+            self._apply([EndRound(cut_short=True)])
             self.keeper.retry()
 
     def book_at(self, place: Place) -> None:
@@ -209,25 +218,32 @@ class Session:
         if game and ended and ended.game and ended.game.id != game.id:
             game = self.keeper.store.find(Place(ended.game.id))
         view = view.knowing(game) if game else view
-        return view.state(self.time_s, self.interruption or self.watcher.waiting_for, self.trouble)
+        waiting_for = self.interruption or WAITING_FOR.get(self.watcher.phase)
+        if self.has_ended:
+            return view.state(self.time_s, None, self.trouble, ended=True)
+        return view.state(self.time_s, waiting_for, self.trouble)
 
     @property
     def trouble(self) -> str:
         """Why play cannot be followed at present, and what to try. Empty while it can."""
+        if self.has_ended:
+            return "The video has ended, or the camera was stopped."
         if self.interruption:
             return f"Waiting for {self.interruption}."
-        return f"Waiting for {NO_BOARD}." if self.watcher.waiting_for == NO_BOARD else ""
+        return TROUBLES[cause] if (cause := self.watcher.trouble) else ""
 
     @property
     def never_scored(self) -> str:
         """Why no frame so far has given a score. Empty once one has."""
-        return (
-            "" if self._counted_in else self.trouble or "The board was never at rest and in view."
-        )
+        if self._counted_in:
+            return ""
+        cause = self.watcher.worst_trouble
+        return TROUBLES[cause] if cause else "The board was never still for long enough to be read."
 
     def result(self) -> Result | None:
         """The newest frame, with the discs as they count."""
-        return self._result(self.frame.bgr if self.frame else None, self.view.log.play.shown)
+        frame = self.frame
+        return self._result(frame.bgr if frame else None, self.view.log.play.shown)
 
     @contextmanager
     def _command(self) -> Iterator[None]:

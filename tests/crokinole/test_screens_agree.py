@@ -66,6 +66,9 @@ class Evening:
             return
         self.begin()
         color, value = COLORS[self.shots % 2], self.rng.choice([5, 10, 15, 20])
+        on_board = sum(disc.color == color for disc in self.board.board.discs)
+        if on_board + self.sunk[color] >= DISCS:
+            value = 5  # left from before a restart: a 20 would be one too many, and not count
         out = self.rng.sample(
             self.board.board.discs, self.shots > 2 and len(self.board.board.discs) > 1
         )

@@ -60,7 +60,7 @@ def test_the_overlay_is_saved_and_overwrites_nothing(cli, tmp_path):
 
 @pytest.mark.parametrize("name", ["turned-squeezed-hevc.mp4", "variable-rate.mp4"])
 def test_phone_videos(cli, request, name):
-    (event,) = cli("watch", request.config.rootpath / "tests" / "data" / name, "--json").lines
+    event, _ = cli("watch", request.config.rootpath / "tests" / "data" / name, "--json").lines
     assert totals(event) == PLAIN_TOTALS
     assert event["time_s"] < 1.5
 

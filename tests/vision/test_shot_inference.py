@@ -5,7 +5,7 @@ from benchmarks.shot_physics import play_shot
 from benchmarks.shots import false_fouls, tally
 from scoring.position import Position
 from scoring.rules import Call
-from vision.live.paths import Glimpse, find_flick
+from vision.shots.tracks import Observation, find_flick
 
 COUNT = 300
 
@@ -27,5 +27,5 @@ def test_simulated_shots_are_called_right_or_unsure_and_never_a_false_foul(shots
 def test_marks_that_appear_and_stay_are_no_flick(stays, length):
     places_mm = np.array([[0.0, -270], [0.0, -180]])
     shown = [places_mm, places_mm] if stays else [places_mm[:1], places_mm[1:]]
-    frames = [[Glimpse(n / 15, xy_mm, 2.5) for xy_mm in frame] for n, frame in enumerate(shown)]
+    frames = [[Observation(n / 15, xy_mm, 2.5) for xy_mm in frame] for n, frame in enumerate(shown)]
     assert len(find_flick(frames, Position())) == length

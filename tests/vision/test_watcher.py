@@ -10,7 +10,9 @@ from calibration.find import calibrate
 from crokinole import samples
 from crokinole.doubts import worded
 from scoring.events import Shot, Sunk
-from vision.live.watcher import AtRest, Watcher
+from vision.live.phase import Phase
+from vision.live.reader import AtRest
+from vision.live.watcher import Watcher
 
 FPS = 15
 EMPTY_S, TWENTY_S, ONE_DISC_S, TWO_DISCS_S = 1.0, 4.3, 10.5, 14.5
@@ -50,7 +52,7 @@ class Film:
     def __init__(self, first):
         self.watcher, self.count, self.happenings = Watcher(), 0, []
         self.show(first, 1)
-        assert self.watcher.waiting_for is None
+        assert self.watcher.phase is Phase.AT_REST
         self.happenings.clear()
 
     def show(self, picture, seconds):
@@ -65,7 +67,7 @@ class Film:
 
     @property
     def status(self):
-        return worded(self.watcher.table.reading).status
+        return worded(self.of(AtRest)[-1].reading).status
 
     @property
     def values(self):
@@ -104,7 +106,7 @@ def test_nothing_but_a_disc_changes_the_discs(disturbed):
     before = film.watcher.position.discs
     film.show(disturbed(bgr), 3).show(bgr, 3)
     assert all(rest.reading.position.discs == before for rest in film.of(AtRest))
-    assert (film.of(Shot), film.of(Sunk), film.watcher.waiting_for) == ([], [], None)
+    assert (film.of(Shot), film.of(Sunk), film.watcher.phase) == ([], [], Phase.AT_REST)
 
 
 def test_an_arm_fidgeting_on_the_rail_does_not_hold_the_score_up():
@@ -152,7 +154,7 @@ def test_a_disc_put_down_by_hand_is_no_shot(time_s, values):
     film = Film(empty).show(lambda step: with_arm(empty, (0, min(40 * step - 330, 90))), 1)
     film.show(frame_at(time_s), 1)
     assert (film.values, film.of(Shot), film.of(Sunk)) == (values, [], [])
-    assert film.of(AtRest)[-1].handled
+    assert film.of(AtRest)[-1].rest.handled
 
 
 def test_a_disc_swept_off_is_no_shot_though_something_ran_ahead_of_the_hand():

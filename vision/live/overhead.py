@@ -1,25 +1,39 @@
 """A coarse view of the board from straight above, cheap enough to make of every frame."""
 
+from dataclasses import dataclass
+from functools import cached_property
+
 import cv2
 import numpy as np
 
 from calibration.board import Calibration
 from calibration.camera import unit_circle
-from calibration.sampling import from_log_level, log_level, peak_offset, sample
+from calibration.sampling import LEVEL_OFFSET, peak_offset, sample, transform
 from vision.detect import VIEW_CELLS, grid_mm
+from vision.live.frames import UNMOVED, RegisteredFrame
 
 SIZE_PX = 2 * VIEW_CELLS
 MM_PER_PX = 5.0
 POINTS_MM = grid_mm(SIZE_PX, MM_PER_PX)
-REACH_MM = np.hypot(POINTS_MM[..., 0], POINTS_MM[..., 1])
+RADIUS_MM = np.hypot(POINTS_MM[..., 0], POINTS_MM[..., 1])
 
-UNCHANGED = 4  # levels of 255 in any square centimetre: less than the faintest disc makes
-
-_PERCENT = 100 * log_level(np.arange(256, dtype=np.uint8)[None])[0]
+_PROBES = np.flatnonzero((RADIUS_MM < 270).ravel())[::17]
 
 
-def to_bgr(level: np.ndarray) -> np.ndarray:
-    return from_log_level(level / 100)
+def to_level(bgr: np.ndarray, offset: float = LEVEL_OFFSET) -> np.ndarray:
+    """Log intensities, scaled so that a difference of 1 is one per cent."""
+    return cv2.log(bgr + np.float32(offset)) * np.float32(100)
+
+
+def strongest_channel(difference: np.ndarray) -> np.ndarray:
+    blue, green, red = cv2.split(np.abs(difference))
+    return cv2.max(cv2.max(blue, green), red)
+
+
+def typical(picture: np.ndarray) -> np.ndarray:
+    """The median over the playing surface, for each channel."""
+    probes = picture.reshape(SIZE_PX**2, -1)[_PROBES]
+    return np.partition(probes, len(probes) // 2, 0)[len(probes) // 2]
 
 
 def to_px(xy_mm: np.ndarray) -> np.ndarray:
@@ -28,15 +42,15 @@ def to_px(xy_mm: np.ndarray) -> np.ndarray:
 
 def values_at(picture: np.ndarray, xy_mm: np.ndarray) -> np.ndarray:
     """An overhead picture's nearest pixels to (n, 2) points."""
-    x, y = np.clip(np.rint(to_px(xy_mm.reshape(-1, 2))).astype(int), 0, SIZE_PX - 1).T
+    x, y = (to_px(xy_mm.reshape(-1, 2)) + 0.5).astype(int).clip(0, SIZE_PX - 1).T
     return picture[y, x]
 
 
-def around(points_mm: np.ndarray, reach_mm: float) -> np.ndarray:
+def around(points_mm: np.ndarray, radius_mm: float) -> np.ndarray:
     """The mask of pixels near any of (n, 2) points."""
     mask = np.zeros((SIZE_PX, SIZE_PX), np.uint8)
     for centre in np.rint(to_px(points_mm.reshape(-1, 2))).astype(int).tolist():
-        cv2.circle(mask, centre, round(reach_mm / MM_PER_PX), 1, -1)
+        cv2.circle(mask, centre, round(radius_mm / MM_PER_PX), 1, -1)
     return mask > 0
 
 
@@ -51,47 +65,49 @@ def parts_touching(mask: np.ndarray, other: np.ndarray) -> np.ndarray:
     return mask & (np.bincount(labels[other], minlength=count) > 12)[labels]
 
 
+@dataclass(frozen=True, eq=False)
 class Overhead:
-    """Rectifies frames from one camera."""
+    """One frame, rectified."""
 
+    detail: np.ndarray  # 8-bit BGR, at twice the size
+    in_frame: np.ndarray  # the mask of what the frame shows
+
+    @cached_property
+    def bgr(self) -> np.ndarray:
+        soft = cv2.blur(self.detail, (3, 3))
+        return cv2.resize(soft, (SIZE_PX, SIZE_PX), interpolation=cv2.INTER_AREA).astype(np.float32)
+
+
+class Rectifier:
     def __init__(self, board: Calibration) -> None:
-        self._on_board = (REACH_MM[::2, ::2] < board.surface_radius_mm + MM_PER_PX).view(np.uint8)
-        pixels = board.camera.to_pixels(grid_mm(2 * SIZE_PX, MM_PER_PX / 2))
-        self._maps = cv2.split(pixels.astype(np.float32))
-        self._last: tuple[np.ndarray, np.ndarray] | None = None
+        points_mm = grid_mm(2 * SIZE_PX, MM_PER_PX / 2)
+        self._pixels = board.camera.to_pixels(points_mm).astype(np.float32)
+        self._size_wh = board.size_wh
+        self._map_through(UNMOVED)
 
-    def _view(self, bgr: np.ndarray) -> np.ndarray:
-        """BGR, at twice the size of a level picture."""
-        return cv2.remap(bgr, *self._maps, cv2.INTER_LINEAR)
+    def _map_through(self, homography: np.ndarray) -> None:
+        self._homography, pixels = homography, transform(homography, self._pixels)
+        self._maps = cv2.split(pixels)
+        width, height = self._size_wh
+        inside = cv2.inRange(pixels[::2, ::2], (0, 0), (width - 1, height - 1))
+        self._in_frame = cv2.erode(inside, np.ones((3, 3), np.uint8)) > 0
 
-    def look(self, bgr: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """A frame's view and level. While nothing changes, the level is the very same array."""
-        view = self._view(bgr)
-        thumbnail = cv2.resize(view, (VIEW_CELLS,) * 2, interpolation=cv2.INTER_AREA)
-        if (
-            not self._last
-            or cv2.norm(thumbnail, self._last[0], cv2.NORM_INF, self._on_board) > UNCHANGED
-        ):
-            self._last = thumbnail, self._level(view)
-        return view, self._last[1]
-
-    def level_of(self, bgr: np.ndarray) -> np.ndarray:
-        return self._level(self._view(bgr))
-
-    @staticmethod
-    def _level(view: np.ndarray) -> np.ndarray:
-        """Log levels, scaled so that a difference of 1 is one per cent."""
-        soft = cv2.blur(view, (3, 3))
-        return cv2.resize(cv2.LUT(soft, _PERCENT), (SIZE_PX, SIZE_PX), interpolation=cv2.INTER_AREA)
+    def overhead(self, frame: RegisteredFrame) -> Overhead:
+        if not np.array_equal(frame.homography, self._homography):
+            self._map_through(frame.homography)
+        detail = cv2.remap(
+            frame.bgr, *self._maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
+        )
+        return Overhead(detail, self._in_frame)
 
 
 def turn_between(old: np.ndarray, new: np.ndarray) -> float:
-    """The angle by which the board in one level picture is turned from that in another."""
+    """The angle by which the board in one overhead picture is turned from that in another."""
     count = 720
     rings = to_px(np.arange(60, 290, 5)[:, None, None] * unit_circle(count))
     spectra = []
-    for level in (old, new):
-        circles = sample(level, rings).mean(-1)
+    for bgr in (old, new):
+        circles = sample(to_level(bgr), rings).mean(-1)
         # Fine marks only, and none for much: lighting does not turn, and discs may have moved.
         marks = np.clip(circles - cv2.blur(circles, (21, 1)), -4, 4)
         spectra.append(np.fft.rfft(marks, axis=1))

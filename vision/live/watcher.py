@@ -3,305 +3,189 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
 from calibration.board import Calibration
-from calibration.follow import has_drifted
-from calibration.sampling import Pyramid
-from scoring.area import CELL_CENTRES_MM, EVERYWHERE, NOWHERE, Area
-from scoring.events import KnockedOut, Shot, Sunk, Tick
-from scoring.position import DoubtKind, Point, Position
-from vision.findings import Reading
-from vision.hole import look_in_hole, twenty_log_odds
-from vision.light import Light
-from vision.live.backdrop import PLAIN_DISC, Backdrop, Change
-from vision.live.episode import Episode, contrast_at
-from vision.live.hole import HoleWatch
-from vision.live.lookout import Lookout
-from vision.live.memory import remeasured
-from vision.live.overhead import REACH_MM, SIZE_PX, around, grown, parts_touching, values_at
-from vision.live.stillness import REACH_IN_MM, Stillness
-from vision.live.table import Table
-from vision.reading import SURE_LOG_ODDS
-from vision.sightings import Sighting
-from vision.survey import Survey, survey
+from scoring.events import OutageCause, Tick
+from scoring.position import Position
+from vision.live.frames import RegisteredFrame
+from vision.live.hands import INNER
+from vision.live.outages import Outages
+from vision.live.overhead import grown, to_level
+from vision.live.phase import Phase, Signs, next_phase
+from vision.live.reader import Noticed, RestReader
+from vision.live.scene import GIVE_UP_S, Moment, Scene
+from vision.live.stillness import STILL_S, Pose, Stillness
+from vision.live.tracker import BoardTracker, BoardView
 
-STILL_S = 0.25
 LONG_STILL_S = 1.2  # before looking past what may be a hand, and before a closer look
-GIVE_UP_S = 8.0  # what has not moved off the board by now is scored around
-LOST_S = 1.5
-QUICK_FRAMES = 5
-FINGERS_PX = 40
-NEW_SCENE_SHARE = 0.2
-_INNER = REACH_MM < REACH_IN_MM
-_SCORING = REACH_MM < 285
-_CELLS_MM = np.array(CELL_CENTRES_MM, float)
+ARM_PATIENCE_S = 2.0  # before a shot is read around an arm that stays
+BLUR_PATIENCE_S = 3.0  # autofocus has found the board again by now, if it is going to
+RETURN_S = 0.45  # for a disc that left the surface to come back off the rail
+MAX_FRAME_S = 0.9  # a longer step is a gap in the stream
+NEW_SCENE_SHARE = 0.2  # of the picture that has changed, once the board is found again
 
-NO_BOARD = "the board: aim the camera so that all three rings are in view"
-SETTLING = "the discs to come to rest"
-HAND = "a hand or an object to leave the board"
+_OUTSIDE_PLAY = ~grown(INNER, 10)
 
 
-@dataclass(frozen=True)
-class AtRest:
-    """Becomes a `scoring.events.Rest` once its findings are put into words."""
+@dataclass
+class _Times:
+    """When things last happened, by the stream's clock."""
 
-    reading: Reading
-    handled: bool
-    changed: Area
+    now_s: float | None = None
+    usual_frame_s: float = 0.0
+    phase_began_s: float = 0.0
+    looked_s: float = -np.inf
+    sharp_s: float = 0.0
 
-
-Noticed = Shot | Sunk | KnockedOut | AtRest | Tick
+    def advance(self, time_s: float) -> Moment:
+        frame_s, self.now_s = time_s - (time_s if self.now_s is None else self.now_s), time_s
+        if frame_s < MAX_FRAME_S:  # rates vary, and frames are dropped, so it is followed slowly
+            self.usual_frame_s += (frame_s - self.usual_frame_s) * (
+                0.1 if self.usual_frame_s else 1
+            )
+        return Moment(time_s, frame_s)
 
 
 class Watcher:
+    """Each frame gives signs, the signs give the phase, and the phase says what is waited for."""
+
     def __init__(
         self, colors: Sequence[str] | None = None, overhang_mm: float | None = None
     ) -> None:
-        self.table = Table(colors, overhang_mm)
-        self.waiting_for: str | None = NO_BOARD
-        self.rest_frame: np.ndarray | None = None
-        self.replay: list[np.ndarray] = []  # overhead views of the last shot
-        self._lookout, self._stillness, self._hole = Lookout(), Stillness(), HoleWatch(None)
-        self._backdrop: Backdrop | None = None
-        self._light: Light | None = None  # kept for good, so that the sides' tones stay comparable
-        self._idle_level: np.ndarray | None = None  # while it lasts, frames need no work
-        self._hand_for_s = np.zeros(REACH_MM.shape, np.float32)
-        self._time_s = self._frame_s = 0.0
-        self._looked_at_s = self._steady_at_s = self._clear_at_s = -np.inf
-        self._stirred = self._closer_look_due = self._read_past_a_hand = False
+        self.phase = Phase.NO_VIEW
+        self.frame: RegisteredFrame | None = None  # the newest, while the board is in view
+        self._tracker, self._stillness, self._outages = BoardTracker(), Stillness(), Outages()
+        self._reader = RestReader(colors, overhang_mm, self._tracker, self._outages)
+        self._scene: Scene | None = None
+        self._times = _Times()
 
     @property
     def calibration(self) -> Calibration | None:
-        return self._lookout.board
+        """Of a steadied frame."""
+        return self._tracker.fix.board if self._tracker.fix else None
 
     @property
     def position(self) -> Position:
-        return self.table.position
+        return self._reader.inventory.position
+
+    @property
+    def rest_frame(self) -> np.ndarray | None:
+        return self._reader.frame
+
+    @property
+    def replay(self) -> list[np.ndarray]:
+        """Overhead pictures of the last shot."""
+        return self._reader.replay
+
+    @property
+    def trouble(self) -> OutageCause | None:
+        """What has kept the board from being watched for a while, and still does."""
+        return self._outages.trouble
+
+    @property
+    def worst_trouble(self) -> OutageCause | None:
+        """What kept it from being watched for longest since the last rest."""
+        return self._outages.main_cause
 
     def see(self, bgr: np.ndarray, time_s: float) -> list[Noticed]:
-        self._frame_s, self._time_s = time_s - self._time_s, time_s
-        if self.calibration and self.calibration.size_wh != bgr.shape[1::-1]:
-            self._start_afresh()
-        if not self.calibration:
-            self._lookout.find(bgr, time_s)
-        if not self.calibration:
-            self.waiting_for = NO_BOARD
+        now = self._times.advance(time_s)
+        if now.frame_s > MAX_FRAME_S:
+            self._lose_sight(OutageCause.NO_FRAMES, now)
+            now = replace(now, frame_s=self._times.usual_frame_s)
+        rest = self._scene.background.rest if self._scene else None
+        view = self._tracker.follow(bgr, time_s, now.frame_s, rest)
+        if isinstance(view, OutageCause):
+            self._lose_sight(view, now)
             return [Tick(busy=True)]
-        view, level = self._lookout.overhead.look(bgr)
-        if self._backdrop is None:
-            return self._first_rest(bgr, level, self.calibration)
-        if self._backdrop.compare(level).shaken and self._realigned(bgr, self._backdrop):
-            view, level = self._lookout.overhead.look(bgr)
-            if self._backdrop.compare(level).hand.mean() > NEW_SCENE_SHARE:
-                self._backdrop = None  # the camera has moved so far that the light is another
-                return [Tick(busy=True)]
-        if self._backdrop.compare(level).shaken:
-            self.waiting_for, self._stirred = NO_BOARD, True
-            if time_s - self._steady_at_s > LOST_S:
-                self._start_afresh()
-            return [Tick(busy=True)]
-        self._steady_at_s = time_s
-        if level is self._idle_level:
-            self._clear_at_s = time_s
-            return [Tick()]
-        happenings = self._follow(bgr, view, level, self.calibration, self._backdrop)
-        busy = self._stirred or self._closer_look_due or self._hand_for_s[_SCORING].any()
-        self._idle_level = None if busy or self._hole.is_unsettled else level
-        return happenings
+        self.frame = view.frame
+        if view.is_refitted and self._scene:
+            self._take_up_again(self._scene, view)
+        if self._scene is None:
+            return self._first_look(view, now)
+        return self._follow(self._scene, view, now)
 
-    def _start_afresh(self) -> None:
-        """The view has changed too much to be compared with the last one."""
-        self._lookout, self._backdrop = Lookout(), None
-        self._stillness.restart()
+    def _enter(self, phase: Phase, now: Moment) -> None:
+        if phase is self.phase:
+            return
+        if phase is not Phase.AT_REST and (self.phase, phase) != (Phase.MOVING, Phase.HAND):
+            self._stillness.restart()  # the frames so far show a hand, or the board as it was
+        self.phase, self._times.phase_began_s = phase, now.time_s
 
-    def _realigned(self, bgr: np.ndarray, backdrop: Backdrop) -> bool:
-        self._episode.jolted = True
-        self._hole.distrust(self._time_s)
-        self._stillness.restart()
-        return self._lookout.find_again(bgr, self._time_s, backdrop.rest)
+    def _lose_sight(self, cause: OutageCause, now: Moment) -> None:
+        self.frame = None
+        self._outages.note(cause, now.frame_s)
+        self._enter(next_phase(self.phase, Signs(in_view=False)), now)
+        if self._scene:
+            self._scene.note_blind(now.time_s)
 
-    def _follow(
-        self,
-        bgr: np.ndarray,
-        view: np.ndarray,
-        level: np.ndarray,
-        board: Calibration,
-        backdrop: Backdrop,
-    ) -> list[Noticed]:
-        time_s, episode, change = self._time_s, self._episode, backdrop.compare(level)
-        reached_in = int(np.count_nonzero(change.hand & _INNER)) > FINGERS_PX
-        covering = bool(reached_in or values_at(change.hand, episode.middles_mm).any())
-        self._note_motion(bgr, level, change, covering=covering)
-        episode.note_hand(change.hand, time_s, self._frame_s, reached_in=reached_in)
-        if time_s - self._stillness.since_s < STILL_S:
-            blobs = change.blobs[:0] if reached_in else change.blobs
-            episode.add(time_s, (bgr, view), board.camera, change, backdrop.empty, blobs)
-
-        happenings: list[Noticed] = [
-            *self._hole.see(
-                change,
-                time_s,
-                lambda: look_in_hole(Pyramid(bgr), board.camera, episode.shape, episode.light),
-                self.table,
-            )
-        ]
-        if any(isinstance(happening, Sunk) for happening in happenings):
-            episode.sank, self._stirred = True, True
-        if self._hole.color or not episode.sank:
-            episode.last_in_hole = self._hole.color
-
-        still_s = time_s - max(self._stillness.since_s, self._looked_at_s if covering else -np.inf)
-        if self._stirred and still_s >= (LONG_STILL_S if covering else STILL_S):
-            happenings += self._rest(backdrop, covering=covering)
-        elif self._closer_look_due and not self._stirred and still_s >= LONG_STILL_S:
-            happenings.append(self._closer_look(board))
-        return [*happenings, Tick(busy=self._stirred)]
-
-    def _note_motion(
-        self, bgr: np.ndarray, level: np.ndarray, change: Change, *, covering: bool
-    ) -> None:
-        """Whether the board needs another look, and what that is waiting for."""
-        time_s, places_mm = self._time_s, change.blobs[:, :2]
-        if self.waiting_for == HAND and not covering:
-            self._stillness.restart()  # the frames so far show the hand
-        in_play = np.hypot(*places_mm.T) < self.position.rings.radii_mm[2] - 20
-        in_play &= ~self._stillness.is_fidgeting(places_mm)
-        by_a_hand = values_at(grown(change.hand, 60), places_mm)  # where its shadow makes blobs
-        plain = in_play & (change.blobs[:, 2] > PLAIN_DISC * (1 + 3 * by_a_hand)) & (not covering)
-        self._stillness.see(bgr, level, change.hand, places_mm[plain], time_s)
-        uncovered = self._read_past_a_hand and not change.hand[_SCORING].any()
-        if not self._stirred and (
-            covering or uncovered or in_play.any() or self._episode.left_at_s
-        ):
-            self._stirred, self._stillness.since_s = True, time_s
-        self._hand_for_s = (self._hand_for_s + self._frame_s) * change.hand
-        if time_s - self._looked_at_s > GIVE_UP_S:  # a hard shadow must not hide discs for good
-            self._stirred |= bool((self._hand_for_s[_SCORING] > GIVE_UP_S).any())
-        if not covering:
-            self._clear_at_s = time_s
-        elif self.waiting_for != HAND:
-            self._looked_at_s = time_s
-        self.waiting_for = HAND if covering else SETTLING if self._stirred else None
-
-    def _first_rest(self, bgr: np.ndarray, level: np.ndarray, board: Calibration) -> list[Noticed]:
-        time_s, table = self._time_s, self.table
-        self.waiting_for = HAND if self.waiting_for == HAND else SETTLING
-        self._stillness.see(bgr, level, ~grown(_INNER, 10), np.zeros((0, 2)), time_s)
-        still_s = time_s - self._stillness.since_s
-        if still_s < STILL_S or time_s - self._looked_at_s < 2 * STILL_S:
-            return [Tick(busy=True)]
-        frame, self._looked_at_s = self._stillness.mean_frame(QUICK_FRAMES), time_s
-        if has_drifted(frame, board):
-            self._start_afresh()
-            return [Tick(busy=True)]
-        seen = survey(frame, board, earlier=self._light)
-        if np.count_nonzero(_obstacle(seen) & _INNER) > 2 * FINGERS_PX and still_s < GIVE_UP_S:
-            self.waiting_for = HAND
-            return [Tick(busy=True)]
-        self._lookout.use(seen.calibration)
-        self._light = seen.light
-        surface = table.carried_over(seen)
-        was, color = self._hole.color, None
-        if seen.hole and twenty_log_odds(seen.hole, table.palette) > 2 * SURE_LOG_ODDS:
-            color = table.side_in_hole(seen.hole)
-        self._hole = HoleWatch(color, seen.hole)
-        self._backdrop = Backdrop(
-            self._lookout.overhead.level_of(frame),
-            self._footprints(seen),
-            seen.calibration.surface_radius_mm,
-        )
-        self._steady_at_s = time_s
-        position = table.with_hole(surface.position, color, is_new=False)
-        rest = self._settle(replace(surface, position=position), frame, EVERYWHERE, handled=True)
-        return [Sunk(color), rest] if color and color != was else [rest]
-
-    def _rest(self, backdrop: Backdrop, *, covering: bool) -> list[Noticed]:
-        """Read the board, unless a hand is still in the way."""
+    def _take_up_again(self, scene: Scene, view: BoardView) -> None:
+        """From far away, the light on the board is another, and the old background is no use."""
         assert self.calibration
-        episode, table, self._looked_at_s = self._episode, self.table, self._time_s
-        frame = self._stillness.mean_frame(2 if covering else QUICK_FRAMES)
-        if not covering and has_drifted(frame, self.calibration):
-            self._realigned(frame, backdrop)
-        level = self._lookout.overhead.level_of(frame)
-        change, patient = backdrop.compare(level), self._time_s - self._clear_at_s < GIVE_UP_S
-        if covering and patient and not change.is_shadow:
-            return []
-        seen = survey(frame, self.calibration, earlier=self._light, may_rescale=False)
-        obstacle = parts_touching(change.hand, _obstacle(seen))
-        if covering and patient and obstacle.any():
-            return []
-        # Until it has stayed for long, what the network calls a shadow may yet hide a disc.
-        stays = parts_touching(change.hand, self._hand_for_s > GIVE_UP_S)
-        covered = grown(obstacle | (change.hand & ~stays), 20)
+        self._stillness.restart()
+        scene.background.seen_by(self.calibration)
+        if scene.compare(view).hand.mean() > NEW_SCENE_SHARE:
+            self._scene = None
 
-        def middle(xy_mm: Point | np.ndarray) -> np.ndarray:
-            return seen.shape.middle(seen.calibration.camera, np.array(xy_mm))
+    def _first_look(self, view: BoardView, now: Moment) -> list[Noticed]:
+        self._enter(next_phase(self.phase, Signs(has_background=False)), now)
+        stillness, times = self._stillness, self._times
+        pose = Pose(to_level(view.overhead.bgr), _OUTSIDE_PLAY, np.zeros((0, 2)))
+        stillness.see(view.frame, pose, now.time_s, now.frame_s, is_repeat=view.is_repeat)
+        is_obstructed = times.looked_s >= times.phase_began_s
+        self._note_watched(now, is_covered=is_obstructed)
+        waited_s = now.time_s - times.phase_began_s
+        is_still = now.time_s - stillness.since_s >= STILL_S
+        if not is_still or now.time_s - times.looked_s < 2 * STILL_S:
+            return [Tick(busy=True)]
+        times.looked_s = now.time_s
+        if not (first := self._reader.read_first(stillness, may_wait=waited_s < GIVE_UP_S)):
+            return [Tick(busy=True)]
+        self._scene, noticed = first
+        self._enter(Phase.AT_REST, now)
+        return noticed
 
-        def undisturbed(middles_mm: np.ndarray) -> np.ndarray:
-            limit = np.maximum(0.3 * contrast_at(backdrop.discs_contrast, middles_mm), 0.8)
-            return contrast_at(change.from_rest, middles_mm) < limit + 1.5 * change.noise
+    def _note_watched(self, now: Moment, *, is_covered: bool) -> None:
+        is_shaken = self._tracker.is_shaking and self.phase is not Phase.AT_REST
+        cause = OutageCause.SHAKING if is_shaken else OutageCause.COVERED if is_covered else None
+        self._outages.note(cause, now.frame_s)
 
-        surface = table.carried_over(
-            _backed_by(change, seen),
-            lambda xy_mm: undisturbed(middle(xy_mm))[0],
-            lambda xy_mm: values_at(covered, middle(xy_mm))[0],
-            jolted=episode.jolted,
-        )
-        if shot := table.shot_in(episode, surface.position, seen.calibration):
-            self.replay = [view for at_s, view in episode.views if at_s >= shot.record.time_s]
-        position = table.with_hole(surface.position, self._hole.color, is_new=episode.sank)
-        gone = (disc for disc in table.position.discs if disc not in position.discs)
-        picked_up = not shot and any(episode.was_touched(disc.xy_mm) for disc in gone)
-        cells_mm = middle(_CELLS_MM)
-        changed = Area((~undisturbed(cells_mm) & ~values_at(covered, cells_mm)).tobytes())
-        backdrop.update(level, self._footprints(seen), covered)
-        self._hole.learn_empty()
-        self._read_past_a_hand = bool(obstacle[_SCORING].any())
-        handled = episode.was_reached_into or picked_up
-        rest = self._settle(replace(surface, position=position), frame, changed, handled=handled)
-        return [shot, rest] if shot else [rest]
+    def _follow(self, scene: Scene, view: BoardView, now: Moment) -> list[Noticed]:
+        assert self.calibration
+        noticed: list[Noticed] = []
+        is_at_rest = self.phase is Phase.AT_REST and not self._reader.wants_a_closer_look
+        if is_at_rest and view.is_repeat and scene.is_idle:
+            self._outages.note(None, now.frame_s)
+            self._times.sharp_s = now.time_s
+            return [Tick()]
+        change = scene.compare(view)
+        self._enter(next_phase(self.phase, scene.signs(change, self._stillness, now)), now)
+        self._note_watched(now, is_covered=scene.is_covered)
+        noticed += scene.record(view, change, self.calibration, self._stillness, now)
+        if not change.is_blurred:
+            self._times.sharp_s = now.time_s
+        if not change.is_blurred or now.time_s - self._times.sharp_s > BLUR_PATIENCE_S:
+            noticed += self._read_if_due(scene, now)
+        return [*noticed, Tick(busy=self.phase is not Phase.AT_REST)]
 
-    def _closer_look(self, board: Calibration) -> AtRest:
-        """Measure a close call once more, on many frames."""
-        frame = self._stillness.mean_frame()
-        better = self.table.read(survey(frame, board, earlier=self._light, may_rescale=False))
-        reading = replace(self.table.reading, position=remeasured(self.position, better.position))
-        rest = self._settle(reading, frame, NOWHERE, handled=False)
-        self._closer_look_due = False
-        return rest
-
-    def _settle(
-        self, reading: Reading, frame: np.ndarray, changed: Area, *, handled: bool
-    ) -> AtRest:
-        assert self.calibration and self._backdrop and self._light
-        self.table.reading, self.rest_frame, position = reading, frame, reading.position
-        self.waiting_for, self._stirred = None, False
-        self._closer_look_due = any(
-            doubt.kind is DoubtKind.LINE and not doubt.remark for doubt in position.doubts
-        )
-        self._episode = Episode(position, self.calibration.camera, self._backdrop, self._light)
-        return AtRest(reading, handled, changed)
-
-    def _footprints(self, seen: Survey) -> np.ndarray:
-        """The mask of the discs with their shadows."""
-        bases_mm = [sighting.xy_mm for sighting in seen.sightings if sighting.log_odds > 0]
-        bases_mm += [np.zeros(2)] * (self._hole.color is not None)
-        middles_mm = seen.shape.middle(seen.calibration.camera, np.reshape(bases_mm, (-1, 2)))
-        return around(middles_mm, 1.8 * seen.shape.radius_mm)
-
-
-def _backed_by(change: Change, seen: Survey) -> Survey:
-    """A faint disc is the likelier where the empty board showed nothing of the kind."""
-
-    def backed(sighting: Sighting) -> Sighting:
-        middle_mm = seen.shape.middle(seen.calibration.camera, sighting.xy_mm)
-        is_new = contrast_at(change.from_empty, middle_mm)[0] > PLAIN_DISC
-        return replace(sighting, log_odds=sighting.log_odds + SURE_LOG_ODDS * is_new)
-
-    return replace(seen, sightings=tuple(map(backed, seen.sightings)))
-
-
-def _obstacle(seen: Survey) -> np.ndarray:
-    return cv2.resize(seen.obstacles.covered.view(np.uint8), (SIZE_PX, SIZE_PX)) > 0
+    def _read_if_due(self, scene: Scene, now: Moment) -> list[Noticed]:
+        reader, stillness, times = self._reader, self._stillness, self._times
+        still_s = now.time_s - stillness.since_s
+        noticed: list[Noticed] = []
+        if self.phase is Phase.AT_REST:
+            if reader.wants_a_closer_look and still_s >= LONG_STILL_S:
+                return [reader.look_closer(scene, stillness)]
+        elif self.phase is Phase.MOVING:
+            if still_s >= STILL_S and now.time_s - scene.segment.exit_at_s >= RETURN_S:
+                noticed = reader.read(scene, stillness, now.time_s, times.usual_frame_s)
+        elif min(still_s, now.time_s - max(times.phase_began_s, times.looked_s)) >= LONG_STILL_S:
+            times.looked_s = now.time_s
+            is_overdue = now.time_s - times.phase_began_s > GIVE_UP_S or (
+                still_s >= ARM_PATIENCE_S and scene.shows_a_shot_past_an_arm
+            )
+            noticed = reader.read(
+                scene, stillness, now.time_s, times.usual_frame_s, only_past_shadows=not is_overdue
+            )
+        if noticed:
+            self._enter(Phase.AT_REST, now)
+        return noticed

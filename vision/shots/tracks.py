@@ -1,4 +1,4 @@
-"""Straight runs and whole tracks, from the glimpses of moving discs in a few frames."""
+"""Straight runs and whole tracks, from the observations of moving discs in a few frames."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -16,11 +16,11 @@ STILL_MM = 1.5
 MIN_RUN_MM = 55.0
 BLINK_S = 0.06  # a faint disc may be lost this long as it crosses a line
 LOST_S = 0.7  # a disc may be out of sight this long between the ditch and the rail
-WRONG_COLOR_MM = 60.0  # what a glimpse of another colour costs, as a distance
+WRONG_COLOR_MM = 60.0  # what an observation of another colour costs, as a distance
 
 
 @dataclass(frozen=True, eq=False)
-class Glimpse:
+class Observation:
     """A disc seen for one frame, where no disc was before."""
 
     time_s: float
@@ -29,25 +29,25 @@ class Glimpse:
     color: str | None = None  # None if it could be either side's
 
 
-Frames = Sequence[Sequence[Glimpse]]
+Frames = Sequence[Sequence[Observation]]
 
 
-def velocity(first: Glimpse, second: Glimpse) -> np.ndarray:
+def velocity(first: Observation, second: Observation) -> np.ndarray:
     return (second.xy_mm - first.xy_mm) / max(second.time_s - first.time_s, 1e-3)
 
 
-def _continues(run: Sequence[Glimpse], glimpse: Glimpse) -> float | None:
-    """How far a glimpse is from carrying a run on, straight and slowing; None if it cannot be."""
-    # The newest glimpses do not steer, or a slow bend would be followed a little at a time.
+def _continues(run: Sequence[Observation], observation: Observation) -> float | None:
+    """How far it is from carrying a run on, straight and slowing. None if it cannot be."""
+    # The newest observations do not steer, or a slow bend would be followed a little at a time.
     last, points = run[-1], np.array([g.xy_mm for g in run[: max(3 * len(run) // 4, 2)]])
     order = np.arange(len(points)) - (len(points) - 1) / 2
     heading = order @ points / (np.hypot(*(order @ points)) + 1e-6)
     baseline_mm = np.hypot(*(points[-1] - points[0])) + 1e-6
-    beyond = glimpse.xy_mm - points.mean(0)
+    beyond = observation.xy_mm - points.mean(0)
     aside_mm = abs(beyond[0] * heading[1] - beyond[1] * heading[0])
-    ahead_mm = (glimpse.xy_mm - last.xy_mm) @ heading
-    due_mm = (velocity(run[-min(len(run), 3)], last) @ heading) * (glimpse.time_s - last.time_s)
-    error_mm = max(glimpse.error_mm, last.error_mm)
+    ahead_mm = (observation.xy_mm - last.xy_mm) @ heading
+    due_mm = (velocity(run[-min(len(run), 3)], last) @ heading) * (observation.time_s - last.time_s)
+    error_mm = max(observation.error_mm, last.error_mm)
     if aside_mm > 1.6 * error_mm * (0.5 + min(np.hypot(*beyond) / baseline_mm, 1.7)):
         return None
     if abs(ahead_mm - 0.95 * due_mm) > 2 * error_mm + 0.2 * due_mm:
@@ -55,7 +55,7 @@ def _continues(run: Sequence[Glimpse], glimpse: Glimpse) -> float | None:
     return float(aside_mm + abs(ahead_mm - due_mm))
 
 
-def _extended(run: list[Glimpse], later: Frames, board: Position) -> list[Glimpse]:
+def _extended(run: list[Observation], later: Frames, board: Position) -> list[Observation]:
     missed = 0
     for frame in later:
         fits = [(off, i) for i, g in enumerate(frame) if (off := _continues(run, g)) is not None]
@@ -70,7 +70,7 @@ def _extended(run: list[Glimpse], later: Frames, board: Position) -> list[Glimps
     return run
 
 
-def _passes_through_a_disc(first: Glimpse, second: Glimpse, board: Position) -> bool:
+def _passes_through_a_disc(first: Observation, second: Observation, board: Position) -> bool:
     """A disc struck full on carries the same line on, but it is another disc."""
     way_mm = np.linspace(first.xy_mm, second.xy_mm, 12)
     return any(
@@ -79,19 +79,21 @@ def _passes_through_a_disc(first: Glimpse, second: Glimpse, board: Position) -> 
     )
 
 
-def straightened(run: Sequence[Glimpse]) -> list[Glimpse]:
-    """A run without the glimpses that lie off its line, and with errors as large as its scatter."""
+def straightened(run: Sequence[Observation]) -> list[Observation]:
+    """A run without the points that lie off its line, and with errors as large as its scatter."""
     run = list(run)
     while len(run) > 2:
-        points = np.array([glimpse.xy_mm for glimpse in run])
-        errors_mm = np.array([glimpse.error_mm for glimpse in run])
+        points = np.array([observation.xy_mm for observation in run])
+        errors_mm = np.array([observation.error_mm for observation in run])
         heading = (points[-1] - points[0]) / np.hypot(*(points[-1] - points[0]))
         ahead, aside = points @ heading, points @ (heading[::-1] * [-1, 1])
         line = np.polyfit(ahead - ahead[0], aside, 1, w=1 / errors_mm)
         misses = np.abs(aside - np.polyval(line, ahead - ahead[0])) / errors_mm
         if misses.max() < 2.5 or len(run) == 3:
             scatter = max(float(np.sqrt(misses @ misses / (len(run) - 2))), 1)
-            return [replace(glimpse, error_mm=glimpse.error_mm * scatter) for glimpse in run]
+            return [
+                replace(observation, error_mm=observation.error_mm * scatter) for observation in run
+            ]
         run.pop(int(misses.argmax()))
     return run
 
@@ -102,9 +104,9 @@ def origin_on(ring_mm: float, xy_mm: np.ndarray, heading: np.ndarray) -> np.ndar
     return xy_mm - heading * (along + np.sqrt(max(ring_mm**2 - xy_mm @ xy_mm + along**2, 0)))
 
 
-def find_flick(frames: Frames, board: Position) -> list[Glimpse]:
+def find_flick(frames: Frames, board: Position) -> list[Observation]:
     """The first straight run that comes in from the shooting line, or none."""
-    brief: list[Glimpse] = []
+    brief: list[Observation] = []
     ring_mm = board.rings.radii_mm[2]
     for index, (frame, following) in enumerate(pairwise(frames)):
         runs = []
@@ -113,7 +115,9 @@ def find_flick(frames: Frames, board: Position) -> list[Glimpse]:
             speed, step_mm = np.hypot(*motion), np.hypot(*(second.xy_mm - first.xy_mm))
             if not SLOWEST_FLICK_MM_S < speed < FASTEST_MM_S:
                 continue
-            if any(np.hypot(*(glimpse.xy_mm - first.xy_mm)) < STILL_MM for glimpse in following):
+            if any(
+                np.hypot(*(observation.xy_mm - first.xy_mm)) < STILL_MM for observation in following
+            ):
                 continue  # it is still there, so the second is another mark
             origin = origin_on(ring_mm, first.xy_mm, motion / speed)
             inward = -(origin @ motion) > 0.4 * ring_mm * speed
@@ -135,29 +139,31 @@ def find_flick(frames: Frames, board: Position) -> list[Glimpse]:
 @dataclass(eq=False)
 class Track:
     color: str
-    points: list[Glimpse]
-    not_before_s: float = -np.inf  # a disc at rest takes no glimpse until it has been struck
+    points: list[Observation]
+    not_before_s: float = -np.inf  # a disc at rest takes no observation until it has been struck
     top_speed_mm_s: float = FASTEST_MM_S
     at_rest: bool = False
 
-    def cost(self, glimpse: Glimpse, frame_s: float) -> float:
+    def cost(self, observation: Observation, frame_s: float) -> float:
         """In mm; infinite where the disc cannot have got there."""
         last = self.points[-1]
-        since_s = glimpse.time_s - (self.not_before_s - frame_s if self.at_rest else last.time_s)
-        distance_mm = float(np.hypot(*(glimpse.xy_mm - last.xy_mm)))
-        if glimpse.time_s < self.not_before_s or not 0 < since_s < LOST_S:
+        since_s = observation.time_s - (
+            self.not_before_s - frame_s if self.at_rest else last.time_s
+        )
+        distance_mm = float(np.hypot(*(observation.xy_mm - last.xy_mm)))
+        if observation.time_s < self.not_before_s or not 0 < since_s < LOST_S:
             return np.inf
         if distance_mm > self.top_speed_mm_s * since_s + 25:
             return np.inf
-        wrong = WRONG_COLOR_MM * (glimpse.color not in (None, self.color))
+        wrong = WRONG_COLOR_MM * (observation.color not in (None, self.color))
         if self.at_rest or len(self.points) < 2:
             return 0.5 * distance_mm + wrong
         due_mm = last.xy_mm + velocity(self.points[-2], last) * since_s
-        return min(float(np.hypot(*(glimpse.xy_mm - due_mm))), 10 + 0.7 * distance_mm) + wrong
+        return min(float(np.hypot(*(observation.xy_mm - due_mm))), 10 + 0.7 * distance_mm) + wrong
 
 
 def follow(tracks: Sequence[Track], frames: Frames, frame_s: float) -> None:
-    """Give each frame's glimpses to the tracks that they fit best."""
+    """Give each frame's observations to the tracks that they fit best."""
     for frame in filter(None, frames):
         costs = np.array([[track.cost(g, frame_s) for g in frame] for track in tracks])
         for row, column in zip(*linear_sum_assignment(np.minimum(costs, 1e6))):
@@ -169,9 +175,9 @@ def follow(tracks: Sequence[Track], frames: Frames, frame_s: float) -> None:
 def turns(track: Track) -> list[tuple[float, np.ndarray]]:
     """The time and place of each bend, where the straight runs before and after it cross."""
     points = [track.points[0]]
-    for glimpse in track.points[1:]:
-        if np.hypot(*(glimpse.xy_mm - points[-1].xy_mm)) > 12:
-            points.append(glimpse)
+    for observation in track.points[1:]:
+        if np.hypot(*(observation.xy_mm - points[-1].xy_mm)) > 12:
+            points.append(observation)
     bends, index = [], 0
     while index + 3 < len(points):
         a, b, c, d = points[index : index + 4]

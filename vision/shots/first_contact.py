@@ -12,15 +12,15 @@ import numpy as np
 from scoring.position import Disc
 from scoring.shots import Contact, Struck
 from scoring.values import PEG_RADIUS_MM
-from vision.live.footage import Footage
-from vision.live.paths import CREEPING_MM_S, Glimpse, velocity
+from vision.shots.evidence import ShotEvidence
+from vision.shots.tracks import CREEPING_MM_S, Observation, velocity
 
 PEG_ERROR_MM = 1.0  # of a peg's place and size together
 PEG_REBOUND = 0.65  # the share of its closing speed that a disc keeps; sleeves and screws differ
 DISC_ERROR_MM = 0.5
 FRICTION_MM_S2 = (200, 2000)  # from a waxed board to a dry one
 TRIALS = 1500
-UNSEEN = 0.1  # the chance that a glimpse is lost, or is not where one contact would put it
+UNSEEN = 0.1  # the chance that an observation is lost, or is not where one contact would put it
 SURE_OF_A_FOUL = 0.98  # a false foul is worse than no call
 SURE_OF_FAIR_PLAY = 0.85
 
@@ -33,22 +33,22 @@ class FirstContact:
 
 
 class _Trials:
-    """In the run's own axes: ahead from its first glimpse, and aside."""
+    """In the run's own axes: ahead from its first observation, and aside."""
 
     def __init__(
         self,
-        run: Sequence[Glimpse],
+        run: Sequence[Observation],
         places_mm: np.ndarray,
         reach_mm: np.ndarray,
         errors_mm: np.ndarray,
     ) -> None:
         rng = np.random.default_rng(0)
-        # The last glimpse may be just after the contact, so it does not steer unless it must.
+        # The last observation may be just after the contact, so it does not steer unless it must.
         steering = run[:-1] if len(run) > 2 else run
         self.start, heading = run[0].xy_mm, steering[-1].xy_mm - run[0].xy_mm
         self.axes = np.array([heading, heading[::-1] * [-1, 1]]).T / np.hypot(*heading)
-        ahead, aside = self.local([glimpse.xy_mm for glimpse in steering]).T
-        spread = np.array([glimpse.error_mm for glimpse in steering])
+        ahead, aside = self.local([observation.xy_mm for observation in steering]).T
+        spread = np.array([observation.error_mm for observation in steering])
         noisy = aside[:, None] + spread[:, None] * rng.standard_normal((len(steering), TRIALS))
         slope, offset = np.polyfit(ahead, noisy, 1, w=1 / spread)
         offset += 0.5 * spread.mean() * rng.standard_normal(TRIALS)  # shadows bias all alike
@@ -75,10 +75,10 @@ class _Trials:
         return straight - kick * beyond_mm[:, None], beyond_mm
 
 
-def first_contact(run: Sequence[Glimpse], color: str, footage: Footage) -> FirstContact:
-    moved, radius_mm = footage.moved, footage.before.disc_radius_mm
-    discs = [*moved, *footage.unmoved]
-    places_mm = np.vstack([*(disc.xy_mm for disc in discs), footage.pegs_mm])
+def first_contact(run: Sequence[Observation], color: str, evidence: ShotEvidence) -> FirstContact:
+    moved, radius_mm = evidence.moved, evidence.before.disc_radius_mm
+    discs = [*moved, *evidence.unmoved]
+    places_mm = np.vstack([*(disc.xy_mm for disc in discs), evidence.pegs_mm])
     is_peg = np.arange(len(places_mm)) >= len(discs)
     reach_mm = radius_mm + np.where(is_peg, PEG_RADIUS_MM, radius_mm)
     if len(run) == 2 and _could_have_bent(run, places_mm, reach_mm):
@@ -86,7 +86,7 @@ def first_contact(run: Sequence[Glimpse], color: str, footage: Footage) -> First
     trials = _Trials(run, places_mm, reach_mm, np.where(is_peg, PEG_ERROR_MM, DISC_ERROR_MM))
 
     speed, last_mm = float(np.hypot(*velocity(*run[-2:]))), trials.local([run[-1].xy_mm])[0, 0]
-    step_mm = speed * footage.frame_s
+    step_mm = speed * evidence.frame_s
     gliding_mm = np.maximum(speed**2 / (2 * np.geomspace(*FRICTION_MM_S2, TRIALS)) - step_mm / 2, 0)
     free = trials.at_mm > last_mm + np.minimum(gliding_mm, 4 * step_mm) + 3
     outcomes = np.where(free, -1, trials.first)
@@ -94,7 +94,7 @@ def first_contact(run: Sequence[Glimpse], color: str, footage: Footage) -> First
     weights = np.where(free, not moved, (trials.first < len(moved)) | is_peg[trials.first])
     unseen = np.where(free, 0, np.maximum(trials.at_mm - last_mm - 5, 0)) // max(step_mm, 1)
     weights = weights * UNSEEN ** np.minimum(unseen, 2)
-    weights *= np.where(~free & is_peg[trials.first], _peg_fits(trials, run, footage, speed), 1)
+    weights *= np.where(~free & is_peg[trials.first], _peg_fits(trials, run, evidence, speed), 1)
     if weights.mean() < 0.01:
         return FirstContact(known=False)
 
@@ -114,16 +114,16 @@ def first_contact(run: Sequence[Glimpse], color: str, footage: Footage) -> First
 
 
 def _peg_fits(
-    trials: _Trials, run: Sequence[Glimpse], footage: Footage, speed: float
+    trials: _Trials, run: Sequence[Observation], evidence: ShotEvidence, speed: float
 ) -> np.ndarray:
     """How well a rebound from the peg explains the end of the run, and the frame after it."""
     fits = np.ones(TRIALS)
-    for glimpse, seen in zip(run[-2:], trials.local([g.xy_mm for g in run[-2:]])):
+    for observation, seen in zip(run[-2:], trials.local([g.xy_mm for g in run[-2:]])):
         due, beyond_mm = trials.off_a_peg(seen[0])
-        fits *= (beyond_mm == 0) | (np.abs(due[:, 1] - seen[1]) < 4 * glimpse.error_mm)
+        fits *= (beyond_mm == 0) | (np.abs(due[:, 1] - seen[1]) < 4 * observation.error_mm)
         fits *= seen[0] - due[:, 0] < 12
     last = run[-1]
-    after = next((f for f in footage.frames if f and f[0].time_s > last.time_s), None)
+    after = next((f for f in evidence.frames if f and f[0].time_s > last.time_s), None)
     if after is None:
         return fits * UNSEEN
     unhindered_mm = trials.local([last.xy_mm])[0, 0] + speed * (after[0].time_s - last.time_s)
@@ -134,7 +134,9 @@ def _peg_fits(
     return fits * np.where(misses_mm < 7 + 0.3 * beyond_mm, 1, UNSEEN)
 
 
-def _could_have_bent(run: Sequence[Glimpse], places_mm: np.ndarray, reach_mm: np.ndarray) -> bool:
-    """Whether anything stands near enough to the way between two glimpses to have turned it."""
-    ways_mm = sum(np.hypot(*(places_mm - glimpse.xy_mm).T) for glimpse in run)
+def _could_have_bent(
+    run: Sequence[Observation], places_mm: np.ndarray, reach_mm: np.ndarray
+) -> bool:
+    """Whether anything stands near enough to the way between two observations to have turned it."""
+    ways_mm = sum(np.hypot(*(places_mm - observation.xy_mm).T) for observation in run)
     return bool((ways_mm - 2 * reach_mm < 1.15 * np.hypot(*(run[1].xy_mm - run[0].xy_mm))).any())

@@ -1,0 +1,66 @@
+"""The evidence about one shot."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from scoring.position import Disc, Position
+from vision.shots.tracks import Frames, Observation
+
+
+@dataclass(frozen=True)
+class Hands:
+    """What hands did meanwhile. Discs are named by their ids."""
+
+    were_seen: bool = False
+    reached_in: bool = False  # further than a shooter's does
+    in_play_at_flick: bool = False
+    touched: frozenset[int] = frozenset()  # a hand came near where these stood or stand
+    swept: frozenset[int] = frozenset()  # these left their places under one
+
+
+@dataclass(frozen=True, eq=False)
+class ShotEvidence:
+    """All that was seen of one shot."""
+
+    frames: Frames
+    frame_s: float
+    flick: Sequence[Observation]  # empty if the shot is known only by what it changed
+    before: Position
+    after: Position  # a disc that did not move has the id it had before
+    pegs_mm: np.ndarray
+    left_at_s: Mapping[int, float] = field(default_factory=dict)  # when a place first changed
+    hands: Hands = Hands()
+    sank: bool = False  # a disc was seen to fall into the hole
+    is_interrupted: bool = False  # some frames could not be used
+    is_partly_hidden: bool = False  # for long, or when `after` was read
+
+    @property
+    def is_unobstructed(self) -> bool:
+        """Whether `before` and `after` show all that the shot did, and nothing else."""
+        return not (self.hands.reached_in or self.is_partly_hidden)
+
+    @property
+    def first_left_s(self) -> float:
+        return min((self.left_at_s.get(disc.id, np.inf) for disc in self.moved), default=np.inf)
+
+    @property
+    def shot_discs_run(self) -> Sequence[Observation]:
+        """The flick, unless a disc had been struck by then: it may be that disc's run."""
+        return self.flick if self.flick and self.flick[0].time_s < self.first_left_s else []
+
+    @property
+    def moved(self) -> list[Disc]:
+        stayed = {disc.id for disc in self.after.discs}
+        return [disc for disc in self.before.discs if disc.id not in stayed]
+
+    @property
+    def arrived(self) -> list[Disc]:
+        stayed = {disc.id for disc in self.before.discs}
+        return [disc for disc in self.after.discs if disc.id not in stayed]
+
+    @property
+    def unmoved(self) -> list[Disc]:
+        stayed = {disc.id for disc in self.after.discs}
+        return [disc for disc in self.before.discs if disc.id in stayed]
