@@ -86,7 +86,8 @@ def control(page, name):
 # Scrolls to it if need be, and gives its middle once a finger there would reach it.
 REACH = """element => {
     const at = () => {
-        const { x, y, width, height } = element.getBoundingClientRect();
+        const target = element.querySelector(".grip") || element;
+        const { x, y, width, height } = target.getBoundingClientRect();
         const point = [x + width / 2, y + height / 2];
         return element.contains(document.elementFromPoint(...point)) && point;
     };

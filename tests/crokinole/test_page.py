@@ -169,6 +169,12 @@ def test_nothing_moves_under_the_finger_or_is_covered(serve, visit, monkeypatch)
     expect(calls).to_have_count(8)
     expect(counts).to_have_text(["4\u00d7 20", "0\u00d7 20"])
 
+    start_game()  # too late: the photo is brought over, with its 20s
+    page.reload()
+    for label in ("More", "Score it afresh for Ann v Bob"):
+        tap(page, label)
+    expect_totals(page, 65, 110)
+
 
 def test_sides_are_renamed_joined_added_and_removed_and_the_result_saved(serve, visit):
     page = visit(serve().url)

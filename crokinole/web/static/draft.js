@@ -37,7 +37,7 @@ class Draft {
     const { photo, discs, sides } = await request("/photos", form);
     const found = discs.map(({ id, color, pixel }) => ({ id, color, pixel }));
     const isAsBefore = (disc, n) => disc.id === found[n].id && disc.color === found[n].color && distance(disc.pixel, found[n].pixel) < SAME_DISC_PX;
-    const same = !this.found || (this.found.length === found.length && this.found.every(isAsBefore));
+    const same = this.found && this.found.length === found.length && this.found.every(isAsBefore);
     const twenties = Object.entries(this.said.twenties).filter(([color]) => sides.some((side) => side.color === color));
     Object.assign(this, { photo, found, points }, !same && { said: { corrections: [], twenties: Object.fromEntries(twenties) }, earlier: [] });
     return same;
@@ -107,8 +107,9 @@ class Draft {
     }));
   }
 
+  // The 20s of colours that play in that game are kept.
   scoreFor(game) {
-    Object.assign(this, { game, photo: null, found: null, said: NOTHING_SAID, earlier: [], done: false });
+    Object.assign(this, { game, photo: null, found: null, done: false });
     return this.load();
   }
 
@@ -129,6 +130,7 @@ class Draft {
         this.update({ game: error.game });
         throw new Error(conflictMessage(error));
       }
+      this.said = NOTHING_SAID;
       await this.scoreFor(error.game);
       throw new Error("The game’s colours have changed, so the photo was scored again. Check it, and add the 20s.");
     }

@@ -53,7 +53,7 @@ function standings(players) {
 
 function gameRow(game) {
   const about = [new Date(game.started_at).toLocaleDateString(), hasTables() && tableLabel(game.table), termsOf(game), progressOf(game)];
-  return h("a.row", { href: `#/games/${game.id}` },
+  return h("a.row.spread", { href: `#/games/${game.id}` },
     h("span.name", {}, titleOf(game), h("small", {}, about.filter(Boolean).join(" · "))),
     h("b", {}, game.sides.map((side) => side.points).join("–")));
 }

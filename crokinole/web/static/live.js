@@ -126,7 +126,7 @@ export function liveScreen() {
     fillIfChanged(dock, steady, () => [
       game && heldStrip(game, earlier),
       live.shot ? shotCard(live, own, { tell, replayUrl: () => `/api${freshPath("replay")}` })
-        : setUp().length ? setUp() : h("section.call", {}, h("p.hint", {}, "Tap a disc to correct it, and pinch to zoom.")),
+        : setUp().length ? setUp() : h("section.call", {}, h("span.hint", {}, "Tap a disc to correct it, and pinch to zoom.")),
     ]);
   }
 

@@ -49,7 +49,8 @@ function moreSheet(sides) {
 // One line of one height, whatever it says, so that the buttons below stay where they are.
 function verdict({ winner, difference, status }, game) {
   const isSure = status === "ok";
-  const words = winner ? [compactName(nameOf(winner, game)), ` ${isSure ? "wins" : "leads"} by ${difference}`] : [isSure ? "A tie" : "Level"];
+  const isTeam = game && winner && game.teams[game.sides.findIndex((side) => side.color === winner)].length > 1;
+  const words = winner ? [compactName(nameOf(winner, game)), ` ${isSure ? "win" : "lead"}${isTeam ? "" : "s"} by ${difference}`] : [isSure ? "A tie" : "Level"];
   return h("div.headline", {}, h("h1", { "aria-live": "polite" }, words), !isSure && h("span.chip.alert", {}, "Unsure"));
 }
 

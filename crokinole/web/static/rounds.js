@@ -124,12 +124,12 @@ export function heldRounds(game, earlier) {
 export function roundList(game) {
   const last = game.rounds[game.rounds.length - 1];
   const undo = () => confirmChange(`Undo round ${game.rounds.length}, ${last.totals.join("–")}?`, "Undo it", game, "undo");
-  const rows = game.rounds.map((round, index) => button([
+  const rows = game.rounds.map((round, index) => button(h("span.round", {},
     h("span.hint", {}, index + 1),
     h("span.cells", {}, sidesOf(game).map((side) => h("span", {}, token(side), h("b", {}, round.totals[side.index]),
       round.points[side.index] > 0 && h("small", {}, ` +${round.points[side.index]}`)))),
-    round.has_picture ? h("img", { src: `/api${picturePath(game, round)}`, alt: "", loading: "lazy" }) : h("span.blank"),
-  ], () => totalsSheet(game, round, `Round ${index + 1}`), "row.round", { "aria-label": `Round ${index + 1}: ${round.totals.join(" to ")}` }));
+    round.has_picture && h("img", { src: `/api${picturePath(game, round)}`, alt: "", loading: "lazy" }),
+  ), () => totalsSheet(game, round, `Round ${index + 1}`), "row", { "aria-label": `Round ${index + 1}: ${round.totals.join(" to ")}` }));
   return (last || game.redo) && h("section.card", {},
     h("div.spread", {}, h("h2", {}, "Rounds"), last && button("Undo last", undo, "quiet")),
     game.redo && button(`Redo ${game.redo}`, () => changeGame(game, "redo")),

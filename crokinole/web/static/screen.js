@@ -13,7 +13,7 @@ const ROUNDS_SHOWN = 8;
 const sidesOn = ({ scoreboard }) => (scoreboard ? scoreboard.sides.map((side, index) => ({ ...side, index })) : []);
 const runningOf = (side) => (side.running === null ? "–" : side.running);
 const mainScoreOf = (side) => (side.points === null ? runningOf(side) : side.points);
-const fitted = (kind, ...content) => h(`div.fitted.${kind}`, { "data-fit": kind }, h("div", {}, content));
+const fitted = (kind, ...content) => h(`div.fitted.${kind}`, {}, h("div", {}, content));
 
 // Why the score may not be that of the board. The gravest comes first, and all but a held round are alarms.
 function noticesOf(scoreboard) {
@@ -40,8 +40,8 @@ function tableChooser() {
 }
 
 function strips(board) {
-  return sidesOn(board).map((side) => h("div.strip", {}, token(side), h("span.name", {}, side.name),
-    h("small", {}, side.tags.includes("Hammer") && "hammer"),
+  return sidesOn(board).map((side) => h("div.strip", {}, token(side),
+    h("span.name", {}, side.name, h("small", {}, side.tags.join(" · "))),
     h("span.running", {}, side.points !== null && board.scoreboard.watched && runningOf(side)),
     h("strong", {}, mainScoreOf(side))));
 }
@@ -98,5 +98,12 @@ function oneTable({ game, scoreboard }) {
   ];
 }
 
-export const televisionScreen = () => following(h("div.tv"), () => (place.all ? allTables(state.boards) : oneTable(state)), shrinkToFit);
+// The sides' scores have one size. Each name has its own, so that a long one costs the others nothing.
+function fitText(root) {
+  const boxes = (selector) => [...root.querySelectorAll(selector)];
+  [".points", ".fitted.running", ".tags"].map(boxes).forEach(shrinkToFit);
+  boxes(".names, .foul").forEach((box) => shrinkToFit([box]));
+}
+
+export const televisionScreen = () => following(h("div.tv"), () => (place.all ? allTables(state.boards) : oneTable(state)), fitText);
 export const overlayScreen = () => following(h("div.overlay"), () => [strips(state), noticeStrips(noticesOf(state.scoreboard))]);
