@@ -11,6 +11,7 @@ from calibration.camera import unit_circle
 from calibration.find import calibrate
 from crokinole import pipeline, samples
 from crokinole.games.store import Store
+from crokinole.web import photos
 from scoring import position
 from scoring.game import Round
 from tests.page import (
@@ -108,6 +109,21 @@ def test_each_kind_of_correction_outlasts_back_a_reload_and_a_restart(serve, vis
     page.reload()
     expect_points(page, 65, 0)
     expect(page.get_by_label("Waiting photo")).to_have_count(0)
+
+
+def test_corrections_are_not_laid_over_other_discs(serve, visit, scored, monkeypatch):
+    found = iter(["overhead", "angled"])  # as if the scorer had been upgraded in between
+    monkeypatch.setattr(photos, "score", lambda *_, **__: scored(next(found)))
+    site = serve()
+    page = visit(site.url)
+    for label in ("Try a sample photo", "blue disc, 15", "Remove this disc"):
+        tap(page, label)
+    expect(page.locator(".disc")).to_have_count(8)
+    site.stop()
+    site.start()
+    tap(page, "Add a 20 for black")
+    expect(page.locator("#toast")).to_contain_text("came out differently")
+    expect_totals(page, *(side.total for side in scored("angled").sides))
 
 
 def test_in_a_huddle_each_disc_is_seen_and_its_tag_opens_it(serve, visit):

@@ -1,7 +1,5 @@
 """The live view, on a phone."""
 
-from dataclasses import replace
-
 import cv2
 from playwright.sync_api import expect
 
@@ -97,8 +95,7 @@ def test_turns_a_held_round_a_lost_camera_and_a_videos_end(serve, visit):
     session.interruption = "camera 0 to come back"
     expect_in_sight(page.get_by_role("alert").filter(has_text="camera 0 to come back"))
     session.interruption = None
-    last_state = replace(session.state(), ended=True, trouble="The video has ended.")
-    session.state = lambda game: last_state
+    session.finish()
     expect(page.get_by_role("alert").filter(has_text="video has ended")).to_be_visible()
     site.stop()
     expect(page.locator("#offline")).to_be_visible()

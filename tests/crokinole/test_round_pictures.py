@@ -14,7 +14,7 @@ from crokinole.sides import SideAction, with_sides_changed
 from scoring.errors import InputError
 from scoring.position import Action, Choice, Correction, Doubt, DoubtKind
 from tests.page import start_game
-from tests.support import SAMPLES, board
+from tests.support import board
 
 PANEL_PX = 96 + 56 * 2
 
@@ -25,7 +25,7 @@ def test_a_swatch_has_its_sides_colour(scored):
     assert swatches == [list(ImageColor.getrgb(PAINTS[color])) for color in ("blue", "red")]
 
 
-@pytest.mark.parametrize("name", SAMPLES[:2])
+@pytest.mark.parametrize("name", ["overhead", "low"])
 def test_a_corrected_rounds_picture_keeps_its_board_and_loses_the_old_verdict(api, scored, name):
     result = scored(name)
     game = book_photo(Store(), start_game(colors=result.position.colors).id, result)

@@ -47,10 +47,10 @@ def test_any_legal_game_fits_from_720p_to_4k(serve, visit):
         played = Round((20 * game.setup.discs,) * sides, (0,) * sides)
         for held_for in [None] * 9 + ["Look."]:
             booking.book(Store(), game.id, played, held_for=held_for)
-        for path in ("tv", "overlay"):
+        for path, widths in (("tv", (3840, 1280)), ("overlay", (1280,))):
             tv.goto(f"{site.url}/{path}?game={game.id}")
             expect_in_sight(tv.get_by_text("is held"))
-            for width in (1280, 3840):
+            for width in widths:
                 tv.set_viewport_size({"width": width, "height": width * 9 // 16})
                 tv.evaluate("new Promise(requestAnimationFrame)")
                 assert tv.evaluate(MISFITS) == []

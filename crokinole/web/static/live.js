@@ -109,7 +109,7 @@ export function liveScreen() {
     // The scene comes by another route, and may be a moment ahead or behind.
     const isKnown = (disc) => sides.some((side) => side.color === disc.color);
     if (scene.size) board.show({ ...scene, discs: (scene.discs || []).filter(isKnown) }, sides, live.to_lift);
-    // Not their pixels, which change with every sway of the camera.
+    // Not their pixels, which change when the camera is moved.
     const open = (scene.doubts || []).map(({ id, message }) => [id, message]);
     const steady = [{ ...live, time_s: null, waiting_for: null }, game, earlier];
     root.style.setProperty("--sides", Math.max(sides.length, 2));

@@ -47,7 +47,8 @@ function sideInputs(round, side) {
 }
 
 function pictureButton(game, round, title) {
-  const enlarge = async () => sheet(title, savablePicture(await requestPicture(picturePath(game, round)), `crokinole-game-${game.id}-${title.toLowerCase().replace(" ", "-")}`));
+  const name = `crokinole-game-${game.id}-${title.toLowerCase().replace(" ", "-")}`;
+  const enlarge = async () => sheet(title, savablePicture(await requestPicture(picturePath(game, round)), name));
   return button([h("img", { src: `/api${picturePath(game, round)}`, alt: "" }), "See, save or share the picture"], enlarge, "thumbnail");
 }
 

@@ -2,9 +2,12 @@
 
 import { button, h } from "./dom.js";
 
+let url = null; // of the one picture that is shown
+
 // Browsers offer their share menu only to a secure page. Elsewhere a long press on the picture does it.
 export function savablePicture(jpeg, name) {
-  const url = URL.createObjectURL(jpeg);
+  URL.revokeObjectURL(url);
+  url = URL.createObjectURL(jpeg);
   const files = [new File([jpeg], `${name}.jpg`, { type: "image/jpeg" })];
   const canShare = navigator.canShare && navigator.canShare({ files }); // optional
   const share = () => navigator.share({ files }).catch((error) => error.name === "AbortError" || Promise.reject(error)); // optional
