@@ -29,6 +29,7 @@ from crokinole.cli.serve import open_page
 from crokinole.games.database import FILE_NAME
 from crokinole.games.records import Place, Selection
 from crokinole.games.store import Store
+from crokinole.live.cameras import Cameras
 from crokinole.live.session import Session
 from crokinole.live.sources import Frame
 from crokinole.web.server import listen
@@ -39,7 +40,9 @@ POLL_S, ROUND_S = 0.35, 2.0
 
 def _serve(port: int, orders: Connection) -> None:
     session, bgr = Session(place=Place()), cv2.VideoCapture(str(samples.CLIP)).read()[1]
-    with open_page(port, lan=False, browse=False, session=session):
+    cameras = Cameras()
+    cameras.sessions.append(session)
+    with open_page(cameras, port, lan=False, browse=False, session=session):
         orders.send("ready")
         orders.recv()
         frames, calibrations = cycle([bgr, bgr[:-8]]), 0

@@ -2,24 +2,18 @@
 
 import resource
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
 import cv2
 import numpy as np
 import typer
 
+from benchmarks.fake_camera import decoded
 from benchmarks.measure import run_command, timed
 from crokinole import samples
 from crokinole.live.session import Session
 from crokinole.live.sources import Frame
 from crokinole.live.sources.video import Video
-
-
-def decoded(clip: Path) -> Iterator[np.ndarray]:
-    capture = cv2.VideoCapture(str(clip))
-    while (frame := capture.read()[1]) is not None:
-        yield frame
 
 
 def still_board_ms(clip: Path) -> float:

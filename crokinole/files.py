@@ -3,6 +3,7 @@
 import glob
 import os
 import re
+import tempfile
 from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
@@ -57,6 +58,15 @@ def expand(arguments: Iterable[str]) -> list[str]:
             except OSError:
                 sources.append(match)
     return sources
+
+
+def write_private(path: Path, content: bytes) -> None:
+    """Whole or not at all, and readable by its owner alone."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    handle, draft = tempfile.mkstemp(dir=path.parent)
+    with os.fdopen(handle, "wb") as file:
+        file.write(content)
+    Path(draft).replace(path)
 
 
 def write_new(folder: Path, stem: str, suffix: str, content: bytes) -> Path:

@@ -1,5 +1,6 @@
 """Stand-ins for what gives frames: a file, a webcam and a camera on the network."""
 
+import struct
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -36,6 +37,7 @@ class Webcam:
     """`cv2.VideoCapture` on a typical V4L2 webcam: at 720p, 10 frames a second unless in MJPG."""
 
     devices = (0, "/dev/video0", "/dev/v4l/by-id/usb-cam-video-index0")
+    name = "Table Cam"
     empty_buffers = ()
     bgr = None
 
@@ -73,6 +75,18 @@ class Webcam:
 
     def release(self):
         self.is_open = False
+
+
+def batch(*frames):
+    """What a phone sends of these (time in seconds, picture or bytes) pairs."""
+    jpegs = [
+        (
+            1000 * time_s,
+            sent if isinstance(sent, bytes) else cv2.imencode(".jpg", sent)[1].tobytes(),
+        )
+        for time_s, sent in frames
+    ]
+    return b"".join(struct.pack(">dI", time_ms, len(jpeg)) + jpeg for time_ms, jpeg in jpegs)
 
 
 def jpeg_part(bgr):

@@ -14,7 +14,7 @@ from crokinole.cli.terminal import say, warn
 from scoring.errors import CrokinoleError, InputError
 
 app = typer.Typer(
-    help="Score crokinole from a photo or a webcam. Try: crokinole demo",
+    help="Score crokinole from a photo, a phone's camera or a webcam. Try: crokinole demo",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

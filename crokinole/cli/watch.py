@@ -10,9 +10,10 @@ from typing import Annotated
 import typer
 
 from crokinole.cli import options
+from crokinole.cli.errands import Errands
 from crokinole.cli.game_round import allow_repeat
-from crokinole.cli.serve import open_page
-from crokinole.cli.terminal import emit, out, say, table
+from crokinole.cli.serve import open_page, running_cameras, serve_until_stopped
+from crokinole.cli.terminal import emit, out, say, table, warn
 from crokinole.games import booking
 from crokinole.games.errors import RepeatedError
 from crokinole.games.records import Place
@@ -147,38 +148,43 @@ def watch(
         else:
             say(f"{minutes(report.time_s)}  {report.caption}")
 
-    session = Session(watching, announce, place, digest)
+    session, errands = Session(watching, announce, place, digest), Errands()
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         video = stack.enter_context(closing(open_source(source, real_time=real_time)))
         record = None
         if annotate:
             recording = stack.enter_context(closing(Recording(annotate, video.fps)))
             record = partial(recording.add, session=session)
+        cameras = stack.enter_context(running_cameras(watching, errands))
         browse = not (as_json or no_open)
         if browse or lan or address or port is not None or (video.is_live and not as_json):
-            page = open_page(port, lan=lan, browse=browse, session=session, address=address)
-            stack.enter_context(page)
+            stack.enter_context(
+                open_page(cameras, port, lan=lan, browse=browse, session=session, address=address)
+            )
             stack.callback(time.sleep, LAST_LOOK_S)
-        going_on = stack.enter_context(live_board(session, quiet=as_json))
-        running = Watch(video, session, record)
-        with suppress(KeyboardInterrupt), closing(running):
-            while not running.ended.wait(KEYS_S) and going_on():
-                pass
-        going_on()
+        with live_board(session, quiet=as_json) as going_on:
+            cameras.add(running := Watch(video, session, record))
+            with suppress(KeyboardInterrupt), closing(running):
+                while not running.ended.is_set() and going_on():
+                    errands.run(KEYS_S)
+            going_on()
         if running.fault:
             raise running.fault
-    raise typer.Exit(1 if session.keeper.unsaved else 0)
+        if cameras.was_stopped(running):
+            warn(f"{video.name} was stopped from the page, which stays up. Press Ctrl-C to stop.")
+            serve_until_stopped(errands)
 
 
 def cameras(as_json: options.AsJson = False) -> None:
     """List the cameras that open."""
-    from crokinole.live.sources.camera import CAMERA_ADVICE, list_cameras
+    from crokinole.live.sources.camera import CAMERA_ADVICE, COMMAND_ADVICE, list_cameras
 
     found = list(list_cameras())
     if not found:
-        raise CrokinoleError(f"No camera opens. {CAMERA_ADVICE}")
+        raise CrokinoleError(f"No camera opens. {CAMERA_ADVICE} {COMMAND_ADVICE}")
     if as_json:
         for camera in found:
             emit(camera)
     else:
-        out.print(table(("camera", "width", "height", "fps"), (c.values() for c in found)))
+        headings = "camera", "name", "width", "height", "fps"
+        out.print(table(headings, (camera.values() for camera in found), words=2))

@@ -1,11 +1,16 @@
 """The frame loop: takes a source's frames to a session, on a thread of its own."""
 
 import threading
+from collections import deque
 from collections.abc import Callable
 from contextlib import closing
+from itertools import pairwise
 
 from crokinole.live.session import Session
 from crokinole.live.sources import Frame, Source, SourceError
+
+RATE_FRAMES, FEWEST_RATE_FRAMES = 90, 10
+GAP_S = 0.5  # a longer wait is an interruption, and weighs no more than this in the rate
 
 
 class Watch:
@@ -16,9 +21,18 @@ class Watch:
     ) -> None:
         self.source, self.session, self._record = source, session, record
         self.fault: Exception | None = None
+        self.seen = 0
+        self.frame: Frame | None = None  # the newest, as it came
+        self._times_s: deque[float] = deque(maxlen=RATE_FRAMES)
         self.ended = threading.Event()
         self._stopping = threading.Event()
         threading.Thread(target=self._run, daemon=True).start()
+
+    @property
+    def fps(self) -> float | None:
+        """The rate of the frames that were lately seen, once there are enough to tell."""
+        steps_s = [min(b - a, GAP_S) for a, b in pairwise(self._times_s.copy())]
+        return len(steps_s) / sum(steps_s) if len(steps_s) >= FEWEST_RATE_FRAMES else None
 
     def close(self) -> None:
         self._stopping.set()
@@ -43,6 +57,8 @@ class Watch:
                 return
             if frame:
                 session.see(frame)
+                self.frame, self.seen = frame, self.seen + 1
+                self._times_s.append(frame.time_s)
             else:
                 session.tell([], session.time_s)
             if frame and self._record:

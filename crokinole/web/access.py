@@ -1,14 +1,12 @@
 """Who may use the page from the network: the key, and the pairing code that hands it out."""
 
 import json
-import os
 import secrets
-import tempfile
-from pathlib import Path
 from urllib.parse import urlencode
 
-from crokinole.files import home
+from crokinole.files import home, write_private
 from crokinole.games.records import Place
+from crokinole.web.server import Https
 from scoring.errors import CrokinoleError
 
 KEY_FILE = "access.json"
@@ -19,11 +17,8 @@ PAIRING_TRIES = 5
 def load_key(*, reset: bool = False) -> str:
     path = home() / KEY_FILE
     if reset or not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        handle, draft = tempfile.mkstemp(dir=path.parent)  # readable by its owner alone
-        with os.fdopen(handle, "w") as file:
-            json.dump({"format_version": KEY_FORMAT, "key": secrets.token_urlsafe(18)}, file)
-        Path(draft).replace(path)
+        fresh = {"format_version": KEY_FORMAT, "key": secrets.token_urlsafe(18)}
+        write_private(path, json.dumps(fresh).encode())
     try:
         stored = json.loads(path.read_bytes())
         if stored["format_version"] == KEY_FORMAT and stored["key"].isascii() and stored["key"]:
@@ -54,8 +49,10 @@ class Access:
     `host` is what the user wants other devices to call this computer.
     """
 
-    def __init__(self, key: str | None = None, host: str | None = None) -> None:
-        self.key, self.host = key, host
+    def __init__(
+        self, key: str | None = None, host: str | None = None, https: Https | None = None
+    ) -> None:
+        self.key, self.host, self.https = key, host, https
         self.renew_code()
 
     def renew_code(self) -> str:

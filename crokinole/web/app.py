@@ -1,7 +1,8 @@
 """The web app: one page, and the routes behind it."""
 
 import mimetypes
-from collections.abc import Sequence
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 from fastapi import FastAPI
@@ -9,8 +10,10 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
 from crokinole.games.store import Store
-from crokinole.live.session import Session
+from crokinole.live.cameras import Cameras
+from crokinole.live.uploads import Uploads
 from crokinole.web.access import Access
+from crokinole.web.cameras import camera_routes
 from crokinole.web.games import game_routes
 from crokinole.web.guard import PAGES, Guard
 from crokinole.web.history import history_routes
@@ -19,6 +22,7 @@ from crokinole.web.photos import Photos, photo_routes
 from crokinole.web.refusals import explain_errors
 from crokinole.web.rounds import round_routes
 from crokinole.web.screens import screen_routes
+from crokinole.web.videos import video_routes
 
 STATIC = Path(__file__).with_name("static")
 
@@ -26,14 +30,22 @@ STATIC = Path(__file__).with_name("static")
 mimetypes.add_type("text/javascript", ".js")
 
 
-def create_app(access: Access, sessions: Sequence[Session] = ()) -> FastAPI:
-    app = FastAPI(openapi_url=None)
-    store, photos = Store(), Photos()
+def create_app(access: Access, cameras: Cameras) -> FastAPI:
+    store, photos, uploads, sessions = Store(), Photos(), Uploads(), cameras.sessions
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        yield
+        uploads.close()
+
+    app = FastAPI(openapi_url=None, lifespan=lifespan)
     app.add_middleware(Guard, access=access)
     explain_errors(app)
     for router in (
         screen_routes(store, access, sessions),
         live_routes(store, sessions),
+        camera_routes(store, access, cameras),
+        video_routes(store, uploads),
         photo_routes(photos, store),
         game_routes(store),
         round_routes(photos, store),

@@ -7,16 +7,24 @@ from string import Template
 
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from crokinole.live.uploads import PIECE_BYTES
 from crokinole.web.access import Access
 from crokinole.web.refusals import refusal
 
 MAX_UPLOAD_BYTES = 100_000_000  # a 200-megapixel JPEG has about 60 million
 MAX_BODY_BYTES = 200_000
-UPLOAD_PATHS = ("/api/score", "/api/photos")
+MAX_BATCH_BYTES = 4_000_000  # of a camera's frames
+_SMALLER_PHOTO = MAX_UPLOAD_BYTES, "Send a smaller photo."
+_LIMITS = {
+    "/api/score": _SMALLER_PHOTO,
+    "/api/photos": _SMALLER_PHOTO,
+    "/api/camera/frames": (MAX_BATCH_BYTES, "Send fewer frames at once."),
+    "/api/videos/piece": (PIECE_BYTES, "Send the video in smaller pieces."),
+}
 PAGES = ("/", "/tv", "/overlay")
 COOKIE = "crokinole_key"
 COOKIE_LIFE_S = 400 * 24 * 3600  # the longest that browsers allow
@@ -30,6 +38,17 @@ SAFETY_HEADERS = {
 _PAIRING_PAGE = Template(Path(__file__).with_name("pair.html").read_text(encoding="utf-8"))
 
 
+def host_of(request: Request) -> str:
+    return re.sub(r":\d+$", "", request.headers.get("host", "").lower())
+
+
+async def whole_body(request: Request) -> bytes:
+    try:
+        return await request.body()
+    except ClientDisconnect:
+        raise HTTPException(400, "The request was cut off.") from None
+
+
 class Guard:
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self.app, self.access = app, access
@@ -39,10 +58,12 @@ class Guard:
             self.names |= {own, f"{own.split('.')[0]}.local", access.host or own}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "websocket":  # none is served: Safari refuses them our certificate
+            return await send({"type": "websocket.close"})
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
-        limit = MAX_UPLOAD_BYTES if scope["path"] in UPLOAD_PATHS else MAX_BODY_BYTES
-        too_large = f"That is over the limit of {limit / 1e6:g} MB. Send a smaller photo."
+        limit, advice = _LIMITS.get(scope["path"], (MAX_BODY_BYTES, "Send less."))
+        too_large = f"That is over the limit of {limit / 1e6:g} MB. {advice}"
         received, remember_key = 0, False
 
         async def counting() -> Message:
@@ -78,12 +99,10 @@ class Guard:
 
     def _is_ours(self, request: Request) -> bool:
         """A foreign host means DNS rebinding; a foreign origin, another site's script."""
-        host = request.headers.get("host", "").lower()
         reached_at = (request.scope.get("server") or [""])[0]
-        origin = request.headers.get("origin", f"http://{host}").lower()
-        return (
-            re.sub(r":\d+$", "", host) in {*self.names, reached_at} and origin == f"http://{host}"
-        )
+        own_origin = f"{request.scope['scheme']}://{request.headers.get('host', '')}".lower()
+        origin = request.headers.get("origin", own_origin).lower()
+        return host_of(request) in {*self.names, reached_at} and origin == own_origin
 
     def _has_key(self, request: Request) -> bool:
         bearer = request.headers.get("authorization", "").removeprefix("Bearer ")

@@ -1,4 +1,4 @@
-"""Routes of the live view, which exist while `watch` runs."""
+"""Routes of the live view: a camera's round, and what people say of it."""
 
 from collections.abc import Sequence
 from typing import Literal

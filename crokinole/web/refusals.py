@@ -17,6 +17,7 @@ from crokinole.games.errors import (
     TableBusyError,
 )
 from crokinole.games.report import GameReport, report_of
+from crokinole.live.cameras import NoRoomError
 from crokinole.live.session import StaleUndoError
 from scoring.errors import CrokinoleError
 
@@ -49,6 +50,7 @@ STATUS_OF = {
     JoinError: 409,
     StaleUndoError: 409,
     TwentiesQuestion: 409,
+    NoRoomError: 503,
     StorageError: 503,
 }
 

@@ -99,6 +99,7 @@ def screen_routes(store: Store, access: Access, sessions: Sequence[Session]) -> 
     @router.get("/addresses")
     def addresses(request: Request) -> Addresses:
         reached_at, port = request.scope["server"]
+        port = access.https.plain_port if access.https else port
         if access.key is None:
             return Addresses(addresses=[Address(reached_at)], port=port)
         proven = None if reached_at.startswith("127.") else reached_at

@@ -1,24 +1,29 @@
-"""Runs the app on a socket, in a thread."""
+"""Runs the app on its sockets, in a thread."""
 
+import asyncio
 import errno
 import logging
 import socket
+import ssl
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 import uvicorn
 from starlette.types import ASGIApp
 
+from crokinole.web.certificate import Certificate
 from scoring.errors import CrokinoleError
 
 DEFAULT_PORT = 8420
+ANY = "0.0.0.0"
 
 
 def listen(port: int | None, *, lan: bool, any_free: bool = False) -> socket.socket:
     chosen = DEFAULT_PORT if port is None else port
     try:
-        listener = socket.create_server(("0.0.0.0" if lan else "127.0.0.1", chosen))
+        listener = socket.create_server((ANY if lan else "127.0.0.1", chosen))
     except OSError as error:
         if port is None and any_free:
             return listen(0, lan=lan)
@@ -31,19 +36,58 @@ def listen(port: int | None, *, lan: bool, any_free: bool = False) -> socket.soc
     return listener
 
 
-@contextmanager
-def running(app: ASGIApp, listener: socket.socket) -> Iterator[None]:
-    # No access log: an address may hold the key.
+def port_of(listener: socket.socket) -> int:
+    return listener.getsockname()[1]
+
+
+@dataclass(frozen=True)
+class Https:
+    """The same app for a phone that is to be the camera."""
+
+    listener: socket.socket
+    certificate: Certificate
+    plain_port: int  # what other devices are still sent to, since it needs no warning
+
+    @classmethod
+    def beside(cls, plain: socket.socket, host: str) -> "Https":
+        """On the next port up, or on any if that is taken: the page is told which."""
+        certificate, port, lan = Certificate(host), port_of(plain), plain.getsockname()[0] == ANY
+        try:
+            return cls(listen((port + 1) % 2**16, lan=lan), certificate, port)
+        except CrokinoleError:
+            return cls(listen(0, lan=lan), certificate, port)
+
+
+def _server(app: ASGIApp, tls: ssl.SSLContext | None = None) -> uvicorn.Server:
     config = uvicorn.Config(
-        app, log_level="error", access_log=False, proxy_headers=False, timeout_graceful_shutdown=3
+        app,
+        log_level="error",
+        access_log=False,  # an address may hold the key
+        proxy_headers=False,
+        timeout_graceful_shutdown=3,
+        lifespan="off" if tls else "on",
     )
-    server = uvicorn.Server(config)
-    thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
+    config.load()
+    config.ssl = tls  # our own, so that its certificate can be renewed while it runs
+    return uvicorn.Server(config)
+
+
+@contextmanager
+def running(app: ASGIApp, listener: socket.socket, https: Https | None = None) -> Iterator[None]:
+    servers = {_server(app): listener}
+    if https:
+        servers[_server(app, https.certificate.context)] = https.listener
+
+    async def serve() -> None:  # in one loop, which the routes' limiters belong to
+        await asyncio.gather(*(server.serve([at]) for server, at in servers.items()))
+
+    thread = threading.Thread(target=asyncio.run, args=[serve()], daemon=True)
     thread.start()
     try:
         yield
     finally:
         # A request that is still open is cancelled, which uvicorn reports with a traceback.
         logging.getLogger("uvicorn.error").setLevel(logging.CRITICAL)
-        server.should_exit = True
-        thread.join(5)
+        for server in servers:
+            server.should_exit = True
+        thread.join(10)

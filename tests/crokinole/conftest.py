@@ -2,13 +2,18 @@ import os
 import shutil
 from contextlib import ExitStack
 
+import cv2
 import httpx
 import pytest
+from cv2_enumerate_cameras import CameraInfo
 from playwright.sync_api import expect, sync_playwright
 
+from crokinole.live.cameras import Cameras
+from crokinole.live.sources import camera
 from crokinole.web.access import Access
 from crokinole.web.app import create_app
-from crokinole.web.server import listen, running
+from crokinole.web.server import Https, listen, running
+from tests.cameras import Webcam
 from tests.page import PHONE
 
 BROWSERS = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
@@ -16,17 +21,26 @@ OFFLINE = ["--disable-background-networking", "--disable-component-update", "--d
 
 
 class Site:
-    """The real server, on loopback."""
+    """The real server, on loopback. With a `peer`, the app takes that for a client's address."""
 
-    def __init__(self, access, sessions):
-        self.access, self.sessions, self.port, self.stack = access, sessions, 0, ExitStack()
+    def __init__(self, access, sessions, https):
+        self.has_https, self.peer = https, None
+        self.access, self.cameras, self.port, self.stack = access, Cameras(), 0, ExitStack()
+        self.sessions = self.cameras.sessions
+        self.sessions += sessions
         self.start()
 
     def start(self):
         listener = self.stack.enter_context(listen(self.port, lan=False))
         self.port = listener.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
-        self.stack.enter_context(running(create_app(self.access, self.sessions), listener))
+        self.access.https = Https.beside(listener, "127.0.0.1") if self.has_https else None
+        app = create_app(self.access, self.cameras)
+
+        async def as_the_peer(scope, receive, send):
+            await app(scope | {"client": (self.peer, 1)} if self.peer else scope, receive, send)
+
+        self.stack.enter_context(running(as_the_peer, listener, self.access.https))
 
     def stop(self):
         self.stack.close()
@@ -36,33 +50,47 @@ class Site:
 def serve():
     sites = []
 
-    def start(key=None, sessions=(), host=None):
-        sites.append(Site(Access(key, host), sessions))
+    def start(key=None, sessions=(), host=None, https=False):
+        sites.append(Site(Access(key, host), sessions, https))
         return sites[-1]
 
     yield start
     for site in sites:
         site.stop()
+        site.cameras.close()
 
 
 @pytest.fixture
 def api(serve):
     """A client of the routes. Sessions that are put in `api.sessions` are the server's cameras."""
-    site = serve(sessions=[])
+    site = serve()
     with httpx.Client(base_url=f"{site.url}/api", trust_env=False, timeout=120) as client:
-        client.sessions = site.sessions
+        client.sessions, client.cameras = site.sessions, site.cameras
         yield client
 
 
+@pytest.fixture
+def webcam(monkeypatch):
+    """This computer has one camera."""
+    found = [CameraInfo(0, Webcam.name, "/dev/video0", None, None, cv2.CAP_V4L2)]
+    monkeypatch.setattr(cv2, "VideoCapture", Webcam)
+    monkeypatch.setattr(camera, "enumerate_cameras", lambda backend: found)
+
+
 @pytest.fixture(scope="module")
-def browser():
+def browser_flags():
+    return []
+
+
+@pytest.fixture(scope="module")
+def browser(browser_flags):
     path = next(filter(None, map(shutil.which, BROWSERS)), None)
     if path is None:
         refuse = pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip
         refuse("the page was not tested: install Chromium, or set CHROMIUM to its path")
     expect.set_options(timeout=20_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=OFFLINE)
+        yield playwright.chromium.launch(executable_path=path, args=OFFLINE + browser_flags)
 
 
 @pytest.fixture

@@ -24,7 +24,8 @@ WIFI, TUNNEL = "10.1.2.20", "192.168.77.6"
 BROWSER = """
 import json, sys, httpx
 url, form, cookies = json.loads(sys.argv[1])
-with httpx.Client(cookies=cookies, follow_redirects=True, trust_env=False, timeout=30) as web:
+terms = {"follow_redirects": True, "trust_env": False, "timeout": 30, "verify": False}
+with httpx.Client(cookies=cookies, **terms) as web:
     answer = web.request("POST" if form else "GET", url, data=form)
     print(json.dumps([answer.status_code, str(answer.url), answer.content.hex(), {**web.cookies}]))
 """
@@ -191,6 +192,8 @@ def test_a_phone_and_a_television_get_in_from_another_machine(room, announced):
     assert entrance.startswith(f"{base}/?key=")
     assert (phone.open(entrance), phone.open(f"{base}/api/qr")) == (200, 200)
     assert scanned(phone.body) == entrance
+    assert phone.open(f"https://{WIFI}:8421/api/camera") == 200
+    assert phone.open(f"{base}/api/camera/devices") == 403
 
     television, phone.cookies = phone, {}
     address, code = re.search(r"open (\S+/tv) .*code\s+(\d+)", printed, re.DOTALL).groups()

@@ -33,11 +33,6 @@ def steps_s(frames):
     return np.diff([frame.time_s for frame in frames])
 
 
-@pytest.fixture
-def webcam(monkeypatch):
-    monkeypatch.setattr(cv2, "VideoCapture", Webcam)
-
-
 @pytest.mark.parametrize("device", Webcam.devices)
 def test_a_webcam_gives_its_full_rate_at_720p(webcam, device):
     frames = first_frames(device, 4)
@@ -46,7 +41,8 @@ def test_a_webcam_gives_its_full_rate_at_720p(webcam, device):
 
 
 def test_cameras_are_listed_with_what_arrives(webcam, cli):
-    assert cli("cameras", "--json").json == {"index": 0, "width": 1280, "height": 720, "fps": 30}
+    found = cli("cameras", "--json").json
+    assert found == {"index": 0, "name": Webcam.name, "width": 1280, "height": 720, "fps": 30}
 
 
 def test_an_empty_buffer_costs_one_frame(webcam, monkeypatch):

@@ -1,18 +1,19 @@
 import os
+import re
 import shutil
-import signal
 import subprocess
 import sys
 import tomllib
 
 import cv2
+import httpx
 import numpy as np
 import pytest
 from packaging.requirements import Requirement
 
 from crokinole import samples
 from crokinole.cli.keys import OTHER_KEY, key_presses, windows_key
-from tests.cameras import SECRET, StreamServer, frame_of, video_of
+from tests.cameras import SECRET, StreamServer, video_of
 from tests.support import PLAIN, PLAIN_TOTALS, picture, totals, truth
 
 CLIP = truth("round")
@@ -45,10 +46,11 @@ def test_the_clip_is_scored_called_and_booked_once(cli, tmp_path):
     copy = shutil.copy(samples.CLIP, tmp_path / "renamed.mp4")
     twice = cli("watch", copy, "--json", "--game")
     assert (twice.code, twice.out, "--again" in twice.err) == (1, "", True)
-    other = video_of(tmp_path / "other.avi", frame_of(samples.CLIP))
-    assert cli("watch", other, "--json", "--game").code == 0
-    assert cli("watch", copy, "--json", "--game", "--again").code == 0
-    assert len(cli("game", "show", "--json").json["rounds"]) == 3
+    other = video_of(tmp_path / "other.avi", cv2.pyrDown(picture("overhead")))
+    codes = [
+        cli("watch", other, "--json", "--game", *again).code for again in ([], [], ["--again"])
+    ]
+    assert (codes, len(cli("game", "show", "--json").json["held"])) == ([0, 1, 0], 2)
 
 
 def test_the_overlay_is_saved_and_overwrites_nothing(cli, tmp_path):
@@ -104,19 +106,24 @@ def test_a_file_that_stops_short_is_scored_that_far_and_says_so(cli, tmp_path):
     assert "of its 0:04" in done.err
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="no SIGINT for one process")
-def test_ctrl_c_finishes_the_session(tmp_path):
-    script = (
-        "from crokinole.cli.main import main; from crokinole.live.session import Session; "
-        "Session.finish = lambda self: print('finished'); main()"
-    )
-    clip = video_of(tmp_path / "still.avi", cv2.pyrDown(picture("overhead")), frames=600)
-    command = [sys.executable, "-c", script, "watch", clip, "--json", "--real-time"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        assert process.stdout.readline()
-        process.send_signal(signal.SIGINT)
-        rest = process.stdout.read()
-    assert (process.returncode, rest.count("finished")) == (0, 1)
+@pytest.mark.skipif(sys.platform == "win32", reason="no signals for one process")
+@pytest.mark.parametrize("stop", ["a signal", "the page"])
+def test_however_it_is_stopped_the_unfinished_round_is_held(cli, command, tmp_path, stop):
+    cli("game", "new", "--players", "Ann,Bob", "--colors", "blue,black")
+    clip = video_of(tmp_path / "still.avi", cv2.pyrDown(picture("overhead")), frames=300, fps=5)
+    line = [*command, "watch", clip, "--json", "--real-time", "--game", "--port", "0"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(line, **pipes) as process:
+        page = re.search(r"http://[^/]+", process.stderr.readline())[0]
+        assert "score" in process.stdout.readline()
+        if stop == "the page":
+            httpx.post(f"{page}/api/camera/stop", trust_env=False)
+            assert any("stopped from the page" in said for said in process.stderr)
+            assert httpx.get(f"{page}/api/state", trust_env=False).json()["live"] is None
+        process.terminate()  # it raises KeyboardInterrupt, as Ctrl-C does
+        assert "Traceback" not in process.communicate()[1]
+    (held,) = cli("game", "show", "--json").json["held"]
+    assert (process.returncode, held["totals"]) == (0, [65, 30])
 
 
 def test_windows_is_told_to_open_cameras_quickly_before_opencv_loads():

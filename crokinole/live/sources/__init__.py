@@ -1,9 +1,9 @@
-"""Frames with their times, from a video file, a camera or a network stream."""
+"""Frames with their times, from a video file, a camera, a network stream or a browser."""
 
 from pathlib import Path
 
 from crokinole.live.sources.base import Frame, Source, SourceError
-from crokinole.live.sources.camera import Camera, device_of
+from crokinole.live.sources.camera import COMMAND_ADVICE, Camera, device_of
 from crokinole.live.sources.stream import Stream
 from crokinole.live.sources.video import Video
 
@@ -14,6 +14,9 @@ def open_source(typed: str, *, real_time: bool = False) -> Source:
     """Whatever was typed at this computer's terminal. Never for what comes over the network."""
     if "://" in typed:
         return Stream(typed)
-    if (device := device_of(typed)) is not None:
+    if (device := device_of(typed)) is None:
+        return Video(Path(typed), real_time=real_time)
+    try:
         return Camera(device)
-    return Video(Path(typed), real_time=real_time)
+    except SourceError as error:
+        raise SourceError(f"{error} {COMMAND_ADVICE}") from None

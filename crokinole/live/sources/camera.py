@@ -7,17 +7,26 @@ from itertools import islice, pairwise
 from statistics import median
 
 import cv2
+from cv2_enumerate_cameras import enumerate_cameras
 
-from crokinole.live.sources.base import SourceError
+from crokinole.live.sources.base import Frame, SourceError
 from crokinole.live.sources.capture import LiveCapture
 
 CAMERAS_TRIED = 8
-TIMED_FRAMES = 12
+SNAPSHOT_FRAMES = 12
 CAMERA_ADVICE = (
-    "Check that it is plugged in, that no other program is using it, and that this terminal has "
-    "permission to use a camera. `crokinole cameras` lists those that open; "
-    "`crokinole demo --live` needs none."
+    "Check that it is plugged in, that no other program is using it, and that the scorer's "
+    "terminal has permission to use a camera."
 )
+COMMAND_ADVICE = "`crokinole cameras` lists those that open; `crokinole demo --live` needs none."
+# Those that OpenCV tries first for a number, so that the names go with the numbers.
+_BACKENDS = {"win32": cv2.CAP_MSMF, "darwin": cv2.CAP_AVFOUNDATION, "linux": cv2.CAP_V4L2}
+
+
+def camera_names() -> dict[int, str]:
+    """By number. None is opened for this."""
+    found = enumerate_cameras(_BACKENDS.get(sys.platform, cv2.CAP_ANY))
+    return dict(sorted((camera.index, camera.name) for camera in found))
 
 
 def device_of(typed: str) -> int | str | None:
@@ -28,17 +37,17 @@ def device_of(typed: str) -> int | str | None:
 
 
 class Camera(LiveCapture):
-    def __init__(self, device: int | str) -> None:
-        self._device, name = device, f"camera {device}"
+    def __init__(self, device: int | str, name: str = "") -> None:
+        self.device, name = device, name or f"camera {device}"
         failure = f"Cannot open {name}. {CAMERA_ADVICE}"
         if sys.platform == "darwin":
-            failure += " If macOS has just asked for permission, run the command again."
+            failure += " If macOS has just asked for permission, try again."
         super().__init__(name, is_live=True, failure=failure)
 
     def _open(self) -> cv2.VideoCapture:
         # Given a path, OpenCV tries FFmpeg first, which takes no settings.
-        backend = cv2.CAP_V4L2 if isinstance(self._device, str) else cv2.CAP_ANY
-        capture, mjpg = cv2.VideoCapture(self._device, backend), cv2.VideoWriter.fourcc(*"MJPG")
+        backend = cv2.CAP_V4L2 if isinstance(self.device, str) else cv2.CAP_ANY
+        capture, mjpg = cv2.VideoCapture(self.device, backend), cv2.VideoWriter.fourcc(*"MJPG")
         for setting, value in (
             (cv2.CAP_PROP_FOURCC, mjpg),  # V4L2 keeps the rate that it granted to the old format
             (cv2.CAP_PROP_FRAME_WIDTH, 1280),
@@ -50,17 +59,25 @@ class Camera(LiveCapture):
         return capture
 
 
-def list_cameras() -> Iterator[dict[str, int]]:
+def snapshot(camera: Camera) -> list[Frame]:
+    """Its first few frames, in which its exposure settles. Then it is closed."""
+    with closing(camera):
+        # The count takes in the waits, so a camera that stalls cannot hold this up.
+        frames = list(filter(None, islice(camera.frames(), SNAPSHOT_FRAMES)))
+    if not frames:
+        raise SourceError(f"No picture comes from {camera.name}. {CAMERA_ADVICE}")
+    return frames
+
+
+def list_cameras() -> Iterator[dict[str, int | str]]:
     """Those that open, with the size and the rate that really arrive."""
-    for index in range(CAMERAS_TRIED):
+    names = camera_names()
+    for index in sorted({*range(CAMERAS_TRIED), *names}):
         try:
-            camera = Camera(index)
+            frames = snapshot(Camera(index))
         except SourceError:
             continue
-        with closing(camera):
-            # The count takes in the waits, so a camera that stalls cannot hold up the list.
-            frames = list(filter(None, islice(camera.frames(), TIMED_FRAMES)))
-        height, width = frames[0].bgr.shape[:2]
+        (height, width), name = frames[0].bgr.shape[:2], names.get(index, "")
         steps_s = [after.time_s - before.time_s for before, after in pairwise(frames)]
         fps = round(1 / median(steps_s)) if steps_s else 0
-        yield {"index": index, "width": width, "height": height, "fps": fps}
+        yield {"index": index, "name": name, "width": width, "height": height, "fps": fps}

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from crokinole.live.sources.backlog import Backlog
+from crokinole.live.sources.backlog import FILE_FRAMES_WAITING, LIVE_FRAMES_WAITING, Backlog
 from crokinole.live.sources.base import Frame, SourceError
 from crokinole.live.sources.timeline import Timeline
 from crokinole.photo import Photo
@@ -17,7 +17,6 @@ OPEN_TIMEOUT_MS = 5000
 STALL_MS = 3000
 RECONNECT_S = 1.0
 BAD_FRAMES = 30  # in a row, before a live source is taken for lost
-LIVE_FRAMES_WAITING, FILE_FRAMES_WAITING = 24, 8
 
 
 def open_with_ffmpeg(address: str) -> cv2.VideoCapture:
@@ -66,6 +65,7 @@ class CaptureSource(ABC):
             raise SourceError(failure)
         rate = self._capture.get(cv2.CAP_PROP_FPS)
         self.fps = rate if 1 <= rate <= 240 else 30.0
+        self.stated_frames = self._capture.get(cv2.CAP_PROP_FRAME_COUNT)
         self._backlog = Backlog[Frame](LIVE_FRAMES_WAITING if is_live else FILE_FRAMES_WAITING)
         self._closed = threading.Event()
         self._reader = threading.Thread(target=self._run, args=[first], daemon=True)

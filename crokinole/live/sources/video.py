@@ -42,8 +42,8 @@ def minutes(time_s: float) -> str:
 class Video(CaptureSource):
     """Read as fast as it is taken, unless `real_time` plays it like a camera."""
 
-    def __init__(self, path: Path, *, real_time: bool = False) -> None:
-        self._path, name = path, display_name(str(path))
+    def __init__(self, path: Path, *, real_time: bool = False, name: str = "") -> None:
+        self._path, name = path, name or display_name(str(path))
         if not os.path.isfile(path):  # noqa: PTH113
             raise SourceError(
                 f"There is no video {name}. Give a camera's number, a stream's address "
@@ -53,6 +53,11 @@ class Video(CaptureSource):
             raise SourceError(f"{name} is a photo. Use `crokinole score` for it.")
         failure = f"{name} cannot be read as a video. Check that it plays, or save it as MP4."
         super().__init__(name, is_live=real_time, failure=failure)
+
+    @property
+    def nominal_s(self) -> float:
+        """About how long it is; 0 or less if it does not say."""
+        return self.stated_frames / self.fps
 
     def _open(self) -> cv2.VideoCapture:
         # Made absolute, so that FFmpeg takes no part of a file's name for a protocol.
@@ -75,9 +80,8 @@ class Video(CaptureSource):
         self._check_whole(count, time_s + 1 / self.fps)
 
     def _check_whole(self, count: int, end_s: float) -> None:
-        stated_count = self._capture.get(cv2.CAP_PROP_FRAME_COUNT)
-        stated_s = stated_length_s(self._path, stated_count / self.fps)
-        if count < stated_count and stated_s and end_s < stated_s - SLACK_S:
+        stated_s = stated_length_s(self._path, self.nominal_s)
+        if count < self.stated_frames and stated_s and end_s < stated_s - SLACK_S:
             raise SourceError(
                 f"{self.name} stops at {minutes(end_s)} of its {minutes(stated_s)}: it is cut "
                 "short or damaged, and the rest was not scored. Copy it again."

@@ -1,0 +1,70 @@
+"""Help to aim a camera: one piece of advice at a time, and then that it is ready."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from calibration.camera import unit_circle
+from calibration.sampling import in_frame, transform
+from crokinole.live.session import Session
+from crokinole.live.sources import Frame
+from scoring.position import DoubtKind
+from vision.blind_spots import MIN_DISC_AREA_PX, disc_area_px
+from vision.live.phase import Phase
+
+RING_POINTS = 72
+DIM_LEVEL = 60  # if the brightest twentieth of a picture is no brighter, discs drown in noise
+LOWEST_VIEW_DEG = 75  # from overhead; accuracy is measured this far
+SCORING_FPS, REFEREE_FPS = 9.5, 25  # a little under 10 and 30, which cameras only nearly reach
+MORE_FRAMES = "More light may help, or a stronger Wi-Fi signal."
+
+
+@dataclass(frozen=True)
+class Aim:
+    advice: str
+    ready: bool = False
+
+
+def rings_px(session: Session) -> np.ndarray:
+    """(rings, points, 2) in the newest frame, unsteadied; none without a board in view."""
+    calibration, registered = session.watcher.calibration, session.watcher.frame
+    if calibration is None or registered is None:
+        return np.zeros((0, RING_POINTS, 2))
+    rings_mm = np.multiply.outer(calibration.rings.radii_mm, unit_circle(RING_POINTS))
+    return transform(registered.homography, calibration.camera.to_pixels(rings_mm))
+
+
+def aim_of(session: Session, frame: Frame | None, fps: float | None, *, is_behind: bool) -> Aim:
+    """`fps` is the rate of the frames that are scored; `is_behind`, that others are dropped."""
+    if session.interruption or session.has_ended or frame is None:
+        return Aim(session.trouble or "Waiting for the first picture.")
+    if np.percentile(frame.bgr[::16, ::16].max(-1), 95) < DIM_LEVEL:
+        return Aim("It is too dark. Turn on a light.")
+    if advice := _placing(session, frame) or session.trouble:
+        return Aim(advice)
+    if session.watcher.phase is Phase.NO_VIEW:
+        return Aim("Looking for the board.")
+    if session.watcher.phase is Phase.FIRST_LOOK or fps is None:
+        return Aim("That is the board. Keep the camera still, and hands away.")
+    cure = "The computer is too busy: close other programs." if is_behind else MORE_FRAMES
+    if fps < SCORING_FPS:
+        return Aim(f"Too few frames arrive to keep the score. {cure}")
+    if fps < REFEREE_FPS and session.options.referee:
+        return Aim(f"Ready to score, but too few frames arrive to call fouls. {cure}", ready=True)
+    return Aim("Ready. Play when you like.", ready=True)
+
+
+def _placing(session: Session, frame: Frame) -> str:
+    """From the geometry where it can be, since the doubts are those of the last rest."""
+    calibration, rings = session.watcher.calibration, rings_px(session)
+    if calibration is None or not len(rings):
+        return ""
+    if not in_frame(rings, frame.bgr).all():
+        return "Move the camera further back, until all of the outer ring is in the picture."
+    if calibration.camera.tilt_deg > LOWEST_VIEW_DEG:
+        return "Put the camera higher. From this low, discs hide each other."
+    if disc_area_px(calibration.camera) < MIN_DISC_AREA_PX:
+        return "Move the camera closer. The discs are too small in the picture."
+    if any(doubt.kind is DoubtKind.GLARE for doubt in session.view.log.play.board.doubts):
+        return "A lamp's reflection is on the board. Move the camera to one side, or dim the lamp."
+    return ""

@@ -1,0 +1,149 @@
+"""The cameras of one server: each has a session and a thread, so that a fault stays with it."""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from operator import call
+from typing import Any
+
+from crokinole.games.records import Place
+from crokinole.live.load import SAMPLE_S, Count, Load, Sample, usable_cores
+from crokinole.live.session import Session, WatchOptions
+from crokinole.live.sources import Source, SourceError
+from crokinole.live.sources.browser import BrowserCamera
+from crokinole.live.watch import Watch
+from scoring.errors import CrokinoleError
+
+MAX_CAMERAS = 16  # bounds memory; the measured load is what refuses as a rule
+STOPS_REMEMBERED = 64
+FEWER_CAMERAS = "Stop another table's camera, or score this table from photos."
+STOPPED = "This camera was stopped. A round that it left unfinished is held in its game."
+REPLACED = "Another camera has taken over this table."
+OVERLOADED = (
+    "This computer could not keep up with all its cameras, so the newest was stopped. "
+    f"A round that it left unfinished is held. {FEWER_CAMERAS}"
+)
+FAILED = "Scoring has failed ({!r}). A round that was unfinished is held. Start the camera again."
+
+
+class NoRoomError(CrokinoleError):
+    """This computer cannot take on any more."""
+
+
+@dataclass(frozen=True)
+class Stopped:
+    """A camera that is gone, and why."""
+
+    place: Place | None
+    sender: str | None
+    why: str
+
+
+class Cameras:
+    """`options` are those of every camera that the page starts.
+
+    macOS asks for a camera of its own only from the main thread, hence `on_main_thread`.
+    """
+
+    def __init__(
+        self, options: WatchOptions = WatchOptions(), on_main_thread: Callable[..., Any] = call
+    ) -> None:
+        self.options, self.on_main_thread = options, on_main_thread
+        self.sessions: list[Session] = []  # what the screens follow
+        self.watches: tuple[Watch, ...] = ()  # the oldest first
+        self.changing = threading.RLock()
+        self.load = Load(0, usable_cores())
+        self._stopped: tuple[Stopped, ...] = ()  # the newest first
+        self._unsaved: list[Session] = []  # stopped, with rounds that could not be written
+        self._closed = threading.Event()
+        threading.Thread(target=self._look_after, daemon=True).start()
+
+    def watch_of(self, session: Session | None) -> Watch | None:
+        return next((watch for watch in self.watches if watch.session is session), None)
+
+    def watch_fed_by(self, sender: str | None) -> Watch | None:
+        return next((w for w in self.watches if sender and _sender_of(w.source) == sender), None)
+
+    def was_stopped(self, watch: Watch) -> bool:
+        with self.changing:
+            return watch not in self.watches
+
+    def why_stopped(self, sender: str) -> str:
+        return next((gone.why for gone in self._stopped if gone.sender == sender), "")
+
+    def why_stopped_at(self, place: Place) -> str:
+        """Of the last camera there."""
+        return next((g.why for g in self._stopped if g.place and g.place.is_same(place)), "")
+
+    def start(self, open_source: Callable[[], Source], place: Place, old: Watch | None) -> None:
+        """If the new source does not open, the `old` camera at that place goes on."""
+        with self.changing:
+            if not old and (len(self.watches) >= MAX_CAMERAS or not self.load.has_room):
+                raise NoRoomError(
+                    "This computer cannot keep up with another camera beside the "
+                    f"{len(self.watches)} that it has. {FEWER_CAMERAS}"
+                )
+            source = open_source()
+            if old:
+                self.stop(old, REPLACED)
+            self.add(Watch(source, Session(self.options, place=place)))
+
+    def add(self, watch: Watch) -> None:
+        with self.changing:
+            self.sessions.append(watch.session)
+            self._keep(*self.watches, watch)
+
+    def stop(self, watch: Watch, why: str = STOPPED) -> None:
+        """Its unfinished round is held."""
+        with self.changing:
+            if self.was_stopped(watch):
+                return
+            session = watch.session
+            stopped = Stopped(session.view.place, _sender_of(watch.source), why)
+            self._stopped = stopped, *self._stopped[:STOPS_REMEMBERED]
+            watch.close()
+            self.sessions.remove(session)
+            self._keep(*(other for other in self.watches if other is not watch))
+            if session.keeper.unsaved:
+                self._unsaved.append(session)
+
+    def close(self) -> None:
+        self._closed.set()
+        for watch in self.watches:
+            self.stop(watch)
+        self._save()
+
+    @property
+    def has_unsaved_rounds(self) -> bool:
+        return bool(self._unsaved)
+
+    def _keep(self, *watches: Watch) -> None:
+        self.watches, self.load = watches, Load(len(watches), usable_cores())
+
+    def _look_after(self) -> None:
+        while not self._closed.wait(SAMPLE_S):
+            with self.changing:
+                for watch in self.watches:
+                    if watch.fault and not isinstance(watch.fault, SourceError):  # not a file's end
+                        self.stop(watch, FAILED.format(watch.fault))
+                self.load.add(self._sample())
+                if len(self.watches) > 1 and self.load.is_overloaded:
+                    self.stop(self.watches[-1], OVERLOADED)
+            self._save()
+
+    def _sample(self) -> Sample:
+        """The search for a board skips frames, which says nothing of the load."""
+        following = (watch for watch in self.watches if watch.session.watcher.frame)
+        counts: dict[object, Count] = {w: Count(w.seen, w.source.dropped) for w in following}
+        return Sample(time.monotonic(), time.process_time(), counts)
+
+    def _save(self) -> None:
+        with self.changing:
+            for session in self._unsaved:
+                session.keeper.retry()
+            self._unsaved = [session for session in self._unsaved if session.keeper.unsaved]
+
+
+def _sender_of(source: Source) -> str | None:
+    return source.sender if isinstance(source, BrowserCamera) else None

@@ -1,0 +1,102 @@
+"""A phone's or a laptop's camera, whose page sends JPEGs with their capture times."""
+
+import io
+import math
+import struct
+import threading
+import time
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from PIL.JpegImagePlugin import JpegImageFile
+
+from crokinole.live.sources.backlog import LIVE_FRAMES_WAITING, Backlog
+from crokinole.live.sources.base import Frame
+from crokinole.live.sources.timeline import CLOCK_JUMP_S, Timeline
+from scoring.errors import InputError
+
+FRAME_HEADER = struct.Struct(">dI")  # when it was taken, in ms, and the bytes of its JPEG
+MAX_FRAMES_A_BATCH = 30
+MAX_SIDE_PX = 1920
+SILENCE_S = 2.0
+NO_PICTURES = (
+    f"The camera's frames are no pictures: each must be a whole JPEG of at most {MAX_SIDE_PX} "
+    "pixels a side. Reload the page, or try another browser."
+)
+
+
+class Sent(NamedTuple):
+    time_s: float
+    jpeg: bytes
+
+
+def _is_a_frame(jpeg: bytes) -> bool:
+    """By its header and its end, since a frame that is dropped is not worth decoding."""
+    try:
+        size = JpegImageFile(io.BytesIO(jpeg)).size
+    except (OSError, SyntaxError, ValueError):
+        return False
+    return max(size) <= MAX_SIDE_PX and jpeg.endswith(b"\xff\xd9")
+
+
+def unpacked(batch: bytes) -> list[Sent]:
+    frames: list[Sent] = []
+    reader = io.BytesIO(batch)
+    while len(header := reader.read(FRAME_HEADER.size)) == FRAME_HEADER.size:
+        taken_ms, size_bytes = FRAME_HEADER.unpack(header)
+        jpeg = reader.read(size_bytes)
+        if not (math.isfinite(taken_ms) and _is_a_frame(jpeg)):
+            raise InputError(NO_PICTURES)
+        if len(frames) == MAX_FRAMES_A_BATCH:
+            raise InputError(f"Send at most {MAX_FRAMES_A_BATCH} frames at once.")
+        frames.append(Sent(taken_ms / 1000, jpeg))
+    if header or not frames:
+        raise InputError(NO_PICTURES)
+    return frames
+
+
+class BrowserCamera:
+    """It outlasts its page's connection: whatever `sender` sends later goes on in the same time."""
+
+    name, fps, is_live = "the phone's camera", 30.0, True
+
+    def __init__(self, sender: str) -> None:
+        self.sender = sender
+        self._backlog, self._timeline = Backlog[Sent](LIVE_FRAMES_WAITING), Timeline()
+        self._heard_at_s, self._newest_s = time.monotonic(), -math.inf
+        self._undecodable = False
+        self._lock = threading.Lock()
+
+    @property
+    def connected(self) -> bool:
+        return time.monotonic() - self._heard_at_s < SILENCE_S
+
+    @property
+    def dropped(self) -> int:
+        return self._backlog.dropped
+
+    def receive(self, batch: bytes) -> None:
+        frames = unpacked(batch)
+        with self._lock:
+            self._heard_at_s = now_s = time.monotonic()
+            for taken_s, jpeg in frames:
+                # A request that the page gave up on may yet arrive, after a later one.
+                if not 0 <= self._newest_s - taken_s < CLOCK_JUMP_S:
+                    self._newest_s = taken_s
+                    self._backlog.put(Sent(self._timeline.time_of(taken_s, now_s), jpeg), now_s)
+        if self._undecodable:
+            raise InputError(NO_PICTURES)
+
+    def frames(self) -> Iterator[Frame | None]:
+        for sent in self._backlog.items():
+            if sent is None:
+                yield None
+                continue
+            bgr = cv2.imdecode(np.frombuffer(sent.jpeg, np.uint8), cv2.IMREAD_COLOR)
+            self._undecodable = bgr is None
+            yield None if bgr is None else Frame(bgr, sent.time_s)
+
+    def close(self) -> None:
+        self._backlog.end()

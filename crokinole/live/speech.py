@@ -1,0 +1,85 @@
+"""What a screen says aloud.
+
+The lines are all that could be said of the present state. A screen says those whose ids it has
+not met before, so it keeps no rules, and a lost reply loses nothing.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from crokinole.games.records import Game, GameStatus
+from crokinole.live.reports import LiveState
+from scoring.position import Status
+from scoring.rules import RULE_SETS
+from scoring.totals import lead
+
+NEEDS_A_LOOK = "That round needs a look."
+
+
+@dataclass(frozen=True)
+class Line:
+    id: str
+    text: str  # empty for what must pass unsaid
+
+
+def speech(game: Game | None, live: LiveState | None, round_number: int) -> list[Line]:
+    """`round_number` tells one of the camera's rounds from the next."""
+    lines = [*_calls(game, live, round_number), *_unbooked(live)] if live else []
+    lines += [*_rounds(game), *_standing(game)] if game else []
+    is_tournament = RULE_SETS[game.setup.rules].hides_score if game else live and live.tournament
+    if is_tournament and live and live.shooting:  # to tell the players anything is coaching
+        return [replace(line, text="") for line in lines]
+    return lines
+
+
+def _calls(game: Game | None, live: LiveState, number: int) -> Iterator[Line]:
+    if live.trouble:
+        yield Line(live.trouble, live.trouble)
+    if live.over or live.tournament:
+        return
+    names = dict(zip(game.setup.colors, game.setup.side_names)) if game else {}
+    for side in live.sides:
+        for count in range(side.twenties):
+            name = names.get(side.color, side.color)
+            yield Line(f"twenty {number} {side.color} {count}", f"Twenty for {name}.")
+    if live.shot and live.shot.foul:
+        yield Line(f"foul {live.shot.time_s}", live.shot.caption)
+
+
+def _unbooked(live: LiveState) -> Iterator[Line]:
+    if (played := live.round) and live.round_id is None and live.game_id is None:
+        result = _result([s.color for s in played.sides], [s.total for s in played.sides])
+        yield Line(
+            f"round at {played.time_s}", result if played.status is Status.OK else NEEDS_A_LOOK
+        )
+
+
+def _result(names: Sequence[str], totals: Sequence[int]) -> str:
+    leader, _ = lead(totals)
+    figures = " to ".join(map(str, sorted(totals, reverse=True)))
+    outcome = "The round is tied" if leader is None else f"The round goes to {names[leader]}"
+    return f"{outcome}, {figures}."
+
+
+def _rounds(game: Game) -> Iterator[Line]:
+    """A held round's totals may be wrong, so they wait until it is confirmed."""
+    for stored in game.all_rounds:
+        totals = stored.played.totals
+        if stored.held_for is None:
+            yield Line(f"round {stored.id} {totals}", _result(game.setup.side_names, totals))
+        else:
+            yield Line(f"held {stored.id}", NEEDS_A_LOOK)
+
+
+def _standing(game: Game) -> Iterator[Line]:
+    setup, now = game.setup, game.standing
+    if game.rounds:
+        score = ", ".join(map("{} {}".format, setup.side_names, now.points))
+        yield Line(f"score {game.id} {len(game.rounds)} {now.points}", f"The score is {score}.")
+    if game.status is GameStatus.FINISHED:
+        winner = None if now.winner is None else setup.side_names[now.winner]
+        outcome = f"The game goes to {winner}." if winner else "The game is a draw."
+        yield Line(f"end {game.id} {winner}", outcome)
+    elif game.status is GameStatus.IN_PLAY and now.starter is not None:
+        starter = setup.players[now.starter]
+        yield Line(f"start {game.id} {len(game.all_rounds)}", f"{starter} starts.")

@@ -1,0 +1,101 @@
+"""Scores an uploaded video into held rounds: `python -m crokinole.live.video_rounds FILE GAME`.
+
+It is a process of its own, so that it gives way to live cameras, a decoder's crash ends nothing
+else, and FFmpeg can be held to the one file. It prints a `Progress` as a JSON line now and then,
+and stops when its standard input closes.
+"""
+
+import json
+import os
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from crokinole.games.records import Game, Place
+from crokinole.games.store import Store
+from crokinole.live.scorekeeper import Scorekeeper
+from crokinole.live.session import Session, WatchOptions
+from crokinole.live.sources.video import Video, minutes, video_digest
+from crokinole.live.uploads import CANCELLED, NO_VIDEO, Progress
+from crokinole.live.watch import Watch
+from crokinole.photo import is_photo
+from scoring.errors import CrokinoleError
+from scoring.events import Event, RoundEvent
+from scoring.position import DoubtKind, general_doubt
+
+REPORT_S = 0.3
+# FFmpeg picks a reader by content, and those of playlists and concat lists open other files.
+SELF_CONTAINED = "format_whitelist;mov,matroska,avi|protocol_whitelist;file"
+
+
+class HeldRounds:
+    """A session that books nothing, and the keeper that holds each of its rounds in the game."""
+
+    def __init__(self, store: Store, game: Game, digest: str | None) -> None:
+        setup, self._game_id, self.count = game.setup, game.id, 0
+        self.session = Session(WatchOptions(setup.rules, setup.discs, setup.colors), self._hold)
+        self.keeper = Scorekeeper(store, Place(game.id), digest)
+        is_repeat = bool(digest and store.rounds_from(game, digest))
+        self._warning = " This game has had rounds from the same video before." * is_repeat
+
+    def _hold(self, event: Event) -> None:
+        if not isinstance(event, RoundEvent):
+            return
+        message = f"From a video, where it ends at {minutes(event.time_s)}.{self._warning}"
+        doubt = general_doubt(DoubtKind.GAME, message, key="video")
+        position = replace(event.position, suspicions=(doubt, *event.position.suspicions))
+        seen = self.session.keeper.last
+        self.keeper.keep(
+            replace(event, game_id=self._game_id, position=position), seen.picture if seen else None
+        )
+        if self.keeper.last and self.keeper.last.trouble and not self.keeper.unsaved:
+            raise CrokinoleError(self.keeper.last.trouble)
+        self.count += 1
+
+
+def _report(progress: Progress) -> None:
+    print(json.dumps(asdict(progress)), flush=True)
+
+
+def _score(path: Path, game_id: int, unwanted: threading.Event) -> Iterator[Progress]:
+    if is_photo(path):  # a HEIC starts as an MP4 does
+        raise CrokinoleError(NO_VIDEO)
+    store = Store()
+    rounds = HeldRounds(store, store.game(Place(game_id)), video_digest(path))
+    video = Video(path, name="the video")
+    with closing(Watch(video, rounds.session)) as watch:
+        while not (watch.ended.wait(REPORT_S) or unwanted.is_set()):
+            share = min(rounds.session.time_s / video.nominal_s, 1) if video.nominal_s > 0 else 0
+            yield Progress(share, rounds.count)
+    rounds.keeper.retry()
+    yield Progress(1, rounds.count - len(rounds.keeper.unsaved))
+    if watch.fault:
+        raise watch.fault
+    if rounds.keeper.unsaved:
+        raise CrokinoleError("Some rounds could not be saved. Make room, and send the video again.")
+    if unwanted.is_set():
+        raise CrokinoleError(CANCELLED)
+
+
+def main(path: str, game_id: str) -> None:
+    os.environ["OPENCV_FFMPEG_CAPTURE_OPTIONS"] = SELF_CONTAINED
+    unwanted = threading.Event()
+
+    def await_the_end_of_input() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        unwanted.set()
+
+    threading.Thread(target=await_the_end_of_input, daemon=True).start()
+    progress = Progress()
+    try:
+        for progress in _score(Path(path), int(game_id), unwanted):
+            _report(progress)
+    except CrokinoleError as error:
+        _report(replace(progress, trouble=str(error)))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

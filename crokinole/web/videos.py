@@ -1,0 +1,101 @@
+"""Routes that take a video in pieces, and say how far it is scored."""
+
+from typing import Annotated
+
+from anyio import to_thread
+from fastapi import APIRouter, HTTPException, Request
+from pydantic import BaseModel, Field
+
+from crokinole.games import booking
+from crokinole.games.records import Place
+from crokinole.games.store import Store
+from crokinole.live.uploads import CANCELLED, PIECE_BYTES, Stage, Upload, Uploads
+from crokinole.web.guard import whole_body
+from crokinole.web.rates import at_most
+from crokinole.web.routing import api_router
+
+CHANGES_A_SECOND, LOOKS_A_SECOND, PIECES_A_SECOND = 5, 50, 50
+
+
+class NewVideo(BaseModel):
+    game: int
+    name: Annotated[str, Field(max_length=300)]
+    size_bytes: int
+
+
+class VideoReply(BaseModel):
+    id: str
+    name: str
+    stage: Stage
+    size_bytes: int
+    received_bytes: int
+    share: float  # of the present stage
+    rounds: int
+    message: str
+    piece_bytes: int = PIECE_BYTES  # the most that one request may hold
+
+
+class Videos(BaseModel):
+    videos: list[VideoReply]
+
+
+def _message(upload: Upload) -> str:
+    count = upload.progress.rounds
+    held = "One round is held" if count == 1 else f"{count} rounds are held"
+    found = f"{held} for you to check." if count else ""
+    trouble = upload.progress.trouble
+    return {
+        Stage.SENDING: "Sending. Keep the page open.",
+        Stage.WAITING: "Waiting for another video to be scored.",
+        Stage.SCORING: f"Scoring. {found}",
+        Stage.DONE: found or "No round was played in it.",
+        Stage.FAILED: f"{trouble[:1].upper()}{trouble[1:]} {found}",
+    }[upload.stage].strip()
+
+
+def _reply(upload: Upload) -> VideoReply:
+    is_sending = upload.stage is Stage.SENDING
+    return VideoReply(
+        id=upload.id,
+        name=upload.name,
+        stage=upload.stage,
+        size_bytes=upload.size_bytes,
+        received_bytes=upload.received_bytes,
+        share=upload.received_bytes / upload.size_bytes if is_sending else upload.progress.share,
+        rounds=upload.progress.rounds,
+        message=_message(upload),
+    )
+
+
+def video_routes(store: Store, uploads: Uploads) -> APIRouter:
+    router = api_router("/videos")
+    changes = [at_most(CHANGES_A_SECOND)]
+
+    def upload_called(video: str) -> Upload:
+        for upload in uploads.all:
+            if upload.id == video:
+                return upload
+        raise HTTPException(404, "The scorer no longer has that video. Send it again.")
+
+    @router.get("", dependencies=[at_most(LOOKS_A_SECOND)])
+    def videos(game: int) -> Videos:
+        return Videos(videos=[_reply(upload) for upload in uploads.all if upload.game_id == game])
+
+    @router.post("", dependencies=changes)
+    def begin(new: NewVideo) -> VideoReply:
+        booking.check_open(store.game(Place(new.game)))
+        return _reply(uploads.begin(new.name, new.size_bytes, new.game))
+
+    @router.post("/piece", dependencies=[at_most(PIECES_A_SECOND)])
+    async def piece(request: Request, video: str, offset: int) -> VideoReply:
+        content, upload = await whole_body(request), upload_called(video)
+        await to_thread.run_sync(uploads.append, upload, offset, content)
+        return _reply(upload)
+
+    @router.post("/cancel", dependencies=changes)
+    def cancel(video: str) -> VideoReply:
+        upload = upload_called(video)
+        upload.stop(CANCELLED)
+        return _reply(upload)
+
+    return router

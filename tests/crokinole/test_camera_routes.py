@@ -1,0 +1,278 @@
+"""Starting, feeding and stopping a table's camera through the routes."""
+
+import struct
+import threading
+from contextlib import closing
+from itertools import count, repeat
+
+import cv2
+import httpx
+import numpy as np
+import pytest
+
+from crokinole.cli.errands import Errands
+from crokinole.games.records import Place
+from crokinole.games.store import Store
+from crokinole.live import cameras
+from crokinole.live.load import Count, Load, Sample
+from crokinole.live.sources import backlog, browser
+from tests.cameras import SECRET, StreamServer, Webcam, batch, jpeg_part, until
+from tests.page import start_game
+from tests.support import picture
+
+BOARD = cv2.resize(picture("overhead"), None, fx=0.6, fy=0.6, interpolation=cv2.INTER_AREA)
+WALL = np.full((120, 160, 3), 140, np.uint8)
+JPEG = cv2.imencode(".jpg", WALL)[1].tobytes()
+
+
+class Phone:
+    def __init__(self, api, table="1", sender=None):
+        self.api, self.place, self.sender = api, {"table": table}, sender or f"phone {table}"
+        self.times_s = count(1e9, 1 / 30)
+
+    def start(self, **more):
+        asked = {"sender": self.sender, **more}
+        return self.api.post("/camera/start", params=self.place, json=asked)
+
+    def post(self, content):
+        return self.api.post("/camera/frames", params={"sender": self.sender}, content=content)
+
+    def send(self, bgr=WALL):
+        return self.post(batch((next(self.times_s), bgr)))
+
+    @property
+    def camera(self):
+        return self.api.get("/camera", params=self.place).json()["camera"]
+
+    def show(self, bgr, done):
+        def sent_enough():
+            assert self.send(bgr).status_code == 200
+            return done(self.camera)
+
+        until(sent_enough)
+
+
+@pytest.fixture(autouse=True)
+def patient(monkeypatch):
+    """A busy machine drops no frame and loses no camera."""
+    monkeypatch.setattr(backlog, "BACKLOG_S", 60)
+    monkeypatch.setattr(browser, "SILENCE_S", 60)
+    monkeypatch.setattr(cameras, "usable_cores", lambda: 100)
+
+
+@pytest.mark.parametrize("end", ["stopped", "replaced", "server stopped"])
+def test_a_round_that_a_camera_leaves_unfinished_is_held(api, end):
+    game, phone = start_game(), Phone(api)
+    phone.start()
+    phone.show(BOARD, lambda _: api.sessions[0].view.log.play.begun)
+    assert len(phone.camera["rings"]) == 3
+    if end == "stopped":
+        assert api.post("/camera/stop").json()["camera"] is None
+    elif end == "replaced":
+        assert Phone(api, sender="other").start().status_code == 409
+        assert Phone(api, sender="other").start(replace=True).status_code == 200
+    else:
+        api.cameras.close()
+    assert [held.played.totals for held in Store().game(Place(game.id)).held] == [(65, 30)]
+    assert phone.send().status_code == 409
+
+
+def test_a_phone_that_comes_back_goes_on_after_the_real_gap(api):
+    phone = Phone(api)
+    assert phone.send().status_code == 404
+    phone.start()
+    phone.post(batch((100, WALL), (100.04, WALL)))
+    (session,) = api.sessions
+    assert phone.start().status_code == 200
+    phone.post(batch((107, WALL)))
+    phone.post(batch((100.08, WALL), (107.05, WALL)))  # the first was overtaken
+    until(lambda: session.time_s > 7.01)
+    assert (api.sessions, session.time_s) == ([session], pytest.approx(7.05))
+    assert until(lambda: phone.camera["seen"] == 4)
+
+
+def test_a_silent_phone_shows_on_every_screen(api, monkeypatch):
+    monkeypatch.setattr(browser, "SILENCE_S", 0)
+    Phone(api).start()
+    until(lambda: "to come back" in api.get("/state").json()["live"]["trouble"])
+
+
+def test_a_slow_scorer_drops_the_oldest_frames():
+    with closing(browser.BrowserCamera("phone")) as camera:
+        for first in (0, 30):
+            camera.receive(batch(*((n / 30, JPEG) for n in range(first, first + 30))))
+    times_s = [frame.time_s for frame in camera.frames()]
+    assert (len(times_s) + camera.dropped, times_s[-1]) == (60, pytest.approx(59 / 30))
+    assert camera.dropped > 30
+
+
+NO_PICTURES = {
+    "nothing": b"",
+    "text": b"hello, this is no frame at all",
+    "no JPEG": batch((0, cv2.imencode(".png", WALL)[1].tobytes())),
+    "cut off": batch((0, JPEG))[:-40],
+    "a tail": batch((0, JPEG)) + b"abc",
+    "huge": batch((0, np.zeros((16, 4000, 3), np.uint8))),
+    "no time": batch((float("nan"), JPEG)),
+    "a wrong length": struct.pack(">dI", 0, 2**32 - 1) + JPEG[:100],
+}
+
+
+def test_frames_that_are_no_pictures_get_advice_and_harm_nothing(api):
+    phone = Phone(api)
+    phone.start()
+    for name, content in NO_PICTURES.items():
+        answer = phone.post(content)
+        assert (answer.status_code, "Reload" in answer.json()["message"]) == (400, True), name
+    assert "at most 30" in phone.post(batch(*[(0, JPEG)] * 31)).json()["message"]
+    assert phone.post(bytes(4_000_001)).status_code == 413
+    phone.show(WALL, lambda camera: camera["seen"])
+
+
+def test_a_fault_in_one_camera_leaves_the_other_tables_running(api, monkeypatch):
+    monkeypatch.setattr(cameras, "SAMPLE_S", 0.05)
+    phones = Phone(api, "1"), Phone(api, "2")
+    for phone in phones:
+        phone.start()
+    api.sessions[0].see = lambda frame: 1 / 0
+    until(lambda: phones[0].send().status_code == 409)
+    assert "Start the camera again" in api.get("/camera").json()["notice"]
+    phones[1].show(WALL, lambda camera: camera["seen"] > 2)
+    assert phones[0].start().json()["notice"] == ""
+
+
+def measured(cameras, seconds, cores_used, dropped_a_second=0):
+    measure = Load(cameras, cores=2)
+    for second in range(seconds + 1):
+        dropped = dropped_a_second * second
+        counts = {"fine": Count(30 * second, 0), "other": Count(30 * second - dropped, dropped)}
+        measure.add(Sample(second, cores_used * second, counts))
+    return measure
+
+
+@pytest.mark.parametrize(
+    ("measure", "has_room", "is_overloaded"),
+    [
+        (measured(0, 20, 2.0), True, False),
+        (measured(2, 2, 2.0, 15), True, False),
+        (measured(2, 20, 1.0), True, False),
+        (measured(2, 20, 1.2), False, False),
+        (measured(2, 20, 0.5, 2), False, False),
+        (measured(2, 10, 0.5, 6), False, False),
+        (measured(2, 20, 0.5, 6), False, True),
+    ],
+)
+def test_room_is_judged_by_the_cores_used_and_the_frames_dropped(measure, has_room, is_overloaded):
+    assert (measure.has_room, measure.is_overloaded) == (has_room, is_overloaded)
+
+
+def test_a_camera_too_many_is_refused_but_one_may_be_changed(api):
+    Phone(api).start()
+    api.cameras.load = measured(1, 20, 1000)
+    refused = Phone(api, "2").start()
+    assert (refused.status_code, "cannot keep up" in refused.json()["message"]) == (503, True)
+    assert Phone(api, sender="other").start(replace=True).status_code == 200
+
+
+def test_when_it_stays_overloaded_the_newest_camera_is_stopped(api, monkeypatch):
+    first, newest = Phone(api, "1"), Phone(api, "2")
+    first.start()
+    newest.start()
+    monkeypatch.setattr(Load, "is_overloaded", True)
+    until(lambda: newest.camera is None)
+    assert "could not keep up" in newest.send().json()["message"]
+    assert first.send().status_code == 200
+
+
+def test_the_computers_camera_is_named_previewed_and_opened_on_the_main_thread(
+    api, webcam, monkeypatch
+):
+    errands, openers, answers, opening = Errands(), set(), [], Webcam.__init__
+    api.cameras.on_main_thread = errands.call
+
+    def noting_the_thread(*arguments):
+        openers.add(threading.current_thread())
+        opening(*arguments)
+
+    def ask():
+        answers.append(api.get("/camera/devices"))
+        for path in ("preview", "start", "preview", "start?table=2"):
+            answers.append(api.post(f"/camera/{path}", json={"device": 0}))
+        answers.append(api.post("/camera/start?table=2", json={"device": 1}))
+
+    monkeypatch.setattr(Webcam, "__init__", noting_the_thread)
+    (asking := threading.Thread(target=ask)).start()
+    while asking.is_alive():
+        errands.run(0.02)
+    devices, preview, started, _, twice, unplugged = answers
+    assert devices.json() == {"devices": [{"device": 0, "name": Webcam.name}]}
+    assert cv2.imdecode(np.frombuffer(preview.content, np.uint8), 1).shape == (360, 640, 3)
+    assert (started.json()["camera"]["name"], openers) == (
+        Webcam.name,
+        {threading.current_thread()},
+    )
+    assert "already watching" in twice.json()["message"]
+    assert "Plug it in" in unplugged.json()["message"]
+
+
+def test_a_camera_in_use_gets_advice_and_the_old_one_goes_on(api, webcam, monkeypatch):
+    monkeypatch.setattr(Webcam, "devices", ())
+    phone = Phone(api)
+    phone.start()
+    message = api.post("/camera/start", json={"device": 0, "replace": True}).json()["message"]
+    assert ("no other program" in message, "`" in message) == (True, False)
+    assert phone.send().status_code == 200
+
+
+def test_the_computer_starts_a_stream_and_nothing_else_by_address(api, tmp_path):
+    for address in (str(tmp_path), f"file://{tmp_path}", "0", f"concat:{tmp_path}"):
+        assert "rtsp://" in api.post("/camera/start", json={"address": address}).json()["message"]
+    with StreamServer(repeat(jpeg_part(WALL))) as server:
+        started = api.post("/camera/start", json={"address": server.url})
+        assert (started.json()["camera"]["kind"], SECRET in started.text) == ("stream", False)
+        until(lambda: Phone(api).camera["seen"])
+        api.post("/camera/stop")
+
+
+def test_a_phone_cannot_make_the_server_open_anything(serve, webcam):
+    site = serve("k")
+    site.peer = "10.1.2.30"
+    headers = {"authorization": "Bearer k", "x-forwarded-for": "127.0.0.1", "host": "localhost"}
+    web = httpx.Client(base_url=f"{site.url}/api", headers=headers, trust_env=False)
+    with web, StreamServer([]) as server:
+        refused = [
+            web.get("/camera/devices"),
+            web.post("/camera/preview", json={"device": 0}),
+            web.post("/camera/start", json={"device": 0}),
+            web.post("/camera/start", json={"address": server.url}),
+        ]
+        both = web.post("/camera/start", json={"sender": "a", "address": server.url})
+        assert [answer.status_code for answer in (*refused, both)] == [403] * 4 + [400]
+        assert (server.requests, site.sessions) == (0, [])
+        assert Phone(web).start().json()["is_the_computer"] is False
+
+
+def test_every_new_route_has_the_key_the_origin_and_a_rate(serve, monkeypatch):
+    monkeypatch.setattr("crokinole.web.rates.WINDOW_S", 1e-9)  # so that none is allowed
+    site = serve("k")
+    paths = ["/camera", "/camera/picture", "/camera/devices", "/speech", "/videos?game=1"]
+    posts = ["start", "stop", "frames", "preview", "secure-page"]
+    routes = [("GET", path) for path in paths] + [("POST", f"/camera/{p}") for p in posts]
+    routes += [("POST", f"/videos{path}") for path in ("", "/piece", "/cancel")]
+    key = {"authorization": "Bearer k"}
+    with httpx.Client(base_url=f"{site.url}/api", trust_env=False) as web:
+        for method, path in routes:
+            tried = (
+                {},
+                key | {"origin": "http://other.example"},
+                key | {"host": "other.example"},
+                key,
+            )
+            codes = [web.request(method, path, headers=sent).status_code for sent in tried]
+            assert codes == [401, 403, 403, 429], path
+
+
+def test_the_rate_is_what_is_stated(api, monkeypatch):
+    monkeypatch.setattr("crokinole.web.rates.time", type("Clock", (), {"monotonic": lambda: 7}))
+    codes = [api.post("/camera/stop").status_code for _ in range(26)]
+    assert codes == [200] * 25 + [429]
