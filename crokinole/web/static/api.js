@@ -10,7 +10,7 @@ const NO_ANSWER = "No answer came from the scorer. Try again.";
 
 function sending(body) {
   if (!body) return {};
-  if (body instanceof FormData) return { method: "POST", body };
+  if (body instanceof FormData || body instanceof Blob) return { method: "POST", body };
   return { method: "POST", body: JSON.stringify(body), headers: { "content-type": "application/json" } };
 }
 

@@ -1,18 +1,21 @@
 // Chooses the screen, and keeps it up to date.
 
 import { follow, goTo, isLost, state } from "./api.js";
+import { cameraScreen, placeVideo } from "./camera.js";
 import { button, fill, fillIfChanged, h, hideToast, working } from "./dom.js";
+import { resumeFilming } from "./filming.js";
 import { historyScreen, pastGameScreen } from "./history.js";
 import { homeScreen } from "./home.js";
 import { liveScreen } from "./live.js";
 import { photoScreen } from "./photo.js";
 import { keepInAddress } from "./place.js";
 import { overlayScreen, televisionScreen } from "./screen.js";
+import { followSpeech } from "./speech.js";
 import { tablesScreen } from "./tables.js";
 import { ignoreStrayTaps } from "./taps.js";
 
 // Each gives its `root`, and an `update` that is called with every new state.
-const SCREENS = new Map(Object.entries({ photo: photoScreen, history: historyScreen, games: pastGameScreen, live: liveScreen, tables: tablesScreen }));
+const SCREENS = new Map(Object.entries({ photo: photoScreen, history: historyScreen, games: pastGameScreen, live: liveScreen, camera: cameraScreen, tables: tablesScreen }));
 const display = { "/tv": televisionScreen, "/overlay": overlayScreen }[location.pathname];
 const main = document.querySelector("main");
 let screen = null;
@@ -46,6 +49,7 @@ function updateHeader() {
 function update() {
   if (!display) updateHeader();
   screen.update();
+  placeVideo();
 }
 
 document.documentElement.dataset.display = display ? location.pathname.slice(1) : "phone";
@@ -54,4 +58,6 @@ addEventListener("hashchange", () => screen && route());
 addEventListener("redraw", () => screen.update(true));
 // No screen is shown before the first state: a photo must know its game.
 if (!display) fill(main, working("Loading…"));
+if (!display) resumeFilming();
+followSpeech();
 follow(() => (screen ? update() : route()));

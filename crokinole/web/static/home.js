@@ -11,6 +11,7 @@ import { newGameSheet } from "./newgame.js";
 import { draftCard } from "./photo.js";
 import { heldRounds, roundList, totalsSheet } from "./rounds.js";
 import { gameSheet, nextGameButton } from "./setup.js";
+import { speechButton } from "./speech.js";
 import { tableBar } from "./tables.js";
 
 function welcome() {
@@ -36,8 +37,9 @@ export function homeScreen() {
       live && gameInPlay() && bookingCard(live, game),
       game && [heldRounds(game, earlier), nextGameButton(game)],
     ]);
-    fillIfChanged(below, [game, waiting], () => [
+    fillIfChanged(below, [game, waiting, !live], () => [
       draftCard(),
+      h("a.button", { href: "#/camera" }, live ? "This board’s camera" : "Prop up a phone and play"),
       cameraButton("Photograph the board", isPhotoNext ? "primary.big" : ""),
       h("div.even", {}, fileButton("Choose a photo"),
         gameInPlay() ? button("Type the totals", () => totalsSheet(game, null, `Round ${game.rounds.length + 1}`)) : sampleButton()),
@@ -46,6 +48,7 @@ export function homeScreen() {
         button(game ? "New game" : "Start a game", newGameSheet, "quiet"),
         game && button("This game", () => gameSheet(game), "quiet"),
         button("Screens", screensSheet, "quiet")),
+      speechButton("quiet"),
     ]);
   };
   return { root, update };

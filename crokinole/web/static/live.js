@@ -9,6 +9,7 @@ import { shotCard } from "./referee.js";
 import { heldStrip, totalsSheet } from "./rounds.js";
 import { nextGameButton } from "./setup.js";
 import { closeSheet, confirmIn } from "./sheet.js";
+import { speechButton } from "./speech.js";
 import { tableBar } from "./tables.js";
 import { compactName, nameOf, sideRow } from "./tokens.js";
 
@@ -17,6 +18,7 @@ const SCENE_MS = 400;
 
 const tell = (action, body) => change(`/live/${action}${placeQuery()}`, body);
 const freshPath = (name) => `/live/${name}${placeQuery({ at: Date.now() })}`;
+const cameraLink = (label) => h("a.button", { href: "#/camera" }, label);
 
 function headline(live, game) {
   const turn = !live.over && turnOf(game, live);
@@ -102,7 +104,7 @@ export function liveScreen() {
     fillIfChanged(over, [alarm(), status], () => (alarm() ? h("p.notice", { role: "alert" }, alarm()) : status && h("p.quiet-status", {}, status)));
     root.classList.toggle("stale", Boolean(alarm() || live.waiting_for));
     root.classList.toggle("alarmed", Boolean(alarm()));
-    if (!live) return [totals, doubts, match, dock].forEach((part) => fillIfChanged(part, null, () => null));
+    if (!live) return [totals, doubts, match, dock].forEach((part) => fillIfChanged(part, null, () => part === dock && cameraLink("Start a camera")));
 
     const own = game && [null, game.id].includes(live.game_id) ? game : null;
     const sides = live.sides.map((side, index) => ({ ...side, index, name: nameOf(side.color, own) }));
@@ -122,7 +124,8 @@ export function liveScreen() {
     fillIfChanged(doubts, open, () => open.length > 0 && doubtCards(scene, pictureUrl(), correct));
     // The dock has the last call. Before the first, it has room for what else is to be settled.
     const setUp = () => [bookingCard(live, game), nextGameButton(game)].filter(Boolean);
-    fillIfChanged(match, [steady, state.tables], () => [live.shot && setUp(), lastRoundCard(live, game), game && scoreboard(game, live), tableBar()]);
+    fillIfChanged(match, [steady, state.tables], () => [live.shot && setUp(), lastRoundCard(live, game), game && scoreboard(game, live),
+      h("div.choices", {}, speechButton(), cameraLink("Aim or stop the camera")), tableBar()]);
     fillIfChanged(dock, steady, () => [
       game && heldStrip(game, earlier),
       live.shot ? shotCard(live, own, { tell, replayUrl: () => `/api${freshPath("replay")}` })

@@ -5,6 +5,7 @@ import { button, fillIfChanged, h, select } from "./dom.js";
 import { progressOf, tableLabel, termsOf } from "./game.js";
 import { keepInAddress, place } from "./place.js";
 import { shrinkToFit } from "./shrink.js";
+import { speechButton } from "./speech.js";
 import { token } from "./tokens.js";
 
 const ALL = "";
@@ -94,7 +95,7 @@ function oneTable({ game, scoreboard }) {
     notices,
     h("div.columns", {}, sides.map((side) => column(side, scoreboard))),
     // The newest round is first in the list and last on the line, so it is the oldest that drop off.
-    h("div.bottom", {}, scoreboard.foul ? fitted("foul", scoreboard.foul) : h("ol", { reversed: true }, rounds.slice(-ROUNDS_SHOWN).reverse()), hideButton(scoreboard)),
+    h("div.bottom", {}, scoreboard.foul ? fitted("foul", scoreboard.foul) : h("ol", { reversed: true }, rounds.slice(-ROUNDS_SHOWN).reverse()), speechButton("quiet"), hideButton(scoreboard)),
   ];
 }
 

@@ -1,21 +1,25 @@
 // What the browser keeps between visits. Its settings may forbid that, and the page then does without.
 
-export function readNote(name) {
+export function readNote(name, store = "localStorage") {
   try {
-    return localStorage.getItem(name);
+    return window[store].getItem(name);
   } catch (error) {
     return null;
   }
 }
 
-export function writeNote(name, text) {
+export function writeNote(name, text, store = "localStorage") {
   try {
-    if (text) localStorage.setItem(name, text);
-    else localStorage.removeItem(name);
+    if (text) window[store].setItem(name, text);
+    else window[store].removeItem(name);
   } catch (error) {
     // it then lasts as long as the page
   }
 }
+
+// These outlast a reload, and are this tab's alone.
+export const readTabNote = (name) => readNote(name, "sessionStorage");
+export const writeTabNote = (name, text) => writeNote(name, text, "sessionStorage");
 
 const settled = (asked) => new Promise((resolve, reject) => Object.assign(asked, { onsuccess: () => resolve(asked.result), onerror: reject }));
 

@@ -1,0 +1,115 @@
+// This device as a table's camera. It goes on behind other screens, and picks up again after any break.
+
+import { newRequestId, request } from "./api.js";
+import { h, pause } from "./dom.js";
+import { closeLens, holdSettings, keepAwake, openLens } from "./lens.js";
+import { placeQuery } from "./place.js";
+import { readTabNote, writeTabNote } from "./storage.js";
+import { startUplink } from "./uplink.js";
+
+const NOTE = "crokinole-filming";
+const SEND_TIMEOUT_MS = 3000;
+const RETRY_MS = 500;
+const CHECK_MS = 1000;
+const STALL_MS = 4000;
+const UNSETTLED_MS = 5000; // not ready for this long, and focus and exposure are the camera's again
+const NO_NETWORK = "The pictures are not reaching the scorer. Check the Wi-Fi; if it is fine, reload this page. The round is kept.";
+
+export const video = h("video", { autoplay: true, playsinline: true, "aria-label": "This device’s camera" });
+video.muted = true;
+
+// `job` has the name that this tab sends under, and the `query` of the table that it films.
+export const filming = { job: null, trouble: "", staysAwake: true };
+let uplink = null;
+let hold = {};
+
+function useStream(stream) {
+  if (uplink) uplink.stop();
+  closeLens(video.srcObject);
+  video.srcObject = stream;
+  hold = { isHeld: false, readyAtMs: 0 };
+  uplink = stream && startUplink(video, send);
+}
+
+const announce = (job, replace) => request(`/camera/start${job.query}`, { sender: job.sender, replace }, SEND_TIMEOUT_MS * 3);
+
+export function stopFilming(trouble = "") {
+  useStream(null);
+  keepAwake(false);
+  writeTabNote(NOTE, null);
+  Object.assign(filming, { job: null, trouble });
+}
+
+async function send(batch) {
+  const { job } = filming;
+  try {
+    // A scorer that was restarted no longer knows this camera.
+    await request(`/camera/frames?sender=${job.sender}`, batch, SEND_TIMEOUT_MS)
+      .catch((error) => (error.status === 404 && filming.job === job ? announce(job, false) : Promise.reject(error)));
+    if (filming.job === job) filming.trouble = "";
+  } catch ({ status, message }) {
+    if (filming.job !== job) return;
+    if ([401, 404, 409, 503].includes(status)) return stopFilming(message);
+    filming.trouble = status ? message : NO_NETWORK;
+    await pause(RETRY_MS);
+  }
+}
+
+// A call or a lock screen may end the camera's track, or leave it silent.
+async function lookAfter(job) {
+  while (filming.job === job) {
+    if (!document.hidden) {
+      filming.staysAwake = await keepAwake(true);
+      if (!uplink || Date.now() - uplink.lastFrameMs > STALL_MS) await reopen(job);
+      if (uplink && video.paused) video.play().catch(() => {});
+    }
+    await pause(CHECK_MS);
+  }
+}
+
+async function reopen(job) {
+  useStream(null);
+  try {
+    const stream = await openLens();
+    if (filming.job === job) useStream(stream);
+    else closeLens(stream);
+  } catch (error) {
+    if (filming.job === job) filming.trouble = error.message;
+  }
+}
+
+function begin(job) {
+  Object.assign(filming, { job, trouble: "" });
+  writeTabNote(NOTE, JSON.stringify(job));
+  lookAfter(job);
+}
+
+// The camera is opened first, so that a refusal leaves the table's old one running.
+export async function startFilming() {
+  const job = { sender: newRequestId(), query: placeQuery() };
+  let stream = null;
+  stopFilming();
+  try {
+    stream = await openLens();
+    await announce(job, true);
+  } catch (error) {
+    closeLens(stream);
+    return stopFilming(error.message);
+  }
+  useStream(stream);
+  begin(job);
+}
+
+export function resumeFilming() {
+  const job = JSON.parse(readTabNote(NOTE));
+  if (job) begin(job);
+}
+
+// Once the scorer is ready, the picture is as it should stay.
+export function followAim(isReady) {
+  if (!uplink) return;
+  if (isReady) hold.readyAtMs = Date.now();
+  const isHeld = Date.now() - hold.readyAtMs < UNSETTLED_MS;
+  if (isHeld !== hold.isHeld) holdSettings(video.srcObject, isHeld);
+  hold.isHeld = isHeld;
+}

@@ -1,0 +1,223 @@
+"""A phone as the camera, in a browser whose fake camera plays a clip."""
+
+from itertools import islice
+
+import cv2
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.fake_camera import camera_flags, decoded, padded, write_y4m
+from crokinole import samples
+from crokinole.games.records import Place
+from crokinole.games.store import Store
+from crokinole.live import uploads
+from crokinole.live.cameras import Cameras
+from crokinole.live.sources import backlog, browser
+from crokinole.web.server import port_of
+from tests.cameras import Webcam, video_of
+from tests.page import PHONE, TELEVISION, expect_points, send_photo, sheet_of, start_game, tap
+from tests.support import picture, truth
+
+FPS, LEAD_S, PATIENT = 15, 3, {"timeout": 90_000}
+RESTS = truth("round")["rests"]
+USE_IT = "Use this device’s camera"  # noqa: RUF001
+VOICES = """
+window.said = [];
+window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
+Object.defineProperty(window, "speechSynthesis", { value: {
+    getVoices: () => [false, true].map((localService) => ({ lang: "en-GB", localService })),
+    speak: ({ text, voice }) => text && said.push(voice.localService ? text : "ONLINE"),
+    cancel() {},
+} });"""
+
+
+@pytest.fixture(scope="module")
+def y4m(tmp_path_factory):
+    path = tmp_path_factory.mktemp("camera") / "clip.y4m"
+    yield path
+    path.unlink(missing_ok=True)
+
+
+@pytest.fixture(scope="module")
+def browser_flags(y4m):
+    return [*camera_flags(y4m), "--host-resolver-rules=MAP den.test 127.0.0.1"]
+
+
+@pytest.fixture(autouse=True)
+def patient(monkeypatch):
+    """On a busy machine the scorer falls behind, and drops nothing."""
+    monkeypatch.setattr(backlog, "BACKLOG_S", 600)
+    monkeypatch.setattr(browser, "LIVE_FRAMES_WAITING", 10_000)
+    monkeypatch.setattr(uploads, "NICENESS", 0)
+
+
+def film_until(y4m, rest, still_s=20):
+    """The sample round as far as that rest. Gives the totals there."""
+    frames = islice(decoded(samples.CLIP), int(RESTS[rest]["to_s"] * FPS) - 2)
+    small = (cv2.resize(bgr, (848, 480), interpolation=cv2.INTER_AREA) for bgr in frames)
+    write_y4m(y4m, padded(small, LEAD_S * FPS, still_s * FPS), FPS)
+    return RESTS[rest]["totals"]["black"], RESTS[rest]["totals"]["red"]
+
+
+def camera_page(visit, url, script="", **context):
+    page = visit("about:blank", PHONE | {"permissions": ["camera"]} | context)
+    page.add_init_script(script)
+    page.goto(url)
+    return page
+
+
+def rounds():
+    game = Store().game(Place())
+    return [[stored.played.totals for stored in kind] for kind in (game.rounds, game.held)]
+
+
+def test_scan_the_code_prop_up_the_phone_and_play(serve, visit, y4m):
+    totals = film_until(y4m, 4)
+    start_game(colors=["black", "red"], discs=2)
+    site = serve("k", host="den.test", https=True)
+    site.peer = "10.1.2.30"
+    television = camera_page(visit, f"{site.url}/tv?key=k", VOICES, **TELEVISION)
+    tap(television, "Speak the score")
+
+    phone = camera_page(visit, f"http://den.test:{site.port}/?key=k")
+    tap(phone, "Prop up a phone and play")
+    tap(phone, USE_IT)
+    expect(sheet_of(phone)).to_contain_text("“Advanced”, then “Proceed”")
+    expect(phone.get_by_text("A camera of this computer")).to_have_count(0)
+    tap(phone, "Go on to the warning")
+    phone.get_by_role("button", name="Advanced").click()
+    phone.get_by_text("Proceed to den.test").click()
+    expect(phone).to_have_url(f"https://den.test:{port_of(site.access.https.listener)}/#/camera")
+    tap(phone, USE_IT)
+
+    expect(phone.locator(".rings polygon")).to_have_count(3, **PATIENT)
+    expect(phone.locator(".advice")).to_contain_text("too few frames arrive to call", **PATIENT)
+    expect(phone.locator(".points")).to_have_text(["0", "20"], **PATIENT)
+    assert rounds() == [[totals], []]
+    television.wait_for_function("() => said.includes('Bob starts.')")
+    said = television.evaluate("said")
+    assert "Twenty for Bob." in said
+    assert said[-3:] == [
+        "The round goes to Bob, 35 to 15.",
+        "The score is Ann 0, Bob 20.",
+        "Bob starts.",
+    ]
+
+
+def test_across_a_dropped_connection_a_round_is_right_or_held(serve, visit, y4m):
+    """With frames taken from the video element, as on Safari."""
+    totals = film_until(y4m, 2)
+    start_game(colors=["black", "red"], discs=1)
+    site = serve("k", https=True)
+    url = f"https://127.0.0.1:{port_of(site.access.https.listener)}/?key=k#/camera"
+    script = "delete window.MediaStreamTrackProcessor"
+    phone = camera_page(visit, url, script, ignore_https_errors=True)
+    tap(phone, USE_IT)
+
+    def film_to(clip_s):
+        reached = "(time) => document.querySelector('video').currentTime > time"
+        phone.wait_for_function(reached, arg=LEAD_S + clip_s, polling=100, **PATIENT)
+
+    film_to(RESTS[1]["to_s"] - 0.5)
+    (session,) = site.sessions
+    phone.context.set_offline(True)
+    expect(phone.locator(".advice")).to_contain_text("Check the Wi-Fi")
+    film_to(RESTS[2]["to_s"])
+    phone.context.set_offline(False)
+    while [side.total for side in session.state().sides] != list(totals):
+        assert phone.evaluate("document.querySelector('video').currentTime") < 60
+        phone.wait_for_timeout(100)
+    tap(phone, "Stop")
+    tap(phone, "Stop it")
+    expect(phone.get_by_role("button", name=USE_IT)).to_be_visible()
+    assert rounds() in ([[totals], []], [[], [totals]])
+
+
+SPIES = """
+delete window.MediaStreamTrackProcessor;
+delete HTMLVideoElement.prototype.requestVideoFrameCallback;
+window.asked = [];
+navigator.wakeLock.request = async () => (asked.push("awake"), { released: false, release() {} });
+const track = MediaStreamTrack.prototype, settings = track.getSettings;
+track.getCapabilities = () => ({ exposureMode: ["continuous", "manual"] });
+track.getSettings = function () { return { ...settings.call(this), exposureTime: 80 }; };
+track.applyConstraints = async ({ advanced }) => asked.push(JSON.stringify(advanced));"""
+
+
+def test_it_picks_up_again_after_a_call_a_turn_a_reload_and_a_restart(serve, visit, y4m):
+    """With frames sampled from the video element, as on the oldest browsers."""
+    board = cv2.resize(next(decoded(samples.CLIP)), (640, 360), interpolation=cv2.INTER_AREA)
+    write_y4m(y4m, [board] * 2, FPS)
+    site = serve()
+    phone = camera_page(visit, f"{site.url}/#/camera", SPIES)
+    tap(phone, USE_IT)
+    phone.wait_for_function("() => asked.length > 1", polling=100, **PATIENT)
+    assert phone.evaluate("asked") == ["awake", '[{"exposureMode":"manual","exposureTime":80}]']
+
+    def frames_come(size=(360, 640)):
+        since_s = site.sessions[0].time_s if site.sessions else 0
+        for _ in range(600):
+            phone.wait_for_timeout(100)
+            frame = site.sessions and site.sessions[0].frame
+            if frame and frame.time_s > since_s + 1 and frame.bgr.shape[:2] == size:
+                return site.sessions[0]
+        pytest.fail("no frames come")
+
+    (session,) = site.sessions
+    tap(phone, "History")
+    expect(phone.get_by_label("This device is the camera")).to_be_visible()
+    write_y4m(y4m.with_suffix(".new"), [cv2.rotate(board, cv2.ROTATE_90_CLOCKWISE)] * 2, FPS)
+    y4m.with_suffix(".new").replace(y4m)
+    phone.evaluate("document.querySelector('video').srcObject.getTracks()[0].stop()")
+    assert frames_come((640, 360)) is session
+    phone.reload()
+    assert frames_come((640, 360)) is session
+
+    site.stop()
+    site.cameras.close()
+    site.cameras = Cameras()
+    site.sessions = site.cameras.sessions
+    site.start()
+    assert frames_come((640, 360)) is not session
+    phone.request.post(f"{site.url}/api/camera/stop")
+    tap(phone, "Play")
+    tap(phone, "Prop up a phone and play")
+    expect(phone.get_by_role("alert").first).to_contain_text("This camera was stopped")
+
+
+@pytest.mark.parametrize(
+    ("error", "advice"), [("NotAllowedError", "allow the camera"), ("NotReadableError", "in use")]
+)
+def test_a_camera_that_the_browser_cannot_have_gets_advice(serve, visit, error, advice):
+    refuse = f"navigator.mediaDevices.getUserMedia = () => Promise.reject({{ name: '{error}' }})"
+    site = serve()
+    phone = camera_page(visit, f"{site.url}/#/camera", refuse)
+    tap(phone, USE_IT)
+    expect(phone.locator(".card[role=alert]")).to_contain_text(advice)
+    assert site.sessions == []
+
+
+def test_the_computer_previews_its_camera_and_starts_it(serve, visit, webcam):
+    page = visit(f"{serve().url}/#/camera", TELEVISION)
+    tap(page, "A camera of this computer")
+    expect(page.get_by_alt_text(f"What {Webcam.name} sees")).to_have_js_property(
+        "naturalWidth", 640
+    )
+    tap(page, "Use this one")
+    expect(page.locator(".advice")).to_contain_text("too dark")
+    expect(page.get_by_text(f"Watching through {Webcam.name}")).to_be_visible()
+
+
+def test_a_video_is_sent_scored_and_reviewed(serve, visit, tmp_path):
+    clip = video_of(tmp_path / "IMG_1.avi", picture("overhead"), frames=40)
+    assert clip.stat().st_size > uploads.PIECE_BYTES
+    start_game()
+    phone = visit(f"{serve().url}/#/camera")
+    lost = []
+    phone.route("**/videos/piece*", lambda route: lost.append(route.abort()), times=1)
+    send_photo(phone, clip, by="Score a video from the library")
+    expect(phone.get_by_label("Progress")).to_be_visible()
+    expect(phone.get_by_label("Video")).to_contain_text("One round is held", **PATIENT)
+    assert (len(lost), rounds()) == (1, [[], [(65, 30)]])
+    tap(phone, "Confirm")
+    expect_points(phone, 35, 0)
