@@ -13,7 +13,7 @@ from scoring.values import DISC_RADIUS_MM
 from vision.live.watcher import Watcher
 from vision.shape import DiscShape
 
-PAINTS_BGR = {"black": (34, 32, 33), "red": (40, 44, 190)}
+PAINTS_BGR = {"black": (34, 32, 33), "red": (40, 44, 190), "blue": (170, 90, 30)}
 SKIN_BGR = (70, 100, 160)
 SHUTTER_S, EXPOSURES = 1 / 120, 4
 PEG_ERROR_MM = 0.5  # between where the pegs are found, and where the discs rebound from

@@ -29,8 +29,10 @@ LEAST_GAIN = 0.3  # of the marks' contrast, under blur or cover
 SHEAR_PRECISION, DAMPING = 40.0, 0.5
 CELLS_ACROSS = 7
 LEAST_CORRELATION = 0.5  # of a cell that is in view
+FAR_PX = 2.5  # and one as long as this needs the coarsest
 GOOD_SCORE = 1.5  # of 2
 SPOKE_SHARE, SPIN_RAD = 0.35, 0.01
+SPINS_DEG = np.linspace(-8, 8, 33)  # tried when the rings match and the spokes do not
 LEAST_SPREADS = (0.15, 0.4, 0.6, 0.6)  # of the residuals, by level: wide, to draw spokes in
 
 # The steps by which a homography can change: shift, shift, zoom, turn, two shears, two tilts.
@@ -162,6 +164,11 @@ class _Marks:
                 break
         return homography / homography[2, 2], float(np.abs(step_px).max())
 
+    def best_of(self, pyramid: _BandPyramid, homographies: np.ndarray) -> np.ndarray:
+        """That of (n, 3, 3) under which the spokes agree most."""
+        spokes = self._values * (self._cells < CELLS_ACROSS**2)
+        return max(homographies, key=lambda h: np.clip(self._seen(pyramid, h), -1, 1) @ spokes)
+
     def match(self, pyramid: _BandPyramid, homography: np.ndarray) -> Registration:
         seen, values = self._seen(pyramid, homography), self._values
         shared, own, other = (
@@ -205,6 +212,9 @@ class Template:
         pyramid = _BandPyramid(bgr, self._outline_px, self._halvings)
         levels = range(len(POINTS_BY_LEVEL))
         self._marks = [_Marks(pyramid, level, board, is_hidden) for level in levels]
+        to_pixels = board.camera.homography(board.surface_radius_mm)
+        turns = [np.vstack([cv2.getRotationMatrix2D((0, 0), a, 1), [0, 0, 1]]) for a in SPINS_DEG]
+        self._spins = to_pixels @ np.array(turns) @ np.linalg.inv(to_pixels)
 
     def shift_px(self, one: np.ndarray, other: np.ndarray) -> float:
         """How far apart two homographies put the board's edge, at most."""
@@ -214,7 +224,7 @@ class Template:
     def register(self, bgr: np.ndarray, guess: np.ndarray) -> Registration:
         """`guess` is the homography of the frame before."""
         pyramid = _BandPyramid(bgr, transform(guess, self._outline_px), self._halvings)
-        finest, next_finest = self._marks[:2]
+        finest = self._marks[0]
         homography, step_px = finest.align(pyramid, guess, 1)
         if step_px < NEAR_PX:
             if step_px > CONVERGED_PX:
@@ -222,14 +232,22 @@ class Template:
             if (found := finest.match(pyramid, homography)).score > GOOD_SCORE:
                 return found
         # A coarse level is easily led astray by an arm, so a start from a finer one is tried first.
-        best = Registration(guess, 0.0, 0.0)
-        for coarsest in (1, len(self._marks) - 1):
-            homography = guess
-            for marks in self._marks[coarsest::-1]:
-                homography = marks.align(pyramid, homography)[0]
-            # Blur and noise spoil the finest level first.
-            matches = (marks.match(pyramid, homography) for marks in (finest, next_finest))
-            best = max(best, *matches, key=lambda found: found.score)
-            if best.score > GOOD_SCORE:
-                break
+        best = self._aligned(pyramid, guess, 1)
+        has_jumped = self.shift_px(best.homography, guess) > FAR_PX * 2**self._halvings
+        if best.score < GOOD_SCORE or has_jumped:
+            best = max(best, self._aligned(pyramid, guess, len(self._marks) - 1), key=_score)
+        if best.score < GOOD_SCORE and best.spoke_share < best.visible_share:
+            spun = self._marks[1].best_of(pyramid, best.homography @ self._spins)
+            best = max(best, self._aligned(pyramid, spun, 1), key=_score)
         return best
+
+    def _aligned(self, pyramid: _BandPyramid, homography: np.ndarray, level: int) -> Registration:
+        """From that level down to the finest."""
+        for marks in self._marks[level::-1]:
+            homography = marks.align(pyramid, homography)[0]
+        # Blur and noise spoil the finest level first.
+        return max((marks.match(pyramid, homography) for marks in self._marks[:2]), key=_score)
+
+
+def _score(found: Registration) -> float:
+    return found.score

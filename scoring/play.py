@@ -128,6 +128,10 @@ class Play:
         doubts = list(self.doubts)
         if not (self.used_up or any(doubt.kind is DoubtKind.UNSEEN for doubt in doubts)):
             doubts += self._missing_shots()
+        taken = Counter(color for color, _ in self.shots)
+        if max(taken.values(), default=0) > self.settings.discs and not self.reopened:
+            message = f"More shots were seen than the {self.settings.discs} discs that a side has."
+            doubts.append(general_doubt(DoubtKind.COUNT, message))
         if self.settings.referee and any(
             not d.in_hole for d in to_lift(self, self.final or self.counted)
         ):
@@ -238,6 +242,11 @@ def _open_round(play: Play, time_s: float, events: list[Event]) -> Play:
         play = _end(play, time_s, events)
     if play.over:
         return _next_round(play) if _is_cleared(play) else play
+    shots_left = play.all_shots - len(play.shots)
+    if play.shots and not _in_play(play.board) and shots_left <= unseen.most_shots_in(play.outages):
+        # With nothing to clear, the round may have ended unseen, and this shot open the next.
+        message = "Shots may have been missed, so two rounds may have been taken for one."
+        play = _doubting(play, message, DoubtKind.UNSEEN, "joined") if play.outages else play
     scoreless = not (play.twenties or _in_play(play.board))
     if scoreless and play.settings.game_id != play.next_settings.game_id:
         # The shots so far may have been practice, and this one the new game's first.
@@ -358,7 +367,7 @@ def _rest(play: Play, rest: Rest, time_s: float, events: list[Event]) -> Play:
         play = replace(play, counted=play.board, liftable=frozenset(now - before))
         hurried = "A hand reached in before the last shot's discs had been read."
         return _doubting(play, hurried) if rest.handled and gone and play.used_up else play
-    if odd := unseen.odd_twenty(change, was.just_sunk):
+    if odd := unseen.odd_twenty(rest, change, was.just_sunk):
         play = _doubting(play, odd, DoubtKind.TWENTIES)
     play = replace(play, liftable=play.liftable | (now - before))
     if not (gone and rest.handled):
@@ -401,14 +410,17 @@ def _seeing(play: Play, rest: Rest) -> Play:
 
 def _doubting(play: Play, message: str, kind: DoubtKind = DoubtKind.HAND, key: str = "") -> Play:
     doubt = general_doubt(kind, message, key=key)
-    return play if doubt in play.doubts else replace(play, doubts=(*play.doubts, doubt))
+    is_known = any(known.id == doubt.id for known in play.doubts)
+    return play if is_known else replace(play, doubts=(*play.doubts, doubt))
 
 
 def _doubting_lifted(play: Play) -> Play:
     """A round that is ended with other totals than those shown needs a look."""
     if play.outcome().sides == play.position.sides:
         return play
-    return _doubting(play, "Discs were lifted after the last shot, and are still counted.")
+    return _doubting(
+        play, "Discs were lifted after the last shot, and are still counted.", key="lifted"
+    )
 
 
 def _taken_off(play: Play, lifted: list[Disc], time_s: float, events: list[Event]) -> Play:
@@ -422,7 +434,9 @@ def _taken_off(play: Play, lifted: list[Disc], time_s: float, events: list[Event
     )
     if last and may_be_a_foul and not last.ruling.leaves_all_in_play:
         if last.ruling.call is Call.UNSURE and play.used_up:
-            play = _doubting(play, "The last shot's disc was lifted first: was that a foul?")
+            play = _doubting(
+                play, "The last shot's disc was lifted first: was that a foul?", key="foul"
+            )
         return replace(play, counted=play.board)
     play = replace(play, final=play.final or play.counted)
     if emptied and not (may_be_a_foul and play.too_few_shots):

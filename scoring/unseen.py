@@ -79,12 +79,15 @@ def what_was_missed(rest: Rest, change: BoardChange, *, by_shot: bool) -> str:
     return ""
 
 
-def odd_twenty(change: BoardChange, just_sunk: Sequence[str]) -> str:
+def odd_twenty(rest: Rest, change: BoardChange, just_sunk: Sequence[str]) -> str:
     """A question about the hole, at a rest that no shot led to. Empty if there is none."""
-    if any(not disc.in_hole for disc in change.left):
-        return ""  # a disc that hung over the hole has dropped, or the board is being cleared
+    left = [disc.color for disc in change.left if not disc.in_hole]
     if just_sunk:
-        return f"A 20 was counted for {just_sunk[0]}, but no shot was seen to sink it."
+        dropped_in = left == list(just_sunk)  # it hung over the hole
+        unseen = f"A 20 was counted for {just_sunk[0]}, but no shot was seen to sink it."
+        return "" if dropped_in else unseen
+    if left and rest.handled:
+        return ""  # the board is being cleared
     for disc in change.arrived:
         if disc.in_hole:
             return f"A {disc.color} disc lay in the hole with no shot seen, and was not counted."
@@ -98,5 +101,8 @@ def was_cleared(change: BoardChange, shots_left: int, outages: Sequence[Outage])
         return False
     if shots_left <= 0 or len(before) - len(after) > MOST_TAKEN_OUT:
         return True
-    hidden_shots = sum(math.ceil(outage.duration_s / QUICKEST_TURN_S) for outage in outages)
-    return len(after) < len(before) and shots_left <= (hidden_shots or UNTIMED_SHOTS)
+    return len(after) < len(before) and shots_left <= (most_shots_in(outages) or UNTIMED_SHOTS)
+
+
+def most_shots_in(outages: Sequence[Outage]) -> int:
+    return sum(math.ceil(outage.duration_s / QUICKEST_TURN_S) for outage in outages)

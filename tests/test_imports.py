@@ -50,3 +50,15 @@ def test_vision_words_no_doubt():
     names = {node.name for node in nodes if isinstance(node, ast.alias)}
     assert "Position" in names
     assert not names & {"Doubt", "Choice", "general_doubt", "clock"}
+
+
+def test_shot_inference_touches_no_pixel():
+    assert imported_by("vision/shots") <= {*PURE, "itertools", "numpy", "scipy", "vision"}
+    sources = [path.read_text(encoding="utf-8") for path in (ROOT / "vision/shots").glob("*.py")]
+    modules = {
+        node.module
+        for source in sources
+        for node in ast.walk(ast.parse(source))
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("vision")
+    }
+    assert all(module.startswith("vision.shots.") for module in modules)

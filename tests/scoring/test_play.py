@@ -14,52 +14,12 @@ from scoring.events import (
     Overrule,
     Rest,
     RoundEvent,
-    RoundSettings,
-    ScoreEvent,
     ShotEvent,
     Tick,
 )
-from scoring.play import Play
 from scoring.position import Action, Correction, Status
-from scoring.round_log import RoundLog
-from tests.scripted import DEAD, ScriptedBoard
-
-B, N = "black", "natural"
-
-
-class Table(ScriptedBoard):
-    def __init__(self, discs=2, **settings):
-        self.settings, self.events = RoundSettings(discs=discs, **settings), []
-        self.log = RoundLog(Play(self.settings, self.settings))
-        super().__init__(self._fold)
-
-    def _fold(self, happenings, time_s):
-        for happening in happenings:
-            self._take(*self.log.after(happening, time_s))
-
-    def _take(self, log, events):
-        self.log = log
-        self.events += events
-
-    def correct(self, action, disc=None, **change):
-        self.tell(Corrected(Correction(action, disc and disc.id, **change)))
-
-    def undo(self):
-        self._take(*self.log.without(self.log.last_said, self.time_s))
-
-    def reopen(self):
-        self._take(*self.log.reopened(self.time_s))
-
-    def of(self, kind):
-        return [event for event in self.events if isinstance(event, kind)]
-
-    @property
-    def scores(self):
-        return [tuple(side.total for side in event.sides) for event in self.of(ScoreEvent)]
-
-    @property
-    def rounds(self):
-        return [(*(s.total for s in e.position.sides), e.status) for e in self.of(RoundEvent)]
+from tests.scoring.table import B, N, Table
+from tests.scripted import DEAD
 
 
 def full_round(table):

@@ -1,78 +1,29 @@
-"""The watcher on scripted frames, made from the clip's own empty board and its first discs."""
-
-from functools import cache
+"""The watcher with a steady camera."""
 
 import cv2
 import numpy as np
 import pytest
 
-from calibration.find import calibrate
-from crokinole import samples
+from benchmarks.shot_film import Studio
 from crokinole.doubts import worded
-from scoring.events import Shot, Sunk
+from scoring.events import KnockedOut, Shot, Sunk
+from scoring.position import DoubtKind
+from tests.vision.film import (
+    EMPTY_S,
+    FPS,
+    ONE_DISC_S,
+    SKIN,
+    TWENTY_S,
+    TWO_DISCS_S,
+    Film,
+    camera,
+    dim_and_noisy,
+    frame_at,
+    shaded,
+    with_arm,
+)
 from vision.live.phase import Phase
 from vision.live.reader import AtRest
-from vision.live.watcher import Watcher
-
-FPS = 15
-EMPTY_S, TWENTY_S, ONE_DISC_S, TWO_DISCS_S = 1.0, 4.3, 10.5, 14.5
-SKIN = (70, 100, 160)
-
-
-@cache
-def frame_at(time_s):
-    capture = cv2.VideoCapture(str(samples.CLIP))
-    capture.set(cv2.CAP_PROP_POS_MSEC, 1000 * time_s)
-    return capture.read()[1]
-
-
-@cache
-def camera():
-    return calibrate(frame_at(EMPTY_S)).camera
-
-
-def with_arm(bgr, tip_mm, from_mm=(0, -520), width_px=52):
-    start, end = (
-        np.rint(camera().to_pixels(np.array([from_mm, tip_mm], float))).astype(int).tolist()
-    )
-    return cv2.line(bgr.copy(), start, end, SKIN, width_px, cv2.LINE_AA)
-
-
-def shaded(bgr, x_px):
-    shade = np.clip((np.arange(bgr.shape[1]) - x_px) / 160, 0, 1)
-    return (bgr * (0.6 + 0.4 * shade)[:, None]).astype(np.uint8)
-
-
-def dim_and_noisy(bgr, seed):
-    noise = np.random.default_rng(seed).standard_normal((360, 640, 3), np.float32)
-    return cv2.convertScaleAbs(0.4 * bgr + 5 * cv2.resize(noise, (1280, 720)))
-
-
-class Film:
-    def __init__(self, first):
-        self.watcher, self.count, self.happenings = Watcher(), 0, []
-        self.show(first, 1)
-        assert self.watcher.phase is Phase.AT_REST
-        self.happenings.clear()
-
-    def show(self, picture, seconds):
-        for step in range(round(seconds * FPS)):
-            self.count += 1
-            bgr = picture(step) if callable(picture) else picture
-            self.happenings += self.watcher.see(bgr, self.count / FPS)
-        return self
-
-    def of(self, kind):
-        return [happening for happening in self.happenings if isinstance(happening, kind)]
-
-    @property
-    def status(self):
-        return worded(self.of(AtRest)[-1].reading).status
-
-    @property
-    def values(self):
-        position = self.watcher.position
-        return sorted(position.value(disc) for disc in position.discs)
 
 
 def test_it_starts_in_mid_round():
@@ -117,8 +68,13 @@ def test_an_arm_fidgeting_on_the_rail_does_not_hold_the_score_up():
     assert film.values == [15]
 
 
-def test_a_doubt_about_the_shooters_hand_goes_when_the_hand_does():
-    film = Film(frame_at(EMPTY_S)).show(with_arm(frame_at(ONE_DISC_S), (0, -262), width_px=60), 1)
+def test_the_shooters_hand_is_a_doubt_only_while_a_disc_may_be_under_it():
+    def arm(time_s):
+        return with_arm(frame_at(time_s), (0, -262), width_px=60)
+
+    film = Film(frame_at(EMPTY_S)).show(arm(TWO_DISCS_S), 1)
+    assert (film.values, film.status) == ([15, 15], "ok")
+    film.show(arm(ONE_DISC_S), 1)
     assert (film.values, film.status) == ([15], "review")
     assert film.show(frame_at(ONE_DISC_S), 1).status == "ok"
 
@@ -181,3 +137,52 @@ def test_marks_that_a_small_knock_shifts_are_no_shot():
 
     film = Film(empty).show(glint, 4 / FPS).show(np.roll(empty, 2, 1), 2)
     assert not film.of(Shot)
+
+
+def test_a_twenty_that_goes_with_no_disc_near_it_was_not_knocked_out():
+    film = Film(frame_at(EMPTY_S)).show(frame_at(TWENTY_S), 1).show(frame_at(EMPTY_S), 1)
+    assert (film.of(Sunk), film.of(KnockedOut), film.values) == ([Sunk("red")], [], [])
+
+
+def test_discs_that_appear_with_no_hand_and_no_motion_are_no_shot():
+    film = Film(frame_at(EMPTY_S)).show(frame_at(ONE_DISC_S), 1)
+    assert (film.values, film.of(Shot), film.of(AtRest)[-1].rest.handled) == ([15], [], False)
+
+
+@pytest.mark.parametrize("size_wh", [(1280, 720), (640, 360)])
+def test_a_black_twenty_that_lies_there_from_the_start_is_counted_or_asked_about(size_wh):
+    bgr = frame_at(TWENTY_S).copy()
+    is_red = bgr[..., 2] > 2.2 * bgr[..., 1]
+    is_red[:180], is_red[330:], is_red[:, :540], is_red[:, 680:] = False, False, False, False
+    bgr[is_red] = 0.22 * bgr[is_red][:, 2:]
+    film = Film(cv2.resize(bgr, size_wh, interpolation=cv2.INTER_AREA))
+    (rest,) = (happening for happening in film.opening if isinstance(happening, AtRest))
+    is_asked = any(doubt.kind is DoubtKind.HOLE for doubt in worded(rest.reading).doubts)
+    assert is_asked != any(isinstance(happening, Sunk) for happening in film.opening)
+
+
+def test_a_third_colour_is_a_side_only_once_it_is_seen_to_play():
+    studio = Studio(frame_at(EMPTY_S))
+    places_mm = np.array([[60.0, 150], [-60, 150], [170, -60]])
+    two = studio.with_discs(places_mm[:2], ["black", "red"])
+    with_tube = studio.with_discs(places_mm, ["black", "red", "blue"])
+    assert len(Film(with_tube).watcher.position.colors) == 2
+    film = Film(two).show(with_arm(two, places_mm[2]), 0.5).show(with_tube, 1)
+    assert len(film.watcher.position.colors) == 2
+
+    def flick(step):
+        places_mm[2] = 170, max(-60, 240 - 60 * step)
+        return studio.with_discs(places_mm, ["black", "red", "blue"])
+
+    film = Film(two).show(flick, 1.2)
+    assert [shot.record.color for shot in film.of(Shot)] == ["blue"]
+
+
+@pytest.mark.parametrize("arm_came_first_s", [0.3, 10])
+def test_a_shot_is_followed_past_an_arm_that_covers_part_of_the_board(arm_came_first_s):
+    def in_the_way(bgr, time_s):
+        return with_arm(bgr, (2 * np.sin(3 * time_s), -130), (60, -520)) if time_s > 0.7 else bgr
+
+    film = Film(frame_at(7.5), in_the_way).show(frame_at(7.5), arm_came_first_s)
+    film.play(8.4, 10).show(frame_at(ONE_DISC_S), 2.6)
+    assert ([shot.record.color for shot in film.of(Shot)], film.values) == (["black"], [15])

@@ -8,7 +8,7 @@ import numpy as np
 
 from calibration.board import Calibration
 from vision.live.blobs import find_blobs
-from vision.live.hands import find_hands
+from vision.live.hands import find_hands, tint
 from vision.live.lighting import Flicker, broad_part, slope_of
 from vision.live.overhead import (
     MM_PER_PX,
@@ -26,6 +26,7 @@ DEFOCUS_MM = (0.0, 1.8, 2.4, 3.2, 4.2, 5.6, 7.5)  # the Gaussian blurs that a fr
 DEFOCUS_FITS_BETTER = 0.8  # its error against that of the sharp picture
 DEFOCUS_TOLERANCE = 0.35  # of what the blur changes: it is not the same all over the board
 EDGE_PERCENTILE = 94
+SHADOW_TINT_NOISE = 5.0  # per cent
 
 
 def tremor(level: np.ndarray) -> np.ndarray:
@@ -47,7 +48,7 @@ class Change:
     relighting: float  # how far the light on most of the board is from the background's
     defocus_mm: float  # how much more blurred it is than the background
     surface: np.ndarray  # the mask of the playing surface
-    difference: np.ndarray  # from the rest, with only the exposure taken out
+    tinted: np.ndarray  # how much of the change no shadow could make
 
     @cached_property
     def blobs(self) -> np.ndarray:
@@ -64,9 +65,8 @@ class Change:
     @property
     def is_shadow(self) -> bool:
         """Whether `hand` only darkens what was there, in every channel much alike."""
-        darkening = self.difference[self.hand]
-        neutral = np.ptp(darkening, axis=1) < 5 - 0.25 * darkening.mean(1)
-        return bool(np.count_nonzero(neutral) >= 0.9 * len(neutral))
+        is_neutral = self.tinted[self.hand] < SHADOW_TINT_NOISE
+        return bool(np.count_nonzero(is_neutral) >= 0.9 * len(is_neutral))
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,19 +157,18 @@ class BackgroundModel:
 
         expected = self._expected_of(level)
         from_rest = strongest_channel(level - expected.rest)
-        difference = exposed - expected.rest
-        novelty = cv2.min(
-            strongest_channel(difference), strongest_channel(exposed - expected.empty)
-        )
+        differences = exposed - expected.rest, exposed - expected.empty
+        novelty = cv2.min(*map(strongest_channel, differences)) - expected.blur_tolerance
+        tinted = cv2.min(*map(tint, differences))
         return Change(
             bgr=relit,
             level=level,
             from_rest=cv2.max(from_rest - expected.tolerance, 0),
             from_empty=strongest_channel(level - expected.empty),
             noise=float(typical(from_rest)[0]),
-            hand=find_hands(novelty - expected.blur_tolerance),
+            hand=find_hands(novelty, tinted),
             relighting=float(typical(np.abs(light[..., 1]))[0]),
             defocus_mm=expected.defocus_mm,
             surface=self._surface,
-            difference=difference,
+            tinted=tinted,
         )

@@ -9,6 +9,8 @@ from vision.live.overhead import RADIUS_MM, grown, values_at
 
 HAND_CONTRAST = 16.0  # per cent
 HAND_EDGE = 14.0  # per cent across 10 mm: a soft shadow has no such edge
+SHADOW_TINT = 0.25  # of its depth
+SKIN_TINT = 9.0  # per cent: a bare arm may be as light as maple, but is pinker
 HAND_AT_RAIL_PX = 60  # nearly two discs
 HAND_ANYWHERE_PX = 300
 FINGERS_PX = 40
@@ -25,15 +27,23 @@ SCORING = RADIUS_MM < 285
 _RAIL = np.flatnonzero(RADIUS_MM > RAIL_FROM_MM)
 
 
-def find_hands(novelty: np.ndarray) -> np.ndarray:
-    """The mask of hands, from how far each pixel is from the background, in per cent."""
+def tint(difference: np.ndarray) -> np.ndarray:
+    """How much of a (h, w, 3) difference no shadow could make, in per cent. Shadows are greyish."""
+    blue, green, red = cv2.split(difference)
+    spread = cv2.max(cv2.max(blue, green), red) - cv2.min(cv2.min(blue, green), red)
+    return spread - SHADOW_TINT * np.abs(green)
+
+
+def find_hands(novelty: np.ndarray, tinted: np.ndarray) -> np.ndarray:
+    """The mask of hands, from how far each pixel is from the background, and how far in hue."""
     changed = novelty > HAND_CONTRAST
-    if np.count_nonzero(changed) <= HAND_AT_RAIL_PX:
+    is_skin = (tinted > SKIN_TINT) & (novelty > SKIN_TINT)
+    if np.count_nonzero(changed | is_skin) <= HAND_AT_RAIL_PX:
         return np.zeros(novelty.shape, bool)
     sharp = cv2.morphologyEx(novelty, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) > HAND_EDGE
     filling = np.ones((FILLED_PX, FILLED_PX), np.uint8)
     solid = cv2.morphologyEx(sharp.view(np.uint8), cv2.MORPH_CLOSE, filling)
-    solid = (solid | (novelty > BODY_CONTRAST)) & changed
+    solid = ((solid | (novelty > BODY_CONTRAST)) & changed) | is_skin
     solid = cv2.morphologyEx(solid, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
     count, labels, stats, _ = cv2.connectedComponentsWithStats(solid)
     at_rail = np.bincount(labels.take(_RAIL), minlength=count) > 0

@@ -11,10 +11,12 @@ from vision.live.background import Change
 from vision.live.hands import reaches_in
 from vision.live.inventory import Inventory
 from vision.live.overhead import POINTS_MM, RADIUS_MM, strongest_channel, typical
+from vision.live.segment import MotionSegment
 from vision.reading import SURE_LOG_ODDS
 
 SETTLE_S = 0.05
 HAND_MEMORY_S = 0.5  # a change this soon after the hole was hidden may have happened then
+KNOCK_OUT_S = 1.0
 LEAST_CHANGE = 1.5  # per cent over the noise
 CENTRED_MM = 6.0  # a disc this near the middle can only have fallen in
 DRIFT = 3.0  # per cent: how far an empty hole's look wanders with the light
@@ -107,8 +109,7 @@ class HoleWatch:
         change: Change,
         time_s: float,
         look_closely: Callable[[], HoleLook],
-        *,
-        discs_moved: bool,
+        segment: MotionSegment,
     ) -> list[Sunk | KnockedOut]:
         """`look_closely` is called only when the hole has come to look new."""
         if change.hand[NEARBY].any():
@@ -128,9 +129,11 @@ class HoleWatch:
         log_odds = twenty_log_odds(look, self._inventory.palette, self._empty)
         if self._empty:
             log_odds += _log_odds_by_change(change)
-        if not (discs_moved or was_hidden) and (self.color or log_odds < PLAIN_LOG_ODDS):
+        if not (segment.discs_moved or was_hidden) and (self.color or log_odds < PLAIN_LOG_ODDS):
             return []  # only the light has changed
         color = self._inventory.side_in_hole(look) if log_odds > 0 else None
+        if self.color and not segment.passed_the_hole_since(time_s - KNOCK_OUT_S):
+            was_hidden = True  # nothing struck it, so it was lifted unseen, and still counts
         return self._now_holding(color, was_hidden=was_hidden)
 
     def _may_be_snatched(self, change: Change) -> bool:

@@ -12,12 +12,12 @@ from vision.findings import Finding, Reading
 from vision.live.association import remeasured
 from vision.live.background import BackgroundModel
 from vision.live.frames import RegisteredFrame
-from vision.live.hands import FINGERS_PX, INNER, SCORING
+from vision.live.hands import FINGERS_PX, INNER
 from vision.live.hole import HoleWatch
 from vision.live.inventory import Inventory
 from vision.live.outages import Outages
 from vision.live.overhead import Overhead
-from vision.live.rest import StillBoard, footprints, obstacle_mask, read_afresh
+from vision.live.rest import StillBoard, footprints, is_obstructed, obstacle_mask, read_afresh
 from vision.live.scene import Scene
 from vision.live.segment import Spot
 from vision.live.stillness import Stillness
@@ -27,7 +27,7 @@ from vision.shots.record import record_shot, shooter_color
 from vision.survey import survey
 
 QUICK_FRAMES = 5
-SHORTEST_TURN_S = 1.5  # what comes in sooner after a flick has bounced off the rail
+LONGEST_REBOUND_S = 1.0  # what comes in this soon after a disc left is that disc, off the rail
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class RestReader:
         self.replay: list[np.ndarray] = []
         self.wants_a_closer_look = False
         self._tracker, self._outages = tracker, outages
-        self._last_shot_s = -np.inf
+        self._exit_at_s = -np.inf  # of a disc, in the last shot
 
     @property
     def _fix(self) -> Fix:
@@ -138,16 +138,22 @@ class RestReader:
         flick, outage = scene.segment.flick(), self._outages.report()
         is_refitted |= scene.segment.is_interrupted
         surface = board.read(inventory, after_a_flick=bool(flick), is_refitted=is_refitted)
-        hides_play = bool(outage or board.covered[INNER].any())
+        may_hide = board.may_hide_a_disc(
+            inventory.position,
+            surface.position,
+            was_shot=bool(flick) or scene.segment.hands.reached_in,
+            sank=bool(scene.hole.news.sunk),
+        )
+        surface = board.doubting_cover(surface, inventory.reading, may_hide=may_hide)
+        hides_play = bool(outage) or (may_hide and bool(board.covered[INNER].any()))
         shot = self._shot(scene, flick, surface.position, time_s, frame_s, hides_play=hides_play)
         noticed = self._rest_after(shot, scene, surface, board, frame, outage)
 
         hole_is_full = bool(scene.hole.color)
         background.update(overhead, footprints(seen, hole_is_full=hole_is_full), board.covered)
         self._fix.learn(still, self._fix.board, board.covered)
-        is_obstructed = bool(board.obstacle[SCORING].any())
         scene.start_from_rest(
-            inventory.position, self._fix.board, board.covered, is_obstructed=is_obstructed
+            inventory.position, self._fix.board, board.covered, is_obstructed=is_obstructed(surface)
         )
         return noticed
 
@@ -196,11 +202,11 @@ class RestReader:
         handled = segment.hands.reached_in or (
             not shot and bool(segment.hands.came_near(places_mm).any())
         )
-        is_rebound = bool(shot and shot.record.time_s - self._last_shot_s < SHORTEST_TURN_S)
+        is_rebound = bool(shot and shot.record.time_s - self._exit_at_s < LONGEST_REBOUND_S)
         rest = Rest(position, handled, board.changed, outage, is_rebound=is_rebound)
         noticed: list[Noticed] = [self._settled(scene, surface, rest, frame)]
         if shot and not is_rebound:
-            self._last_shot_s = shot.record.time_s
+            self._exit_at_s = segment.exit_at_s
             self.replay = [view for at_s, view in segment.replay if at_s >= shot.record.time_s]
             noticed.insert(0, shot)
         if hole.color and hole.news.filled_unseen and (shot or outage):

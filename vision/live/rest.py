@@ -6,13 +6,14 @@ import cv2
 import numpy as np
 
 from scoring.area import CELL_CENTRES_MM, Area
-from scoring.position import Point
-from vision.findings import Reading
+from scoring.position import Point, Position
+from vision.findings import Finding, Flaw, PictureFlaw, Reading
 from vision.live.association import carry_over
 from vision.live.background import Change
 from vision.live.blobs import PLAIN_DISC, contrast_at
+from vision.live.hands import SCORING
 from vision.live.inventory import Inventory
-from vision.live.overhead import SIZE_PX, around, grown, parts_touching, values_at
+from vision.live.overhead import POINTS_MM, SIZE_PX, around, grown, parts_touching, values_at
 from vision.live.scene import GIVE_UP_S, Scene
 from vision.reading import SURE_LOG_ODDS
 from vision.sightings import Sighting
@@ -21,9 +22,18 @@ from vision.survey import Survey
 REFIT_SLACK_MM = 1.0  # by which a still disc may seem to move from one calibration to the next
 UNDISTURBED_SHARE, LEAST_DISTURBANCE = 0.3, 0.8  # of a disc's contrast; and per cent
 COVER_MARGIN_MM = 20.0
+ROOM_TO_HIDE_PX = 60  # about two discs
 FOOTPRINT_RADII = 1.8  # a disc with its shadow
 
 _CELLS_MM = np.array(CELL_CENTRES_MM, float)
+
+
+def is_obstructed(reading: Reading) -> bool:
+    return any(map(_is_about_cover, reading.findings))
+
+
+def _is_about_cover(finding: Finding) -> bool:
+    return isinstance(finding, PictureFlaw) and finding.flaw is Flaw.HIDDEN
 
 
 def obstacle_mask(seen: Survey) -> np.ndarray:
@@ -76,6 +86,29 @@ class StillBoard:
             lambda xy_mm: self._is_covered(xy_mm)[0],
             REFIT_SLACK_MM if is_refitted else 0.0,
         )
+
+    def may_hide_a_disc(
+        self, before: Position, after: Position, *, was_shot: bool, sank: bool
+    ) -> bool:
+        """One that lay where it is covered now, or one that a shot has left unaccounted for."""
+        on_surface = [disc.xy_mm for disc in before.discs if not disc.in_hole]
+        is_one_missing = len(after.discs) + sank < len(on_surface) + was_shot
+        hides_room = np.count_nonzero(self.change.hand & self.covered & SCORING) > ROOM_TO_HIDE_PX
+        return bool(
+            self._is_covered(np.reshape(on_surface, (-1, 2))).any()
+            or (is_one_missing and (hides_room or obstacle_mask(self.seen)[SCORING].any()))
+        )
+
+    def doubting_cover(self, reading: Reading, last: Reading, *, may_hide: bool) -> Reading:
+        """A photo doubts all that is covered. Here the discs are counted, so it takes a reason."""
+        about_cover = [found for found in reading.findings if _is_about_cover(found)]
+        others = tuple(found for found in reading.findings if found not in about_cover)
+        cover = self.change.hand & self.covered & SCORING
+        if not about_cover and np.count_nonzero(cover) > ROOM_TO_HIDE_PX:
+            x, y = POINTS_MM[cover].mean(0).tolist()
+            about_cover = [PictureFlaw(Flaw.HIDDEN, (x, y))]
+        has_reason = may_hide or is_obstructed(last)
+        return replace(reading, findings=(*others, *(about_cover if has_reason else ())))
 
     @property
     def changed(self) -> Area:

@@ -48,7 +48,8 @@ class Scene:
         """`covered` was scored around. While it stays, it is no news."""
         self.segment = MotionSegment(position, board.camera, self.background, self._light, covered)
         self.hole.start_from_rest()
-        self._obstruction, self._was_obstructed = covered, is_obstructed
+        self._obstruction = covered
+        self._doubted = covered & SCORING & is_obstructed
         self._change = None
 
     def compare(self, view: BoardView) -> Change:
@@ -96,11 +97,15 @@ class Scene:
                 self._blobs_in_play(change, stillness).any()
                 or segment.left_at_s
                 or self.hole.news.sunk
-                or (self._was_obstructed and not self._has_a_hand)
+                or self._is_uncovered(hand)
                 or self._shadow_has_stayed(now)
                 or (change.relighting > NEW_LIGHT and not hand.any())
             ),
         )
+
+    def _is_uncovered(self, hand: np.ndarray) -> bool:
+        """Whether all that may have hidden a disc has now gone from there."""
+        return bool(self._doubted.any() and not (self._doubted & hand).any())
 
     def _shadow_has_stayed(self, now: Moment) -> bool:
         """What stays is looked at now and then: a hard shadow must not hide discs for good."""
@@ -133,4 +138,4 @@ class Scene:
             pyramid = Pyramid(view.frame.steadied())
             return look_in_hole(pyramid, board.camera, self.segment.shape, light)
 
-        return self.hole.see(change, now.time_s, look_closely, discs_moved=self.segment.discs_moved)
+        return self.hole.see(change, now.time_s, look_closely, self.segment)

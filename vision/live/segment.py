@@ -17,7 +17,7 @@ from vision.live.tracker import BoardView
 from vision.outline import fit_outlines
 from vision.shape import DiscShape
 from vision.shots.evidence import Hands, ShotEvidence
-from vision.shots.tracks import Observation, find_flick, velocity
+from vision.shots.tracks import CREEPING_MM_S, Observation, find_flick, velocity
 from vision.sides import Palette
 
 MAX_FRAMES = 900
@@ -27,7 +27,7 @@ SHARP_ERROR_MM = 0.6
 SHARPENED = 10  # observations of a flick
 MISCOLORED = 14.0  # CIELAB
 GONE_SHARE = 0.3  # of a disc's contrast: its place has changed by this much once it has left
-HOLE_ZONE_MM, EDGE_ZONE_MM = 25.0, 235.0
+HOLE_ZONE_MM, BY_THE_HOLE_MM, EDGE_ZONE_MM = 25.0, 150.0, 235.0
 EXIT_AFTER_S = 0.12  # sooner than this, a disc near the edge is on its way in
 REBOUNDING_MM_S = 500.0  # a slower disc stays in the ditch
 STANDING_OUT = 1.6
@@ -47,6 +47,10 @@ class Spot:
     bgr: np.ndarray  # (2, 3): of the blob, and of the board under it
     crop: np.ndarray
     camera: Camera  # of `crop`
+
+    @property
+    def time_s(self) -> float:
+        return self.observation.time_s
 
 
 def _speed_mm_s(first: Spot, second: Spot) -> float:
@@ -85,6 +89,17 @@ class MotionSegment:
     @property
     def discs_moved(self) -> bool:
         return bool(self.left_at_s) or self._entered_at_s is not None
+
+    def passed_the_hole_since(self, time_s: float) -> bool:
+        """Whether a disc was near it that was elsewhere a frame before, and a frame after."""
+        frames = [frame for frame in self._frames if not frame or frame[0].time_s > time_s]
+        return any(
+            HOLE_ZONE_MM < np.hypot(*spot.middle_mm) < BY_THE_HOLE_MM
+            and all(_speed_mm_s(other, spot) > CREEPING_MM_S for other in before)
+            and all(_speed_mm_s(spot, other) > CREEPING_MM_S for other in after)
+            for before, frame, after in zip(frames, frames[1:], frames[2:])
+            for spot in frame
+        )
 
     def interrupt(self) -> None:
         self.is_interrupted = True
@@ -157,7 +172,7 @@ class MotionSegment:
         return run if plain >= 2 or len(telling) >= 4 else []
 
     def _hand_was_in_play(self, flick: list[Spot]) -> bool:
-        start_s = flick[0].observation.time_s
+        start_s = flick[0].time_s
         return self.hands.reached_in_between(*(start_s + lag_s for lag_s in HAND_AT_FLICK_S))
 
     def flick_tone(self, flick: list[Spot]) -> np.ndarray:
@@ -188,6 +203,7 @@ class MotionSegment:
                 were_seen=not self.hands.is_empty,
                 reached_in=self.hands.reached_in,
                 in_play_at_flick=bool(flick) and self._hand_was_in_play(flick),
+                followed_flick=bool(flick and self.hands.came_near(flick[-1].middle_mm)[0]),
                 touched=frozenset(disc.id for disc, near in zip(discs, touched) if near),
                 swept=frozenset(self._left_under_a_hand),
             ),

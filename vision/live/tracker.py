@@ -171,7 +171,9 @@ class BoardTracker:
         old = self.fix.board
         if (board := recalibrate(bgr, old)) is None:
             return False
-        if fussy and np.mean(old.support) - np.mean(board.support) > MAX_SUPPORT_LOSS:
+        shows_less = np.mean(old.support) - np.mean(board.support) > MAX_SUPPORT_LOSS
+        is_newly_broken = board.broken_arc_mm is not None and old.broken_arc_mm is None
+        if fussy and (shows_less or is_newly_broken):
             return False
         if rest is not None:
             overhead = Rectifier(board).overhead(RegisteredFrame(bgr))

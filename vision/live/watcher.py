@@ -100,7 +100,7 @@ class Watcher:
             return [Tick(busy=True)]
         self.frame = view.frame
         if view.is_refitted and self._scene:
-            self._take_up_again(self._scene, view)
+            self._take_up_again(self._scene, view, now)
         if self._scene is None:
             return self._first_look(view, now)
         return self._follow(self._scene, view, now)
@@ -119,10 +119,11 @@ class Watcher:
         if self._scene:
             self._scene.note_blind(now.time_s)
 
-    def _take_up_again(self, scene: Scene, view: BoardView) -> None:
+    def _take_up_again(self, scene: Scene, view: BoardView, now: Moment) -> None:
         """From far away, the light on the board is another, and the old background is no use."""
         assert self.calibration
         self._stillness.restart()
+        scene.note_blind(now.time_s)
         scene.background.seen_by(self.calibration)
         if scene.compare(view).hand.mean() > NEW_SCENE_SHARE:
             self._scene = None

@@ -16,6 +16,7 @@ class Hands:
     were_seen: bool = False
     reached_in: bool = False  # further than a shooter's does
     in_play_at_flick: bool = False
+    followed_flick: bool = False  # one came to where the flick was last seen
     touched: frozenset[int] = frozenset()  # a hand came near where these stood or stand
     swept: frozenset[int] = frozenset()  # these left their places under one
 

@@ -21,9 +21,9 @@ def _flick_is_borne_out(evidence: ShotEvidence) -> bool:
     if evidence.sank or any(disc.id not in hands.touched for disc in changed):
         return True
     is_long = np.hypot(*(flick[-1].xy_mm - flick[0].xy_mm)) > LONG_RUN_MM
-    if not changed:  # it crossed the board and left it
+    if not changed:  # it crossed the board and left it, unless it was the tip of an arm
         is_plain = hands.were_seen and not (hands.in_play_at_flick or evidence.is_interrupted)
-        return bool(is_plain or (is_long and len(flick) > 2))
+        return not hands.followed_flick and bool(is_plain or (is_long and len(flick) > 2))
     if hands.in_play_at_flick:
         return False
     return bool(evidence.arrived) or not (hands.reached_in or hands.swept)
