@@ -162,17 +162,22 @@ def watch(
                 open_page(cameras, port, lan=lan, browse=browse, session=session, address=address)
             )
             stack.callback(time.sleep, LAST_LOOK_S)
+        has_quit = True
         with live_board(session, quiet=as_json) as going_on:
             cameras.add(running := Watch(video, session, record))
             with suppress(KeyboardInterrupt), closing(running):
-                while not running.ended.is_set() and going_on():
+                while going_on() and not running.ended.is_set():
                     errands.run(KEYS_S)
+                has_quit = not running.ended.is_set()
             going_on()
+        was_stopped = cameras.was_stopped(running) and not running.fault
+        if not has_quit and (was_stopped or set(cameras.watches) - {running}):
+            how = "was stopped from the page" if was_stopped else "has ended"
+            warn(f"{video.name} {how}. The page and its cameras go on. Press Ctrl-C to stop.")
+            with suppress(KeyboardInterrupt):
+                serve_until_stopped(errands)
         if running.fault:
             raise running.fault
-        if cameras.was_stopped(running):
-            warn(f"{video.name} was stopped from the page, which stays up. Press Ctrl-C to stop.")
-            serve_until_stopped(errands)
 
 
 def cameras(as_json: options.AsJson = False) -> None:

@@ -14,6 +14,7 @@ from packaging.requirements import Requirement
 from crokinole import samples
 from crokinole.cli.keys import OTHER_KEY, key_presses, windows_key
 from tests.cameras import SECRET, StreamServer, video_of
+from tests.page import start_game
 from tests.support import PLAIN, PLAIN_TOTALS, picture, totals, truth
 
 CLIP = truth("round")
@@ -124,6 +125,21 @@ def test_however_it_is_stopped_the_unfinished_round_is_held(cli, command, tmp_pa
         assert "Traceback" not in process.communicate()[1]
     (held,) = cli("game", "show", "--json").json["held"]
     assert (process.returncode, held["totals"]) == (0, [65, 30])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="no signals for one process")
+def test_other_tables_go_on_when_the_watched_source_fails(command, tmp_path):
+    wall = video_of(tmp_path / "wall.avi", np.full((240, 320, 3), 140, np.uint8), frames=40)
+    line = [*command, "watch", wall, "--json", "--real-time", "--table", "2", "--port", "0"]
+    start_game(table="2")
+    with subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as process:
+        page = re.search(r"http://[^/]+", process.stderr.readline())[0]
+        httpx.post(f"{page}/api/camera/start?table=3", json={"sender": "a"}, trust_env=False)
+        assert any("cameras go on" in said for said in process.stderr)
+        assert httpx.get(f"{page}/api/camera?table=3", trust_env=False).json()["camera"]
+        process.terminate()
+        assert "Nothing was scored" in process.stderr.read()
+    assert process.returncode == 1
 
 
 def test_windows_is_told_to_open_cameras_quickly_before_opencv_loads():
