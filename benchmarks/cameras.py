@@ -17,7 +17,7 @@ from benchmarks.served import LEAD_S, TAIL_S, Served, Truth, served
 from crokinole import samples
 from crokinole.live.sources.browser import FRAME_HEADER
 
-BATCH_S, KEPT_S, POLL_S, QUALITY = 0.06, 0.4, 0.35, 45  # as the page has them
+BATCH_S, KEPT_S, POLL_S, QUALITY = 0.06, 0.4, 0.2, 45  # as the page has them
 
 
 def play(server: Served, truth: Truth, jpegs: list[bytes], table: str, wait_s: float) -> str:

@@ -5,6 +5,7 @@ CLIP has its truth beside it. The browser shares the machine with the scorer, as
 
 import os
 import shutil
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -85,8 +86,7 @@ def main(
 
         def counts() -> np.ndarray:
             camera = api.get("/camera").json()["camera"]
-            time_s = api.get("/state").json()["live"]["time_s"]
-            return np.array([camera["seen"], camera["dropped"], time_s * truth.fps])
+            return np.array([camera["seen"], camera["dropped"], time.time()])
 
         phone.wait_for_timeout(1000 * LEAD_S)
         before, played_s = counts(), 0.0
@@ -94,19 +94,25 @@ def main(
             phone.context.set_offline(is_offline and until_s > played_s)
             phone.wait_for_timeout(1000 * (until_s - played_s))
             played_s = until_s
-        (seen, dropped, due), verdict = counts() - before, truth.verdict(api)
+        after, verdict = counts(), truth.verdict(api)
+        phone.wait_for_timeout(1500)
         api.post("/camera/stop")
         batches = np.array(phone.evaluate("batches.map(({ atMs, size }) => [atMs / 1000, size])"))
         dated = [(number_of(row), at_ms / 1000) for at_ms, row in phone.evaluate(FIRST_FRAMES)]
         shown = television.evaluate("shown")
 
     numbers, taken_s = np.transpose(dated)
+    seen, dropped, span_s = after - before
+    filmed = np.ptp(np.interp([before[2], after[2]], taken_s, numbers))
     delays_s = truth.delays_s(
         shown, lambda clip_s: float(np.interp((LEAD_S + clip_s) * truth.fps, numbers, taken_s))
     )
     windows = ((batches[:, 0] - batches[0, 0]) // 5).astype(int)
     mbit_s = np.bincount(windows, batches[:, 1])[:-1] * 8 / 5e6
-    print(f"{1 - seen / due:.1%} of {due:.0f} frames dropped, {dropped:.0f} of them by the scorer")
+    print(f"the fake camera ran at {filmed / span_s:.1f} frames a second")
+    print(
+        f"{1 - seen / filmed:.1%} of {filmed:.0f} frames dropped, {dropped:.0f} of them by the scorer"
+    )
     print(f"{mbit_s.mean():.1f} Mbit/s, and {mbit_s.max():.1f} over the worst five seconds")
     print(f"on the television after {np.median(delays_s):.2f} s, at worst {max(delays_s):.2f} s")
     print(f"rounds: {verdict}; load average {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")

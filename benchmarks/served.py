@@ -69,7 +69,10 @@ class Truth:
         game = api.get("/state", params={"table": table}).json()["game"]
         booked, held = ([played["totals"] for played in game[kind]] for kind in ("rounds", "held"))
         true = [self._in_order(played["totals"]) for played in self.known["rounds"]]
-        return "right" if (booked, held) == (true, []) else f"{booked}, held {held}, true {true}"
+        if (booked, held) == (true, []):
+            return "right"
+        why = " ".join(played["message"] for played in game["held"])
+        return f"{booked} for {true}, and held {held}. {why}"
 
     def delays_s(
         self, shown: Sequence[tuple[float, list[int]]], clock_s: Callable[[float], float]

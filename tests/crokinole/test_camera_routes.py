@@ -103,7 +103,7 @@ def test_a_slow_scorer_drops_the_oldest_frames():
             camera.receive(batch(*((n / 30, JPEG) for n in range(first, first + 30))))
     times_s = [frame.time_s for frame in camera.frames()]
     assert (len(times_s) + camera.dropped, times_s[-1]) == (60, pytest.approx(59 / 30))
-    assert camera.dropped > 30
+    assert len(times_s) == backlog.LIVE_FRAMES_WAITING
 
 
 NO_PICTURES = {

@@ -7,8 +7,8 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Generic, TypeVar
 
-BACKLOG_S = 0.4  # frames wait at most this long while a rest is measured; older ones are dropped
-LIVE_FRAMES_WAITING, FILE_FRAMES_WAITING = 24, 8
+BACKLOG_S = 0.7  # frames wait at most this long while a rest is measured; older ones are dropped
+LIVE_FRAMES_WAITING, FILE_FRAMES_WAITING = 42, 8
 POLL_S = 0.2
 
 Item = TypeVar("Item")

@@ -4,6 +4,7 @@ import { pause } from "./dom.js";
 import { place, placeQuery, remember, stayAt } from "./place.js";
 
 const POLL_MS = 350;
+const LIVE_POLL_MS = 200;
 export const POLL_TIMEOUT_MS = 4000;
 // It may be read when the connection is back, so it speaks of the past.
 const NO_ANSWER = "No answer came from the scorer. Try again.";
@@ -85,6 +86,6 @@ export async function follow(onState) {
   listener = onState;
   for (;;) {
     await refresh();
-    await pause(POLL_MS);
+    await pause(state.live ? LIVE_POLL_MS : POLL_MS);
   }
 }

@@ -1,7 +1,7 @@
 // The camera's screen: choosing one for this table, aiming it, and stopping it.
 
 import { POLL_TIMEOUT_MS, change, request, requestPicture, state } from "./api.js";
-import { button, fill, fillIfChanged, h, pause } from "./dom.js";
+import { button, fillIfChanged, h, pause } from "./dom.js";
 import { filming, followAim, stopFilming, video } from "./filming.js";
 import { scoreboard } from "./game.js";
 import { bookingCard } from "./live.js";
@@ -83,7 +83,8 @@ export function cameraScreen() {
 
   function drawRings(camera) {
     if (camera && camera.size) rings.setAttribute("viewBox", `-0.5 -0.5 ${camera.size.join(" ")}`);
-    fill(rings, camera && camera.rings.map((points) => h("polygon", { points: points.join(" ") })));
+    const lines = camera ? camera.rings : [];
+    fillIfChanged(rings, lines, () => lines.map((points) => h("polygon", { points: points.join(" ") })));
   }
 
   function adviceCard(camera) {

@@ -10,6 +10,7 @@ async function encodeAll(frames) {
     const scale = Math.min(settings.longSidePx / Math.max(displayWidth, displayHeight), 1);
     const [width, height] = [displayWidth, displayHeight].map((side) => Math.round(side * scale));
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    context.globalCompositeOperation = "copy"; // quicker than blending
     context.drawImage(next.value, 0, 0, width, height);
     next.value.close();
     postMessage({ clockMs: timestamp / 1000, jpeg: await canvas.convertToBlob({ type: "image/jpeg", quality: settings.quality }) });

@@ -1,19 +1,24 @@
 // A camera's frames as JPEGs. A frame's size follows the phone when it is turned.
 
 const LONG_SIDE_PX = 1280;
-const FRAMES_BUFFERED = 6;
+const FRAMES_BUFFERED = 12;
+const PREVIEW_FPS = 10; // enough to aim by, and it spares the phone
 const CLOCK_SLIP_MS = 2000;
 
 // Chromium from 94 hands over every frame with its capture time, and the work is off the page's thread.
 function fromTrack(track, qualityOf, take) {
-  const worker = new Worker("/static/encoder.js");
-  const frames = new MediaStreamTrackProcessor({ track, maxBufferSize: FRAMES_BUFFERED }).readable; // optional
+  const [worker, filmed] = [new Worker("/static/encoder.js"), track.clone()];
+  track.applyConstraints({ ...track.getConstraints(), frameRate: PREVIEW_FPS }).catch(() => {});
+  const frames = new MediaStreamTrackProcessor({ track: filmed, maxBufferSize: FRAMES_BUFFERED }).readable; // optional
   worker.postMessage({ frames, longSidePx: LONG_SIDE_PX, quality: qualityOf() }, [frames]);
   worker.onmessage = ({ data }) => {
     worker.postMessage({ quality: qualityOf() });
     take(data.clockMs, data.jpeg);
   };
-  return () => worker.terminate();
+  return () => {
+    worker.terminate();
+    filmed.stop();
+  };
 }
 
 // `toBlob` would be plainer, but Chromium puts it off until the page is idle.
