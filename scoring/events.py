@@ -5,7 +5,9 @@ from enum import Enum, auto
 
 from scoring.area import NOWHERE, Area
 from scoring.position import Correction, Position, Status
+from scoring.practice import Practice
 from scoring.rules import Rules
+from scoring.shot_facts import RoundShots
 from scoring.shots import House, Ruling, ShotRecord
 from scoring.totals import MAX_DISCS_A_SIDE, SideTotal
 
@@ -125,6 +127,7 @@ class RoundEvent:
     game_id: int | None
     position: Position  # as it stood before the clearing, with the 20s and every doubt
     amended: bool = False  # this round has been announced before
+    shots: RoundShots = field(default_factory=RoundShots)
 
     @property
     def status(self) -> Status:
@@ -145,4 +148,10 @@ class UndoEvent:
     label: str
 
 
-Event = ScoreEvent | RoundEvent | ShotEvent | UndoEvent
+@dataclass(frozen=True)
+class PracticeEvent:
+    time_s: float
+    practice: Practice
+
+
+Event = ScoreEvent | RoundEvent | ShotEvent | UndoEvent | PracticeEvent

@@ -235,6 +235,11 @@ def standing(setup: Setup, rounds: Sequence[Round | None]) -> Standing:
         if ended:
             finished = counted == number
             return Standing(points, number, finished, lead(points)[0] if finished else None)
-    starter, order = (setup.first + len(rounds)) % len(setup.players), setup.shot_order
-    last_shot = order.index(starter) + setup.discs * len(setup.colors) - 1
-    return Standing(points, starter=starter, hammer=order[last_shot % len(order)])
+    starter = (setup.first + len(rounds)) % len(setup.players)
+    return Standing(points, starter=starter, hammer=hammer_of(setup, len(rounds)))
+
+
+def hammer_of(setup: Setup, rounds_before: int) -> int:
+    """The player who shoots last in a round."""
+    starter, order = (setup.first + rounds_before) % len(setup.players), setup.shot_order
+    return order[(order.index(starter) + setup.discs * len(setup.colors) - 1) % len(order)]

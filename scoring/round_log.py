@@ -15,7 +15,8 @@ from scoring.events import (
     Sunk,
     Tick,
 )
-from scoring.play import Play, advance, round_event
+from scoring.play import advance
+from scoring.round_state import Play, round_event
 from scoring.totals import SideTotal
 
 
@@ -100,7 +101,7 @@ class RoundLog:
         for event in events:
             if isinstance(event, RoundEvent):
                 if last and last.number == event.number:
-                    if (last.game_id, last.position) == (event.game_id, event.position):
+                    if replace(event, time_s=last.time_s, amended=last.amended) == last:
                         continue
                     event = replace(event, amended=True)
                 last = event

@@ -1,7 +1,7 @@
 """The call on a shot, from the record of what it did."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from scoring.position import Point, Position
@@ -46,6 +46,8 @@ class ShotRecord:
     origin_mm: Point | None = None
     first_contact_known: bool = True
     all_moves_known: bool = True  # no disc can have been struck that is not in `paths`
+    after: Position = field(default_factory=Position)  # with a disc that sank, even if snatched
+    pegs_mm: tuple[Point, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -83,13 +85,19 @@ def _touches_the_15(path: Path, board: Position) -> bool:
     return path.sunk or (path.end_mm is not None and math.hypot(*path.end_mm) <= reach_mm)
 
 
-def _fits(record: ShotRecord) -> dict[Call, bool | None]:
-    """Whether each call fits, in the order of the rules; None where the record cannot say."""
+def is_open(record: ShotRecord) -> bool:
+    """Whether no opposing disc was in play."""
     before = record.before
-    opposed = any(
+    return not any(
         disc.color != record.color and not disc.in_hole and before.value(disc)
         for disc in before.discs
     )
+
+
+def _fits(record: ShotRecord) -> dict[Call, bool | None]:
+    """Whether each call fits, in the order of the rules; None where the record cannot say."""
+    before = record.before
+    opposed = not is_open(record)
     missed = opposed and all(path.color == record.color for path in record.paths)
     hid = not opposed and not any(_touches_the_15(path, before) for path in record.paths)
     first = record.contacts[0] if record.contacts else None

@@ -14,6 +14,8 @@ DISTANCE = {20: 0, 15: 50, 10: 150, 5: 250, DEAD: 289.5}
 class ScriptedBoard:
     """`listener` takes happenings and their time, as `Session.tell` does."""
 
+    has_a_target = True  # the referee sees one more opposing disc, so that no shot is open
+
     def __init__(self, listener, colors=("black", "natural")):
         self.listener, self.board = listener, Position(colors=colors)
         self.time_s, self.ids = 0.0, count(1)
@@ -34,11 +36,13 @@ class ScriptedBoard:
         other = next(side for side in self.board.colors if side != color)
         paths = Path(color, end_mm=disc and disc.xy_mm, sunk=value == 20), Path(other)
         contact = Contact(Struck.PEG, (0, 0)) if foul else Contact(Struck.DISC, (0, 0), other)
-        before = replace(self.board, discs=(*self.board.discs, Disc(0, other, (0, 150))))
-        record = ShotRecord(
-            self.time_s, color, before, paths, (contact,), first_contact_known=known
-        )
+        target = [Disc(0, other, (0, 150))] * self.has_a_target
+        before = replace(self.board, discs=(*self.board.discs, *target))
         left = [old for old in self.board.discs if old not in takes_out]
+        after = replace(self.board, discs=(*left, *target, *[disc] * bool(disc)))
+        record = ShotRecord(
+            self.time_s, color, before, paths, (contact,), first_contact_known=known, after=after
+        )
         self.board = replace(self.board, discs=(*left, *[disc] * bool(disc and not snatched)))
         self.tell(*[Sunk(color)] * (value == 20), Shot(record), Rest(self.board, snatched))
         return disc

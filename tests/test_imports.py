@@ -62,3 +62,17 @@ def test_shot_inference_touches_no_pixel():
         if isinstance(node, ast.ImportFrom) and node.module.startswith("vision")
     }
     assert all(module.startswith("vision.shots.") for module in modules)
+
+
+def test_scoring_a_photo_loads_nothing_of_live_play_or_shots(spawn):
+    done = spawn("score", ROOT / "sample_images/overhead.jpg", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    loaded = {line.split("|")[-1].strip() for line in done.err.splitlines()}
+    assert "vision.survey" in loaded
+    unwanted = (
+        "crokinole.video",
+        "crokinole.live",
+        "vision.live",
+        "imageio_ffmpeg",
+        "scoring.figures",
+    )
+    assert not [name for name in loaded if name.startswith(unwanted) or "shot_facts" in name]

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from crokinole.cli import game_history, options
+from crokinole.cli.figures import figures
 from crokinole.cli.game_round import book_round, note_missing_twenties
 from crokinole.cli.scoreboard import print_game, totals_text
 from crokinole.cli.terminal import can_ask, warn
@@ -211,5 +212,6 @@ def delete(
 
 
 app.command("list")(game_history.list_games)
+app.command()(figures)
 for command in (game_history.tables, game_history.stats, game_history.rename, game_history.export):
     app.command()(command)

@@ -11,7 +11,7 @@ import typer
 from crokinole.cli import options
 from crokinole.cli.terminal import emit, out, print_columns, say, table, warn
 from crokinole.games import players
-from crokinole.games.export import Format, export_game, export_games
+from crokinole.games.export import Format, export_game, export_games, export_shots
 from crokinole.games.records import FIRST_TABLE, Game, GameStatus, Selection
 from crokinole.games.report import report_of
 from crokinole.games.rows import NO_GAMES
@@ -132,21 +132,25 @@ def rename(old: str, new: str) -> None:
 def export(
     kind: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.CSV,
     every: Annotated[bool, typer.Option("--all", help="Every game, in one file.")] = False,
+    shots: Annotated[bool, typer.Option("--shots", help="CSV with a row for each shot.")] = False,
     player: Player = None,
     since: Since = None,
     until: Until = None,
     game_id: options.GameId = None,
     table: options.Table = None,
 ) -> None:
-    """Print a game, or all, as CSV, or as JSON with each round's discs."""
-    store = Store()
+    """Print a game, or all, as CSV, or as JSON with each round's discs and shots."""
+    store, by_shot = Store(), shots and kind is Format.CSV
     if every and game_id is not None:
         raise InputError("Give --all or --game, not both.")
     if every:
-        pieces = export_games(store, parse_selection(player, table, since, until), kind)
+        chosen = parse_selection(player, table, since, until)
+        games = store.games(chosen, oldest_first=True)
+        pieces = export_shots(store, games) if by_shot else export_games(store, chosen, kind)
     elif player or since or until:
         raise InputError("--player, --since and --until choose among all games. Add --all.")
     else:
-        pieces = export_game(store, store.game(parse_place(game_id, table)), kind)
+        game = store.game(parse_place(game_id, table))
+        pieces = export_shots(store, [game]) if by_shot else export_game(store, game, kind)
     sys.stdout.buffer.writelines(pieces)
     sys.stdout.buffer.flush()

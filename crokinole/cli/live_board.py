@@ -11,6 +11,7 @@ from rich.panel import Panel
 from crokinole.cli.keys import key_presses
 from crokinole.cli.scoreboard import outcome
 from crokinole.cli.terminal import can_ask, out, plain, table, warn
+from crokinole.live.practice import practice_summary
 from crokinole.live.reports import UndoStep
 from crokinole.live.session import Session
 from scoring.errors import CrokinoleError
@@ -45,6 +46,11 @@ def press(session: Session, key: str, asked: UndoStep | None = None) -> UndoStep
 
 def _panel(session: Session, asked: UndoStep | None) -> Panel:
     state, game = session.state(), session.view.game
+    waiting = f"Waiting for {state.waiting_for}" if state.waiting_for else "Watching"
+    status = plain(state.trouble, "bold yellow") if state.trouble else plain(waiting, "dim")
+    if state.practice:
+        tally = plain(practice_summary(state.practice), "bold")
+        return Panel(Group(tally, status), title="Practice", subtitle=plain("q quit", "dim"))
     rows = [
         (
             side.color + " (to shoot)" * (side.color == state.turn),
@@ -67,10 +73,8 @@ def _panel(session: Session, asked: UndoStep | None) -> Panel:
         lines.append(plain(f"u: {state.undo.label}", "dim"))
     if state.redo:
         lines.append(plain(f"r: {state.redo}", "dim"))
-    waiting = f"Waiting for {state.waiting_for}" if state.waiting_for else "Watching"
-    lines.append(plain(state.trouble, "bold yellow") if state.trouble else plain(waiting, "dim"))
     grid = table(("side", "total", "20s", "discs left", "add / strike a 20"), rows)
-    return Panel(Group(grid, *lines), subtitle=plain(HELP, "dim"))
+    return Panel(Group(grid, *lines, status), subtitle=plain(HELP, "dim"))
 
 
 @contextmanager

@@ -5,32 +5,45 @@ import logging
 import os
 import sys
 import warnings
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from crokinole.cli import calibrate, demo, game, score, serve, watch
+from crokinole.cli.options import with_bare_game
 from crokinole.cli.terminal import say, warn
 from scoring.errors import CrokinoleError, InputError
 
-app = typer.Typer(
-    help="Score crokinole from a photo, a phone's camera or a webcam. Try: crokinole demo",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for command in (
-    demo.demo,
-    score.score,
-    serve.serve,
-    watch.watch,
-    watch.cameras,
-    calibrate.calibrate,
-):
-    app.command()(command)
-app.add_typer(game.app, name="game")
+# Each command's module in this package, in the order of the help.
+MODULES = {
+    "demo": "demo",
+    "score": "score",
+    "serve": "serve",
+    "watch": "watch",
+    "cameras": "watch",
+    "calibrate": "calibrate",
+    "game": "game",
+}
+
+
+def _app_for(arguments: list[str]) -> typer.Typer:
+    """With only the command that is asked for, so that a photo waits for no game or camera."""
+    app = typer.Typer(
+        help="Score crokinole from a photo, a phone's camera or a webcam. Try: crokinole demo",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_options)
+    for name in [word for word in arguments[:1] if word in MODULES] or MODULES:
+        module = import_module(f"crokinole.cli.{MODULES[name]}")
+        if name == "game":
+            app.add_typer(module.app, name=name)
+        else:
+            app.command()(getattr(module, name))
+    return app
 
 
 def _print_version(wanted: bool) -> None:
@@ -41,7 +54,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
@@ -64,7 +76,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
-        app(watch.with_bare_game(sys.argv[1:]), prog_name="crokinole")
+        _app_for(sys.argv[1:])(with_bare_game(sys.argv[1:]), prog_name="crokinole")
     except CrokinoleError as error:
         warn(error, "red")
         sys.exit(2 if isinstance(error, InputError) else 1)

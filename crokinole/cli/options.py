@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -52,3 +53,15 @@ Address = Annotated[
     Option(metavar="HOST", help="The address or name that phones are to use. Implies --lan."),
 ]
 NoOpen = Annotated[bool, Option("--no-open", help="Do not open a browser.")]
+
+NEWEST = "newest"
+
+
+def with_bare_game(arguments: Sequence[str]) -> list[str]:
+    """`watch --game` with no number follows the first table; Typer has no optional values."""
+    spelt_out = list(arguments)
+    if spelt_out[:1] == ["watch"] and "--game" in spelt_out:
+        after = spelt_out.index("--game") + 1
+        if not any(word.isdecimal() or word == NEWEST for word in spelt_out[after : after + 1]):
+            spelt_out.insert(after, NEWEST)
+    return spelt_out

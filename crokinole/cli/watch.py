@@ -1,9 +1,7 @@
 """`crokinole watch` and `crokinole cameras`."""
 
 import time
-from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -13,31 +11,19 @@ from crokinole.cli import options
 from crokinole.cli.errands import Errands
 from crokinole.cli.game_round import allow_repeat
 from crokinole.cli.serve import open_page, running_cameras, serve_until_stopped
-from crokinole.cli.terminal import emit, out, say, table, warn
+from crokinole.cli.terminal import emit, out, table, warn
 from crokinole.games import booking
 from crokinole.games.errors import RepeatedError
 from crokinole.games.records import Place
 from crokinole.games.store import Store
 from crokinole.typed import parse_colors, parse_overhang, parse_place
 from scoring.errors import CrokinoleError, InputError
-from scoring.events import Event
 from scoring.rules import Call, Rules
 from scoring.shots import SWITCHABLE
 
-NEWEST = "newest"
 KEYS_S = 0.03  # between looks at the keyboard
 LAST_LOOK_S = 1.5  # for the screens to learn how it ended
 _CALLS = ", ".join(SWITCHABLE)
-
-
-def with_bare_game(arguments: Sequence[str]) -> list[str]:
-    """`watch --game` with no number follows the first table; Typer has no optional values."""
-    spelt_out = list(arguments)
-    if spelt_out[:1] == ["watch"] and "--game" in spelt_out:
-        after = spelt_out.index("--game") + 1
-        if not any(word.isdecimal() or word == NEWEST for word in spelt_out[after : after + 1]):
-            spelt_out.insert(after, NEWEST)
-    return spelt_out
 
 
 def _calls(typed: list[str] | None) -> frozenset[Call]:
@@ -50,7 +36,7 @@ def _calls(typed: list[str] | None) -> frozenset[Call]:
 def _place(game: str | None, table: str | None) -> Place | None:
     if game is None and table is None:
         return None
-    if game in (None, NEWEST):
+    if game in (None, options.NEWEST):
         return parse_place(None, table)
     if not (game.isdecimal() and len(game) < 100):
         raise InputError(f'"{game}" is no game\'s number. `crokinole game list` shows them.')
@@ -104,8 +90,18 @@ def watch(
     ] = None,
     no_referee: Annotated[bool, typer.Option("--no-referee", help="Call no shots.")] = False,
     annotate: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Save the video with the overlay.")
+        Path | None, typer.Option(metavar="FILE", help="Save the video with a scoreboard.")
     ] = None,
+    highlights: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Save only its 20s, multiple take-outs and round ends."),
+    ] = None,
+    title: Annotated[
+        str, typer.Option(metavar="TEXT", help="Shown above that scoreboard.", show_default=False)
+    ] = "",
+    practice: Annotated[
+        bool, typer.Option("--practice", help="Count one player's open 20s, and book nothing.")
+    ] = False,
     real_time: Annotated[
         bool, typer.Option("--real-time", help="Play a file at its own speed, like a camera.")
     ] = False,
@@ -115,13 +111,14 @@ def watch(
     no_open: options.NoOpen = False,
 ) -> None:
     """Follow a game from a camera, a stream or a video, hands-free."""
+    from crokinole.cli.announcer import Announcer
     from crokinole.cli.live_board import live_board
-    from crokinole.live.recording import Recording, check_target
-    from crokinole.live.reports import event_report
     from crokinole.live.session import Session, WatchOptions
     from crokinole.live.sources import open_source
-    from crokinole.live.sources.video import minutes, video_digest
+    from crokinole.live.sources.video import video_digest
     from crokinole.live.watch import Watch
+    from crokinole.video.ffmpeg import check_targets
+    from crokinole.video.recording import Recording
 
     sides, place = parse_colors(colors), _place(game_id, table_name)
     digest = video_digest(Path(source))
@@ -136,25 +133,29 @@ def watch(
         allow=_calls(allow),
         referee=not no_referee,
     )
-    if annotate:
-        check_target(annotate)
+    check_targets({"--annotate": annotate, "--highlights": highlights})
+    if practice and place:
+        raise InputError("Practice is booked in no game. Leave --game and --table out.")
     if place:
         _check_game(place, digest, again=again, rules=rules, discs=discs, colors=sides)
 
-    def announce(event: Event) -> None:
-        report = event_report(event)
-        if as_json:
-            emit(report)
-        else:
-            say(f"{minutes(report.time_s)}  {report.caption}")
-
+    announce = Announcer(as_json=as_json)
     session, errands = Session(watching, announce, place, digest), Errands()
+    session.practise(practice)
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         video = stack.enter_context(closing(open_source(source, real_time=real_time)))
+        stack.callback(announce.sum_up, session)
         record = None
-        if annotate:
-            recording = stack.enter_context(closing(Recording(annotate, video.fps)))
-            record = partial(recording.add, session=session)
+        if annotate or highlights:
+            recording = Recording(
+                session,
+                video.fps,
+                video=annotate,
+                highlights=highlights,
+                source=Path(source) if digest else None,
+                title=title,
+            )
+            announce.recording, record = stack.enter_context(closing(recording)), recording.add
         cameras = stack.enter_context(running_cameras(watching, errands))
         browse = not (as_json or no_open)
         if browse or lan or address or port is not None or (video.is_live and not as_json):

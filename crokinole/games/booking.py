@@ -11,9 +11,12 @@ from collections.abc import Mapping, Sequence
 from crokinole.games.errors import ConflictError, NoGameError, RepeatedError
 from crokinole.games.records import Evidence, Game, GameStatus, Place, StoredRound
 from crokinole.games.rows import check_revision, read_game, revised
+from crokinole.games.shots import read_shots, write_facts, write_shots
 from crokinole.games.store import Store, rounds_from, timestamp
 from scoring.errors import InputError
 from scoring.game import Round, check_round
+from scoring.rules import Call
+from scoring.shot_facts import RoundShots
 
 AFTER_THE_END = "The game had ended before this round."
 _WHY_CLOSED = {
@@ -34,6 +37,7 @@ def book(
     played: Round,
     evidence: Evidence | None = None,
     *,
+    shots: RoundShots | None = None,
     held_for: str | None = None,
     or_hold: bool = False,
     again: bool = False,
@@ -68,7 +72,10 @@ def book(
             held_for = f"{AFTER_THE_END if ended else error} {held_for or ''}".strip()
         if evidence and not (sent or again):
             _refuse_repeat(game, game.rounds[-1:], rounds_from(db, game, evidence.digest), "photo")
-        _write(db, sent.id if sent else _add_row(db, game, request), played, evidence, held_for)
+        round_id = sent.id if sent else _add_row(db, game, request)
+        _write(db, round_id, played, evidence, held_for)
+        if shots and shots.turns:
+            write_shots(db, round_id, shots)
         return _settled(db, game)
 
 
@@ -118,6 +125,27 @@ def correct(
                 f"{last + 1}. Undo the later rounds first."
             )
         return _settled(db, game)
+
+
+def correct_call(
+    store: Store,
+    game_id: int,
+    round_id: int,
+    number: int,
+    call: Call,
+    *,
+    revision: int | None = None,
+) -> Game:
+    """Change the call on a round's shot, counted from 1. The totals are what the players left."""
+    with store.writing() as db:
+        game = read_game(db, Place(game_id), revision)
+        _round_in(game, round_id)
+        shots = read_shots(db, [round_id], drawn=False).get(round_id, RoundShots())
+        if all(shot.turn != number - 1 for shot in shots.facts):
+            raise NoGameError(f"No shot {number} was seen in that round.")
+        write_facts(db, round_id, shots.with_call(number - 1, call))
+        db.execute("UPDATE rounds SET edited = 1 WHERE id = ?", [round_id])
+        return revised(db, game.id)
 
 
 def take_back(

@@ -6,11 +6,16 @@ from enum import StrEnum
 from typing import Any
 
 from crokinole.games.records import Game, Selection
-from crokinole.games.report import report_of
+from crokinole.games.report import RoundReport, report_of
+from crokinole.games.review import review_of
 from crokinole.games.store import Store
 from crokinole.spreadsheet import START, csv_row
 
 COLUMNS = ("game", "round", "played_at", "side", "color", "total", "twenties", "points", "score")
+SHOT_COLUMNS = (
+    *("game", "round", "played_at", "shot", "time_s", "player", "color", "call", "foul"),
+    *("overruled", "open", "twenty", "takeouts", "stop_right_mm", "stop_beyond_mm"),
+)
 JSON_VERSION = 1
 
 
@@ -38,6 +43,20 @@ def export_games(store: Store, chosen: Selection, kind: Format) -> Iterator[byte
     yield b"]}\n"
 
 
+def export_shots(store: Store, games: Iterable[Game]) -> Iterator[bytes]:
+    """CSV, with a row for each shot of each booked round. Yes and no are 1 and 0."""
+    yield START + csv_row(SHOT_COLUMNS)
+    for game in games:
+        rows = []
+        for stored, played in zip(game.all_rounds, review_of(store, game, drawn=False)):
+            for shot in played.shots if played.number else ():
+                when = game.id, played.number, stored.played_at, shot.number, shot.time_s
+                flags = map(int, (shot.foul, shot.overruled, shot.open, shot.twenty))
+                what = shot.player, shot.color, shot.call, *flags, shot.takeouts
+                rows.append(csv_row([*when, *what, *(shot.stop_mm or (None, None))]))
+        yield b"".join(rows)
+
+
 def _csv(games: Iterable[Game]) -> Iterator[bytes]:
     """A row for each side in each round; `score` is the side's points so far."""
     yield START + csv_row(COLUMNS)
@@ -54,9 +73,15 @@ def _csv(games: Iterable[Game]) -> Iterator[bytes]:
 def _with_discs(store: Store, game: Game) -> dict[str, Any]:
     report = report_of(game)
     discs = store.discs(game) if any(stored.has_picture for stored in game.all_rounds) else {}
+    reviews = {played.id: played for played in review_of(store, game)}
+
+    def whole(played: RoundReport) -> dict[str, Any]:
+        review = reviews[played.id]
+        kept = {"shots": review.shots, "unseen_stretches": review.unseen_stretches}
+        return vars(played) | {"discs": discs.get(played.id), "board": review.board} | kept
+
     return vars(report) | {
-        key: [vars(played) | {"discs": discs.get(played.id)} for played in getattr(report, key)]
-        for key in ("rounds", "held")
+        key: list(map(whole, getattr(report, key))) for key in ("rounds", "held")
     }
 
 

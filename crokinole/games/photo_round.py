@@ -75,8 +75,8 @@ def digest_of(result: Result) -> str:
     return hashlib.sha256(photo.bgr.data).hexdigest()
 
 
-def evidence_of(result: Result) -> Evidence:
-    picture = to_jpeg(annotate(result), PICTURE_WIDTH_PX, quality=75)
+def evidence_of(result: Result, width_px: int = PICTURE_WIDTH_PX) -> Evidence:
+    picture = to_jpeg(annotate(result), width_px, quality=75)
     learnt = None
     if result.survey:
         learnt = remembered.to_json(learn_board(result.survey, result.position, result.memory))

@@ -60,6 +60,7 @@ class StoredRound(NamedTuple):  # quicker to make than a frozen dataclass, in a 
     from_discs: bool  # the totals were added up from known discs, and not typed
     edited: bool  # a person has changed or confirmed it, so its sender no longer may
     request: str | None
+    has_shots: bool
 
 
 class GameStatus(StrEnum):

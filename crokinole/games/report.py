@@ -23,6 +23,7 @@ class RoundReport:
     twenties: tuple[int, ...]
     has_picture: bool
     from_discs: bool
+    has_shots: bool
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ class GameReport:
 
 def _fields(stored: StoredRound) -> dict[str, Any]:
     kept = stored.id, stored.played_at, stored.played.totals, stored.played.twenties
-    return vars(RoundReport(*kept, stored.has_picture, stored.from_discs))
+    return vars(RoundReport(*kept, stored.has_picture, stored.from_discs, stored.has_shots))
 
 
 def _held(game: Game, stored: StoredRound) -> HeldReport:

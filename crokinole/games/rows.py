@@ -23,7 +23,8 @@ def read_games(db: sqlite3.Connection, clause: str, values: Sequence[object] = (
     ).fetchall()
     rounds = db.execute(
         "SELECT game, taken_back, id, played_at, totals, twenties, held_for,"
-        " id IN (SELECT round FROM evidence), from_discs, edited, request FROM rounds"
+        " id IN (SELECT round FROM evidence), from_discs, edited, request,"
+        " id IN (SELECT round FROM shots) FROM rounds"
         " WHERE game IN (SELECT value FROM json_each(?)) ORDER BY taken_back, id",
         [json.dumps([row["id"] for row in rows])],
     )
@@ -107,9 +108,11 @@ def _round_from(
     from_discs: int,
     edited: int,
     request: str | None,
+    has_shots: int,
 ) -> StoredRound:
     flags = bool(has_picture), bool(from_discs), bool(edited)
-    return StoredRound(round_id, played_at, _played(totals, twenties), held_for, *flags, request)
+    played = _played(totals, twenties)
+    return StoredRound(round_id, played_at, played, held_for, *flags, request, bool(has_shots))
 
 
 def _game_from(row: sqlite3.Row, kept: list[StoredRound], taken_back: list[StoredRound]) -> Game:

@@ -65,4 +65,11 @@ MIGRATIONS: list[tuple[str, ...]] = [
             )
         )""",
     ),
+    (
+        """CREATE TABLE shots (
+            round INTEGER PRIMARY KEY REFERENCES rounds ON DELETE CASCADE,
+            facts TEXT NOT NULL,
+            drawings BLOB NOT NULL
+        )""",
+    ),
 ]

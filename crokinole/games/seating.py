@@ -12,6 +12,7 @@ from itertools import count
 from crokinole.games.errors import ConflictError, TableBusyError
 from crokinole.games.records import FIRST_TABLE, Game, GameStatus, Place
 from crokinole.games.rows import find_game, read_game, read_games, revised, table_names
+from crokinole.games.shots import read_shots, write_shots
 from crokinole.games.store import Store, timestamp
 from scoring.errors import InputError
 from scoring.game import Setup
@@ -101,6 +102,10 @@ def recolor(
             names = ", ".join(game.setup.side_names)
             raise InputError(f"Give one colour for each side, in the order {names}.")
         _write_setup(db, game.id, replace(game.setup, colors=tuple(colors)))
+        renamed = dict(zip(game.setup.colors, colors))
+        ids = [stored.id for stored in (*game.all_rounds, *game.taken_back)]
+        for round_id, shots in read_shots(db, ids, drawn=True).items():
+            write_shots(db, round_id, shots.recolored(renamed))
         # Sent again, a round would be shared out by the new colours.
         db.execute("UPDATE rounds SET edited = 1 WHERE game = ?", [game.id])
         return revised(db, game.id)

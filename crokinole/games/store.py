@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -13,7 +13,9 @@ from crokinole.files import home
 from crokinole.games.database import FILE_NAME, transaction
 from crokinole.games.records import Evidence, Game, Place, Selection
 from crokinole.games.rows import MAX_ID, find_game, games_at, read_game, read_games, table_names
+from crokinole.games.shots import read_shots
 from scoring.names import name_key
+from scoring.shot_facts import RoundShots
 
 GAMES_A_PAGE = 200
 
@@ -115,6 +117,14 @@ class Store:
         query = "SELECT id, discs FROM rounds JOIN evidence ON round = id WHERE game = ?"
         with self._reading() as db:
             return {key: json.loads(discs) for key, discs in db.execute(query, [game.id])}
+
+    def shots(self, games: Iterable[Game], *, drawn: bool) -> dict[int, RoundShots]:
+        """Those of each watched round, by the round's id."""
+        ids = [stored.id for game in games for stored in game.all_rounds if stored.has_shots]
+        if not ids:
+            return {}
+        with self._reading() as db:
+            return read_shots(db, ids, drawn=drawn)
 
     def rounds_from(self, game: Game, digest: str) -> list[int]:
         """The ids of the game's rounds that came from that photo or video."""

@@ -1,20 +1,21 @@
 """Live events in words, for the terminal, the page and the saved video alike."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from scoring.events import ChangeTwenties, Corrected, Overrule, RoundEvent, ShotEvent
 from scoring.position import Action, Status, clock
 from scoring.round_log import Entry
+from scoring.rules import Call
 from scoring.totals import SideTotal
 
-_CALLS = {
-    "valid": "a fair shot",
-    "miss": "a miss, no opposing disc was struck",
-    "carom": "a carom, it struck a peg first",
-    "combination": "a combination, it struck its own colour first",
-    "hidden": "hidden, nothing reached the 15",
-    "bounce_back": "a disc bounced back from the shooting line",
-    "unsure": "too quick or too close to call",
+CALLS: dict[Call, str] = {
+    Call.VALID: "a fair shot",
+    Call.MISS: "a miss, no opposing disc was struck",
+    Call.CAROM: "a carom, it struck a peg first",
+    Call.COMBINATION: "a combination, it struck its own colour first",
+    Call.HIDDEN: "hidden, nothing reached the 15",
+    Call.BOUNCE_BACK: "a disc bounced back from the shooting line",
+    Call.UNSURE: "too quick or too close to call",
 }
 _CORRECTIONS = {
     Action.ADD: "adding a disc",
@@ -26,14 +27,15 @@ _CORRECTIONS = {
 }
 
 
-def totals_caption(sides: Iterable[SideTotal]) -> str:
-    return ", ".join(f"{side.color} {side.total}" for side in sides)
+def totals_caption(sides: Iterable[SideTotal], names: Mapping[str, str] | None = None) -> str:
+    """`names` are the sides', by colour."""
+    return ", ".join(f"{(names or {}).get(side.color, side.color)} {side.total}" for side in sides)
 
 
 def shot_caption(shot: ShotEvent, player: str | None = None) -> str:
     color, ruling = shot.record.color, shot.ruling
     who = f"Foul by {player or color}" if ruling.foul else player or color.capitalize()
-    call = "as the players called it" if shot.overruled else _CALLS[ruling.call]
+    call = "as the players called it" if shot.overruled else CALLS[ruling.call]
     caption = f"{who}: {', '.join((call, *shot.notes))}."
     lift = ", ".join(
         f"{path.color} {'20' if path.sunk else clock(path.end_mm)}"

@@ -4,10 +4,12 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 
 from crokinole.live.captions import round_caption, shot_caption, totals_caption
-from scoring.events import Event, RoundEvent, ScoreEvent, ShotEvent
+from crokinole.live.practice import PracticeTally, tally_of
+from scoring.events import Event, PracticeEvent, RoundEvent, ScoreEvent, ShotEvent
 from scoring.position import Point, Status
 from scoring.rules import Call
-from scoring.shots import Contact
+from scoring.shot_facts import is_twenty, takeouts
+from scoring.shots import Contact, is_open
 from scoring.totals import SideTotal
 
 
@@ -54,6 +56,14 @@ class ShotReport(EventReport):
     notes: tuple[str, ...]
     contacts: tuple[Contact, ...]
     to_ditch: list[Ditched]
+    open: bool
+    twenty: bool
+    takeouts: int
+
+
+@dataclass(frozen=True)
+class PracticeReport(EventReport):
+    practice: PracticeTally
 
 
 @dataclass(frozen=True)
@@ -96,6 +106,7 @@ class LiveState:
     booking: bool  # whether rounds go to a game at all
     game_id: int | None  # the game that the round on the board belongs to
     warning: str  # why that is not the table's game
+    practice: PracticeTally | None  # while someone is practising, and no round is played
 
 
 def side_scores(sides: Iterable[SideTotal]) -> list[SideScore]:
@@ -129,6 +140,9 @@ def shot_report(event: ShotEvent, player: str | None = None) -> ShotReport:
             for path in ruling.to_ditch
             if path.end_mm
         ],
+        open=is_open(record),
+        twenty=is_twenty(record),
+        takeouts=takeouts(record, ruling),
     )
 
 
@@ -140,4 +154,7 @@ def event_report(event: Event) -> EventReport:
     time_s = round(event.time_s, 3)
     if isinstance(event, ScoreEvent):
         return ScoreReport("score", time_s, totals_caption(event.sides), side_scores(event.sides))
+    if isinstance(event, PracticeEvent):
+        tally = tally_of(event.practice)
+        return PracticeReport("practice", time_s, tally.words, tally)
     return EventReport("undo", time_s, event.label)

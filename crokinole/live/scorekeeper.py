@@ -1,6 +1,7 @@
 """Takes a camera's rounds to the games in which they began, and knows what became of the last."""
 
 import secrets
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from crokinole.games import booking
@@ -16,6 +17,8 @@ from scoring.events import RoundEvent
 from scoring.game import Round
 from scoring.position import Status
 from scoring.totals import SideTotal
+
+PICTURE_WIDTH_PX = 560  # so that a round stays under 50 kB, with its shots
 
 
 @dataclass(frozen=True)
@@ -60,19 +63,33 @@ class Ended:
         return f"{label} waits in game {game.id} until you confirm it."
 
 
+def sides_in(game: Game, sides: Iterable[SideTotal]) -> dict[str, str]:
+    """The game's colour for each that the camera saw. The sides that scored choose first."""
+    pairs = [
+        (not side.total, kinship(side.color, color), side.color, color)
+        for side in sides
+        for color in game.setup.colors
+    ]
+    matched: dict[str, str] = {}
+    for *_, seen, color in sorted(pairs, key=lambda pair: pair[:2]):
+        if seen not in matched and color not in matched.values():
+            matched[seen] = color
+    return matched
+
+
 def round_for(game: Game, sides: tuple[SideTotal, ...]) -> tuple[Round, str]:
     """The totals in the game's order, and a doubt if their colours are not plainly its own."""
-    colors, scoring = game.setup.colors, [side for side in sides if side.total]
-    pairs = [(kinship(side.color, color), side, color) for side in scoring for color in colors]
-    matched: dict[str, SideTotal] = {}
-    plain = len(scoring) <= len(colors)
-    for steps, side, color in sorted(pairs, key=lambda pair: pair[0]):
-        if color not in matched and side not in matched.values():
-            matched[color], plain = side, plain and steps <= TWIN
-    ordered = [matched.get(color, SideTotal(color)) for color in colors]
+    colors, matched = game.setup.colors, sides_in(game, sides)
+    is_plain = all(
+        side.color in matched and kinship(side.color, matched[side.color]) <= TWIN
+        for side in sides
+        if side.total
+    )
+    by_color = {matched[side.color]: side for side in sides if side.color in matched}
+    ordered = [by_color.get(color, SideTotal(color)) for color in colors]
     played = Round(tuple(side.total for side in ordered), tuple(side.twenties for side in ordered))
     doubt = f"The camera saw {totals_caption(sides)}, but the game has {', '.join(colors)}."
-    return played, "" if plain else doubt
+    return played, "" if is_plain else doubt
 
 
 class Scorekeeper:
@@ -102,6 +119,8 @@ class Scorekeeper:
     def keep(self, event: RoundEvent, picture: Result | None) -> None:
         """Store a round's end, or what it has been amended to."""
         self.last = self._saved(Ended(event, picture, f"watch-{self._run}-{event.number}"))
+        if self.game and self.last.game and self.last.game.id == self.game.id:
+            self.game = self.last.game
 
     def retry(self) -> None:
         for ended in list(self.unsaved.values()):
@@ -133,13 +152,14 @@ class Scorekeeper:
         doubts += [misfit, position.message if position.status is Status.REVIEW else ""]
         evidence = None
         if ended.picture:
-            evidence = evidence_of(replace(ended.picture, position=position))
+            evidence = evidence_of(replace(ended.picture, position=position), PICTURE_WIDTH_PX)
             evidence = replace(evidence, digest=self._digest)
         game = booking.book(
             self.store,
             game.id,
             played,
             evidence,
+            shots=ended.event.shots.recolored(sides_in(game, position.sides)),
             held_for=" ".join(filter(None, doubts)) or None,
             or_hold=True,
             again=True,

@@ -12,6 +12,7 @@ from crokinole.doubts import worded
 from crokinole.games import booking
 from crokinole.games.records import Game, Place
 from crokinole.games.store import Store
+from crokinole.live.practice import Practising
 from crokinole.live.reports import LiveState
 from crokinole.live.scorekeeper import Scorekeeper
 from crokinole.live.sources import Frame
@@ -29,6 +30,8 @@ from scoring.events import (
     Happening,
     NewSettings,
     Overrule,
+    PracticeEvent,
+    Rest,
     RoundEvent,
     RoundSettings,
     Said,
@@ -36,9 +39,9 @@ from scoring.events import (
     Tick,
     UndoEvent,
 )
-from scoring.play import Play
 from scoring.position import Correction, Position
 from scoring.round_log import RoundLog
+from scoring.round_state import Play
 from scoring.rules import Call, Rules, usual_discs
 from scoring.shots import House
 from vision.live.reader import AtRest, Noticed
@@ -104,6 +107,7 @@ class Session:
         self.interruption: str | None = None  # what is waited for while no frames come
         self._counted_in: Result | None = None  # the rest that the running score was read from
         self._commands = 0
+        self._practising: Practising | None = None
         self._refreshed_at_s = self._retried_at_s = time.monotonic()
         self._lock = threading.Lock()
         self.keeper.refresh()
@@ -142,6 +146,17 @@ class Session:
             self.has_ended = True
             self._apply([EndRound(cut_short=True)])
             self.keeper.retry()
+
+    def practise(self, wanted: bool) -> None:
+        """Start to practise, from nothing, or go back to rounds. One that is under way is held."""
+        with self._command():
+            if not (wanted or self._practising):
+                return
+            self._apply([EndRound(cut_short=True)])
+            self._practising = Practising() if wanted else None
+            play = self._log.play
+            self._log = replace(self._log, play=replace(play, number=play.number + play.over))
+            self._watch_for(self._colors_wanted())
 
     def book_at(self, place: Place) -> None:
         """Book rounds there, starting with the one on the board unless a game has it already."""
@@ -257,6 +272,8 @@ class Session:
                 self._publish()
 
     def _say(self, said: Said) -> None:
+        if self._practising:
+            raise InputError("No round is being played. Stop practising first.")
         ended = self._view().on_the_board
         if ended and not ended.follows_the_camera:
             advice = "Correct it in the game." if ended.stored else "Redo it, or clear the board."
@@ -265,7 +282,18 @@ class Session:
 
     def _apply(self, happenings: Iterable[Happening]) -> None:
         for happening in happenings:
-            self._take(*self._log.after(happening, self.time_s))
+            if not self._practising or isinstance(happening, NewSettings):
+                self._take(*self._log.after(happening, self.time_s))
+            elif isinstance(happening, Seen):
+                self._practise_with(self._practising, happening)
+
+    def _practise_with(self, practising: Practising, seen: Seen) -> None:
+        if practising.take(seen):
+            self._announce(PracticeEvent(self.time_s, practising.practice))
+        if isinstance(seen, Rest):  # the discs are shown, and count for nothing
+            play = self._log.play
+            opening = Play.opening(play.next_settings, seen.position, play.number)
+            self._log = replace(self._log, play=opening, entries=())
 
     def _take(self, log: RoundLog, events: list[Event]) -> None:
         self._log = log
@@ -297,8 +325,8 @@ class Session:
         self._log = replace(self._log, play=opening, entries=())
 
     def _view(self) -> View:
-        keeper = self.keeper
-        return View(self._log, keeper.place, keeper.game, keeper.last, self._commands)
+        keeper, practice = self.keeper, self._practising.practice if self._practising else None
+        return View(self._log, keeper.place, keeper.game, keeper.last, self._commands, practice)
 
     def _publish(self) -> None:
         self.view = self._view()

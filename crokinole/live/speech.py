@@ -35,7 +35,9 @@ def speech(game: Game | None, live: LiveState | None, round_number: int) -> list
 def _calls(game: Game | None, live: LiveState, number: int) -> Iterator[Line]:
     if live.trouble:
         yield Line(live.trouble, live.trouble)
-    if live.over or live.tournament:
+    if live.practice:
+        yield Line(f"practice {live.practice.twenties.tried}", live.practice.words)
+    if live.practice or live.over or live.tournament:
         return
     names = dict(zip(game.setup.colors, game.setup.side_names)) if game else {}
     for side in live.sides:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from crokinole.games.records import Game, GameStatus, Place
 from crokinole.live.captions import undo_caption
+from crokinole.live.practice import tally_of
 from crokinole.live.reports import (
     LiveSide,
     LiveState,
@@ -14,12 +15,13 @@ from crokinole.live.reports import (
     side_scores,
 )
 from crokinole.live.scorekeeper import Ended
-from crokinole.live.shooters import shooter
 from crokinole.paints import paint_of
-from scoring.play import to_lift
 from scoring.position import DoubtKind
+from scoring.practice import Practice
 from scoring.round_log import Entry, RoundLog
+from scoring.round_state import to_lift
 from scoring.rules import RULE_SETS
+from scoring.shooters import shooter
 from scoring.totals import SideTotal
 from scoring.turns import next_to_shoot
 
@@ -33,6 +35,7 @@ class View:
     game: Game | None  # the one that is at the place
     last: Ended | None
     commands: int  # how many people have given
+    practice: Practice | None
 
     def knowing(self, game: Game) -> "View":
         """With a later reading of the last round's game."""
@@ -90,6 +93,8 @@ class View:
     @property
     def warning(self) -> str:
         play, game = self.log.play, self.game
+        if self.practice:
+            return ""
         if self.place is None:
             return "Rounds are not being booked in any game."
         if game is None:
@@ -153,4 +158,5 @@ class View:
             booking=self.place is not None,
             game_id=play.settings.game_id,
             warning=self.warning,
+            practice=tally_of(self.practice) if self.practice else None,
         )

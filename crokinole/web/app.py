@@ -20,6 +20,7 @@ from crokinole.web.history import history_routes
 from crokinole.web.live import live_routes
 from crokinole.web.photos import Photos, photo_routes
 from crokinole.web.refusals import explain_errors
+from crokinole.web.review import review_routes
 from crokinole.web.rounds import round_routes
 from crokinole.web.screens import screen_routes
 from crokinole.web.videos import video_routes
@@ -50,6 +51,7 @@ def create_app(access: Access, cameras: Cameras) -> FastAPI:
         game_routes(store),
         round_routes(photos, store),
         history_routes(store),
+        review_routes(store),
     ):
         app.include_router(router)
     app.mount("/static", StaticFiles(directory=STATIC))

@@ -8,7 +8,7 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 
 from crokinole.games import players
-from crokinole.games.export import Format, export_games
+from crokinole.games.export import Format, export_games, export_shots
 from crokinole.games.report import GameReport, report_of
 from crokinole.games.stats import PlayerReport, player_stats
 from crokinole.games.store import GAMES_A_PAGE, Store
@@ -63,15 +63,20 @@ def history_routes(store: Store) -> APIRouter:
     @router.get("/export")
     def export(
         format: Format = Format.CSV,
+        shots: bool = False,
         player: str | None = None,
         table: str | None = None,
         since: str | None = None,
         until: str | None = None,
     ) -> Response:
-        pieces = export_games(store, parse_selection(player, table, since, until), format)
+        chosen = parse_selection(player, table, since, until)
+        if shots and format is Format.CSV:
+            what, pieces = "shots", export_shots(store, store.games(chosen, oldest_first=True))
+        else:
+            what, pieces = "games", export_games(store, chosen, format)
         # Read up to the first game, while a file that cannot be used can still get its status.
         start = next(pieces), next(pieces, b"")
-        name = {"content-disposition": f'attachment; filename="crokinole-games.{format}"'}
+        name = {"content-disposition": f'attachment; filename="crokinole-{what}.{format}"'}
         return StreamingResponse(chain(start, pieces), headers=name, media_type=MEDIA_TYPES[format])
 
     return router

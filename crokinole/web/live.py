@@ -30,6 +30,10 @@ class Verdict(BaseModel):
     foul: bool
 
 
+class Wanted(BaseModel):
+    on: bool
+
+
 class Undo(BaseModel):
     step: str | None = None
 
@@ -128,6 +132,12 @@ def live_routes(store: Store, sessions: Sequence[Session]) -> APIRouter:
     def redo(game: int | None = None, table: str | None = None) -> LiveState:
         session = camera(game, table)
         session.redo()
+        return session.state()
+
+    @router.post("/practice")
+    def practice(wanted: Wanted, game: int | None = None, table: str | None = None) -> LiveState:
+        session = camera(game, table)
+        session.practise(wanted.on)
         return session.state()
 
     @router.post("/book")

@@ -12,6 +12,7 @@ from crokinole.games.records import Place
 from crokinole.games.report import GameReport, report_of
 from crokinole.games.store import Outlook, Store
 from crokinole.live.reports import LiveState
+from crokinole.live.scoreboard import Scoreboard, scoreboard
 from crokinole.live.session import Session
 from crokinole.paints import PAINTS
 from crokinole.typed import parse_place
@@ -19,7 +20,6 @@ from crokinole.web.access import Access, address_of
 from crokinole.web.addresses import Address, addresses_to_offer
 from crokinole.web.live import session_at
 from crokinole.web.routing import api_router
-from crokinole.web.scoreboard import Scoreboard, scoreboard
 from scoring.colors import COLORS
 from scoring.errors import InputError
 from scoring.values import RING_VALUES, TWENTY

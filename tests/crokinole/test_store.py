@@ -80,6 +80,21 @@ def test_a_version_2_file_opens_whole(store):
     assert seating.start(store, set_up("AB", first=0)).id == 4  # game 3 was deleted
 
 
+def test_a_version_3_file_opens_whole(store):
+    store.path.write_bytes(VERSION_1.with_name("games-v3.sqlite").read_bytes())
+    assert_holds_the_version_1_game(store)
+    game = store.game(Place(4))
+    (shots,) = store.shots([game], drawn=True).values()
+    assert [(shot.color, shot.twenty, shot.foul) for shot in shots.facts[:4]] == [
+        ("red", True, False),
+        ("black", False, False),
+        ("red", False, False),
+        ("black", False, True),
+    ]
+    assert (len(shots.drawings), len(shots.board.pegs_mm)) == (8, 8)
+    assert shots.facts[-1].totals == dict(zip(game.setup.colors, game.rounds[0].played.totals))
+
+
 def test_a_migration_runs_once_and_all_or_nothing(store, monkeypatch):
     steps = ("CREATE TABLE notes (text)", "INSERT INTO notes VALUES ('migrated')")
     released = database.MIGRATIONS

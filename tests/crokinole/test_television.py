@@ -7,10 +7,10 @@ from crokinole.games import booking
 from crokinole.games.records import Place
 from crokinole.games.store import Store
 from crokinole.live.session import Session
-from crokinole.live.shooters import shooter
 from scoring.game import MAX_DISCS, MAX_TARGET, Round, set_up
 from scoring.names import MAX_NAME_LENGTH
 from scoring.rules import Rules
+from scoring.shooters import shooter
 from tests.page import TELEVISION, expect_in_sight, expect_points, start_game, tap
 from tests.scripted import ScriptedBoard
 

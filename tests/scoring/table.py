@@ -6,9 +6,9 @@ from scoring.events import (
     RoundSettings,
     ScoreEvent,
 )
-from scoring.play import Play
 from scoring.position import Correction
 from scoring.round_log import RoundLog
+from scoring.round_state import Play
 from tests.scripted import ScriptedBoard
 
 B, N = "black", "natural"

@@ -69,6 +69,8 @@ def record_shot(evidence: ShotEvidence, color: str, time_s: float) -> ShotRecord
         before=before,
         paths=_paths(tracks, evidence),
         contacts=tuple(contacts),
+        after=evidence.after,
+        pegs_mm=tuple(map(_point, evidence.pegs_mm)),
         origin_mm=None if origin is None else _point(origin),
         first_contact_known=first.known,
         all_moves_known=bool(flick)

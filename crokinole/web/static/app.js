@@ -3,19 +3,23 @@
 import { follow, goTo, isLost, state } from "./api.js";
 import { cameraScreen, placeVideo } from "./camera.js";
 import { button, fill, fillIfChanged, h, hideToast, working } from "./dom.js";
+import { playerScreen } from "./figures.js";
 import { resumeFilming } from "./filming.js";
 import { historyScreen, pastGameScreen } from "./history.js";
 import { homeScreen } from "./home.js";
 import { liveScreen } from "./live.js";
+import { overlayScreen } from "./overlay.js";
 import { photoScreen } from "./photo.js";
 import { keepInAddress } from "./place.js";
-import { overlayScreen, televisionScreen } from "./screen.js";
+import { reviewScreen } from "./review.js";
+import { televisionScreen } from "./screen.js";
 import { followSpeech } from "./speech.js";
 import { tablesScreen } from "./tables.js";
 import { ignoreStrayTaps } from "./taps.js";
 
 // Each gives its `root`, and an `update` that is called with every new state.
-const SCREENS = new Map(Object.entries({ photo: photoScreen, history: historyScreen, games: pastGameScreen, live: liveScreen, camera: cameraScreen, tables: tablesScreen }));
+const SCREENS = new Map(Object.entries({ photo: photoScreen, history: historyScreen, games: pastGameScreen, live: liveScreen, camera: cameraScreen, tables: tablesScreen,
+  shots: reviewScreen, players: playerScreen }));
 const display = { "/tv": televisionScreen, "/overlay": overlayScreen }[location.pathname];
 const main = document.querySelector("main");
 let screen = null;
@@ -23,7 +27,7 @@ let section;
 
 function route() {
   const [, name, argument] = location.hash.split("/");
-  section = { live: "live", history: "history", games: "history" }[name] || "";
+  section = { live: "live", history: "history", games: "history", shots: "history", players: "history" }[name] || "";
   keepInAddress();
   hideToast();
   screen = (display || SCREENS.get(name) || homeScreen)(argument);

@@ -6,7 +6,7 @@ import { fetched } from "./fetched.js";
 import { progressOf, scoreboard, tableLabel, termsOf, titleOf } from "./game.js";
 import { heldRounds, roundList } from "./rounds.js";
 import { gameSheet, resumeButton } from "./setup.js";
-import { closeSheet, confirmIn, sheet } from "./sheet.js";
+import { closeSheet, confirmIn, navigate, sheet } from "./sheet.js";
 
 const HISTORY_MS = 30000;
 const GAME_MS = 2000;
@@ -34,6 +34,7 @@ function playerSheet(player) {
   };
   sheet(player.name,
     h("p", {}, `Rounds: ${player.rounds}. Points a round: ${player.points_per_round}. 20s a round: ${player.twenties_per_round}.`),
+    button("Figures and plots", () => navigate(`#/players/${encodeURIComponent(player.name)}`)),
     h("form.stack", { onsubmit: acting(() => rename(false)) }, field("Name in every game", name),
       h("p.hint", {}, "Give another player's name to join the two records."), h("button.primary", {}, "Rename")));
 }
@@ -68,9 +69,11 @@ function gameRows({ games, older }) {
 function gameList(page) {
   const names = [...new Set([...page.players.map((player) => player.name), chosen.player])].filter(Boolean).sort();
   const whose = select([["", "Everyone"], ...names.map((name) => [name, name])], chosen.player, { onchange: () => choose({ player: whose.value }) });
-  const download = (format) => h("a.button", { href: `/api/export?${query({ format })}`, download: true }, `Save as ${format.toUpperCase()}`);
+  const download = (label, kind) => h("a.button", { href: `/api/export?${query(kind)}`, download: true }, label);
+  const hasShots = page.games.some((game) => game.rounds.some((round) => round.has_shots));
   return h("section.card", {}, h("h2", {}, "Games"), field("Whose", whose),
-    h("div.even", {}, download("csv"), download("json")), h("div", {}, gameRows(page)));
+    h("div.even", {}, download("Save as CSV", { format: "csv" }), download("Save as JSON", { format: "json" }),
+      hasShots && download("Save the shots", { shots: true })), h("div", {}, gameRows(page)));
 }
 
 function periodChooser() {

@@ -5,6 +5,7 @@ import { correctableBoard, doubtCards, doubtsButton } from "./board.js";
 import { button, fillIfChanged, h, pause } from "./dom.js";
 import { scoreboard, titleOf, turnOf } from "./game.js";
 import { placeQuery } from "./place.js";
+import { practiceButtons, practicePanel } from "./practice.js";
 import { shotCard } from "./referee.js";
 import { heldStrip, totalsSheet } from "./rounds.js";
 import { nextGameButton } from "./setup.js";
@@ -60,6 +61,11 @@ export function bookingCard(live, game) {
       : elsewhere && button(`Count it for ${titleOf(game)}`, () => tell("book")));
 }
 
+function practiceButton(live) {
+  const start = () => tell("practice", { on: true });
+  return button("Practise open 20s", live.shooting ? () => confirmIn("End this round, and hold it?", "End it and practise", start) : start);
+}
+
 function quietStatus(live) {
   if (live.waiting_for) return `Waiting for ${live.waiting_for}…`;
   return live.over ? "Clear the board for the next round." : live.aiming.join(" ");
@@ -98,6 +104,14 @@ export function liveScreen() {
     } while (root.isConnected);
   }
 
+  function showPractice({ practice, sides }) {
+    if (scene.size) board.show({ ...scene, discs: [], doubts: [] }, sides, []);
+    fillIfChanged(totals, practice, () => practicePanel(practice));
+    fillIfChanged(doubts, null, () => null);
+    fillIfChanged(match, "practice", () => h("div.choices", {}, speechButton(), cameraLink("Aim or stop the camera")));
+    fillIfChanged(dock, "practice", () => practiceButtons(tell));
+  }
+
   function update() {
     const { live, game, earlier } = state;
     const status = live && quietStatus(live);
@@ -105,6 +119,8 @@ export function liveScreen() {
     root.classList.toggle("stale", Boolean(alarm() || live.waiting_for));
     root.classList.toggle("alarmed", Boolean(alarm()));
     if (!live) return [totals, doubts, match, dock].forEach((part) => fillIfChanged(part, null, () => part === dock && cameraLink("Start a camera")));
+
+    if (live.practice) return showPractice(live);
 
     const own = game && [null, game.id].includes(live.game_id) ? game : null;
     const sides = live.sides.map((side, index) => ({ ...side, index, name: nameOf(side.color, own) }));
@@ -125,7 +141,7 @@ export function liveScreen() {
     // The dock has the last call. Before the first, it has room for what else is to be settled.
     const setUp = () => [bookingCard(live, game), nextGameButton(game)].filter(Boolean);
     fillIfChanged(match, [steady, state.tables], () => [live.shot && setUp(), lastRoundCard(live, game), game && scoreboard(game, live),
-      h("div.choices", {}, speechButton(), cameraLink("Aim or stop the camera")), tableBar()]);
+      h("div.choices", {}, speechButton(), cameraLink("Aim or stop the camera"), practiceButton(live)), tableBar()]);
     fillIfChanged(dock, steady, () => [
       game && heldStrip(game, earlier),
       live.shot ? shotCard(live, own, { tell, replayUrl: () => `/api${freshPath("replay")}` })

@@ -8,6 +8,7 @@ const given = new URLSearchParams(location.search);
 
 // `hide` overrides what the rules say of showing the running score and the hammer.
 export const place = { hide: ["0", "1"].includes(given.get("hide")) ? given.get("hide") : null };
+if (location.pathname === "/overlay" && place.hide === null) place.hide = "0"; // a stream's viewers are not at the table
 
 export function placeQuery(more = {}) {
   const named = ["game", "table"].filter((name) => place[name]).map((name) => [name, place[name]]);

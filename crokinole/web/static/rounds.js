@@ -4,7 +4,7 @@ import { change, newRequestId, requestPicture, state } from "./api.js";
 import { acting, button, field, fill, h, numberInput } from "./dom.js";
 import { titleOf } from "./game.js";
 import { savablePicture } from "./share.js";
-import { closeSheet, confirmIn, sheet } from "./sheet.js";
+import { closeSheet, confirmIn, navigate, sheet } from "./sheet.js";
 import { sidesOf, token } from "./tokens.js";
 
 const picturePath = (game, round) => `/rounds/${round.id}/picture?revision=${game.revision}`;
@@ -84,6 +84,7 @@ export function totalsSheet(game, round, title) {
   sheet(title,
     round && round.message && h("p.card.doubt", {}, round.message),
     round && round.has_picture && pictureButton(game, round, title),
+    round && round.has_shots && button("Step through its shots", () => navigate(`#/shots/${game.id}.${round.id}`)),
     h("form.stack", { onsubmit: acting(() => save(true)), oninput: () => submit.isConnected || fill(actions, submit) },
       game.sides.map((side, index) => h("div.pair", {}, field(`${side.name}: total`, inputs[index][0]), field("of which 20s", inputs[index][1]))),
       round && h("p.hint", {}, round.from_discs ? "The total follows the 20s." : "A typed total includes the 20s, and stays as it is."),
@@ -134,5 +135,6 @@ export function roundList(game) {
   return (last || game.redo) && h("section.card", {},
     h("div.spread", {}, h("h2", {}, "Rounds"), last && button("Undo last", undo, "quiet")),
     game.redo && button(`Redo ${game.redo}`, () => changeGame(game, "redo")),
-    h("div", {}, rows.reverse()));
+    h("div", {}, rows.reverse()),
+    last && h("a.button", { href: `#/shots/${game.id}` }, game.rounds.some((round) => round.has_shots) ? "Shot by shot, and figures" : "The players’ figures"));
 }

@@ -1,4 +1,4 @@
-// The television's scoreboard, and the overlay for streaming software. The server says what they show.
+// The television's scoreboard. The server says what it shows.
 
 import { goTo, hasTables, isLost, refresh, state } from "./api.js";
 import { button, fillIfChanged, h, select } from "./dom.js";
@@ -17,14 +17,14 @@ const mainScoreOf = (side) => (side.points === null ? runningOf(side) : side.poi
 const fitted = (kind, ...content) => h(`div.fitted.${kind}`, {}, h("div", {}, content));
 
 // Why the score may not be that of the board. The gravest comes first, and all but a held round are alarms.
-function noticesOf(scoreboard) {
+export function noticesOf(scoreboard) {
   const alarm = isLost() ? "Cannot reach the scorer, so this score may be old." : state.trouble || (scoreboard && scoreboard.trouble);
   return [alarm && { text: alarm, kind: "notice" }, scoreboard && scoreboard.held && { text: scoreboard.held, kind: "held" }].filter(Boolean);
 }
 
-const noticeStrips = (notices) => notices.map(({ text, kind }) => h(`p.${kind}`, { role: "status" }, text));
+export const noticeStrips = (notices) => notices.map(({ text, kind }) => h(`p.${kind}`, { role: "status" }, text));
 
-function following(root, build, layOut = () => {}) {
+export function following(root, build, layOut = () => {}) {
   const update = () => {
     const shown = [state, ...state.boards].map(({ table, game, scoreboard }) => [table, game, scoreboard]);
     root.classList.toggle("offline", isLost());
@@ -107,4 +107,3 @@ function fitText(root) {
 }
 
 export const televisionScreen = () => following(h("div.tv"), () => (place.all ? allTables(state.boards) : oneTable(state)), fitText);
-export const overlayScreen = () => following(h("div.overlay"), () => [strips(state), noticeStrips(noticesOf(state.scoreboard))]);

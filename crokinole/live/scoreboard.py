@@ -1,6 +1,6 @@
 """What a scoreboard shows of a game and its camera, so that the screens need know no rule."""
 
-from pydantic import BaseModel
+from dataclasses import dataclass, replace
 
 from crokinole.games.report import GameReport
 from crokinole.live.reports import LiveState
@@ -8,16 +8,28 @@ from crokinole.paints import paint_of
 from scoring.rules import RULE_SETS
 
 
-class Column(BaseModel):
+@dataclass(frozen=True)
+class Column:
     name: str
     color: str
     paint: str
     points: int | None  # in the game, if there is one
     running: int | None  # in the round on the board, if it is watched and not hidden
+    twenties: int | None  # likewise
+    discs_left: int | None
+    has_hammer: bool
+    is_winner: bool
     tags: list[str]
 
+    @property
+    def details(self) -> str:
+        sunk = [f"{self.twenties} x 20"] if self.twenties else []
+        left = [] if self.discs_left is None else [f"{self.discs_left} left"]
+        return "  ·  ".join([*sunk, *left, *["Hammer"] * self.has_hammer])
 
-class Scoreboard(BaseModel):
+
+@dataclass(frozen=True)
+class Scoreboard:
     sides: list[Column]
     watched: bool  # a camera follows this board's round
     round_over: bool  # that round has ended, and its discs are not yet cleared
@@ -25,6 +37,8 @@ class Scoreboard(BaseModel):
     trouble: str  # the camera's
     held: str  # what waits for a person
     foul: str
+    heading: str  # the game's format, and how far it has got
+    verdict: str  # once it has ended
 
 
 def scoreboard(
@@ -46,18 +60,7 @@ def scoreboard(
         sides = [(side.name, side.color, side.points) for side in game.sides]
     else:
         sides = [(s.color.capitalize(), s.color, None) for s in live.sides] if live else []
-    totals = {side.color: side.total for side in live.sides} if live else {}
-    columns = [
-        Column(
-            name=name,
-            color=color,
-            paint=paint_of(color),
-            points=points,
-            running=totals.get(color, 0) if live and (live.over or not hide) else None,
-            tags=_tags(game, live, index, color, hide),
-        )
-        for index, (name, color, points) in enumerate(sides)
-    ]
+    columns = [_column(game, live, index, *side, hide=hide) for index, side in enumerate(sides)]
     return Scoreboard(
         sides=columns,
         watched=live is not None,
@@ -66,37 +69,68 @@ def scoreboard(
         trouble=trouble,
         held=_held(game, earlier),
         foul=live.shot.caption if live and live.shot and live.shot.foul else "",
+        heading=_heading(game) if game else "",
+        verdict=_verdict(game) if game and game.finished else "",
     )
+
+
+def _column(
+    game: GameReport | None,
+    live: LiveState | None,
+    index: int,
+    name: str,
+    color: str,
+    points: int | None,
+    *,
+    hide: bool,
+) -> Column:
+    own = next((side for side in live.sides if side.color == color), None) if live else None
+    is_told = live and (live.over or not hide)
+    column = Column(
+        name=name,
+        color=color,
+        paint=paint_of(color),
+        points=points,
+        running=(own.total if own else 0) if is_told else None,
+        twenties=(own.twenties if own else 0) if is_told else None,
+        discs_left=own.discs_left if own and live and not live.over else None,
+        has_hammer=bool(game and game.hammer in game.teams[index] and not hide),
+        is_winner=bool(game and game.winner == name),
+        tags=_turn(game, live, index, color),
+    )
+    left = [] if column.discs_left is None else [f"{column.discs_left} left"]
+    hammer, winner = ["Hammer"] * column.has_hammer, ["Winner"] * column.is_winner
+    return replace(column, tags=[*column.tags, *hammer, *left, *winner])
+
+
+def _heading(game: GameReport) -> str:
+    length = f"to {game.to}" if game.to else f"{game.rounds_to_play} rounds"
+    progress = f" · Round {game.round_in_play}" if game.round_in_play else ""
+    return f"{game.rules.capitalize()}, {length}{progress}"
+
+
+def _verdict(game: GameReport) -> str:
+    return f"Winner: {game.winner}" if game.winner else "A draw"
 
 
 def _shows_this_round(live: LiveState, game: GameReport | None, one_board: bool) -> bool:
     """Not a round of another game, nor one from a camera that could be at any of several boards."""
-    if game and game.round_in_play is None:
+    if live.practice or (game and game.round_in_play is None):
         return False
     return (game is None or live.game_id == game.id) if live.booking else one_board
 
 
-def _tags(
-    game: GameReport | None, live: LiveState | None, side: int, color: str, hide: bool
-) -> list[str]:
+def _turn(game: GameReport | None, live: LiveState | None, side: int, color: str) -> list[str]:
     team = game.teams[side] if game else ()
 
     def tag(player: str | None, doing: str) -> str:
         return f"{player} {doing}" if len(team) > 1 and player in team else doing.capitalize()
 
-    tags = []
     if live and live.turn == color:
-        tags.append(tag(live.shooter, "to shoot"))
-    elif game and game.next_starter in team and not (live and live.shooting):
-        tags.append(tag(game.next_starter, "starts"))
-    if game and game.hammer in team and not hide:
-        tags.append("Hammer")
-    if live and not live.over:
-        left = (s.discs_left for s in live.sides if s.color == color)
-        tags += [f"{count} left" for count in left if count is not None]
-    if game and game.winner == game.sides[side].name:
-        tags.append("Winner")
-    return tags
+        return [tag(live.shooter, "to shoot")]
+    if game and game.next_starter in team and not (live and live.shooting):
+        return [tag(game.next_starter, "starts")]
+    return []
 
 
 def _held(*games: GameReport | None) -> str:

@@ -1,0 +1,152 @@
+"""Writes and cuts videos with FFmpeg, in a process of its own. OpenCV writes no H.264 or sound."""
+
+import subprocess
+import tempfile
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from imageio_ffmpeg import get_ffmpeg_exe
+
+from scoring.errors import CrokinoleError, InputError
+
+MP4_SUFFIXES = (".mp4", ".m4v", ".mov")
+CONTAINERS = {".mp4": "mp4", ".m4v": "mp4", ".mov": "mov", ".mkv": "matroska", ".avi": "avi"}
+FRAGMENT_S = 1  # at most about this much is lost if the encoder itself is killed
+
+# No B-frames: a fragmented file has no way to take their delay out, and the sound would lead.
+_H264 = "-c:v libx264 -preset veryfast -bf 0 -crf 22 -pix_fmt yuv420p -c:a aac -b:a 160k"
+_MJPG = "-c:v mjpeg -q:v 4 -pix_fmt yuvj420p -c:a pcm_s16le"
+# Browsers take an untagged picture for BT.709 if it is large, and FFmpeg makes BT.601 unasked.
+_BT709 = (
+    "-vf scale=out_color_matrix=bt709 -colorspace bt709 -color_primaries bt709 -color_trc bt709"
+)
+
+
+def check_targets(by_option: Mapping[str, Path | None]) -> None:
+    """Before any work, that each of these can be written."""
+    given = {option: path for option, path in by_option.items() if path}
+    if len({path.resolve() for path in given.values()}) < len(given):
+        raise InputError(f"{' and '.join(given)} name the same file. Give each its own.")
+    for option, path in given.items():
+        _check_target(path, option)
+
+
+def _check_target(path: Path, option: str) -> None:
+    if path.suffix.lower() not in CONTAINERS:
+        raise InputError(f"{option} needs a video's name, ending in {' or '.join(CONTAINERS)}.")
+    if path.exists():
+        raise InputError(f"{path} is already there, and is not overwritten. Choose another name.")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+        path.unlink()
+    except OSError as error:
+        advice = "Choose another folder or name."
+        raise CrokinoleError(f"Cannot write {path}: {error.strerror}. {advice}") from None
+
+
+def _url(path: Path) -> str:
+    """So that no part of a name is taken for a protocol or an option."""
+    return f"file:{path.absolute()}"
+
+
+def _output(target: Path, like: Path | None = None) -> list[str]:
+    return ["-f", CONTAINERS[(like or target).suffix.lower()], _url(target)]
+
+
+def _codecs(target: Path) -> list[str]:
+    return (_MJPG if target.suffix.lower() == ".avi" else _H264).split()
+
+
+class _Process:
+    """Out of reach of the terminal's Ctrl-C, so that it can finish its file."""
+
+    def __init__(self, arguments: Sequence[str], target: Path) -> None:
+        self._target = target
+        self._errors = tempfile.TemporaryFile()  # noqa: SIM115
+        command = [get_ffmpeg_exe(), "-v", "error", "-y", *arguments]
+        self._popen = subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=self._errors,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        assert self._popen.stdin
+        self._input = self._popen.stdin
+
+    def write(self, data: memoryview) -> None:
+        try:
+            self._input.write(data)
+        except OSError:  # it has stopped, and says why
+            self.finish()
+
+    def finish(self) -> None:
+        if self._errors.closed:
+            return
+        with suppress(OSError):
+            self._input.close()
+        with self._errors:
+            if self._popen.wait():
+                self._errors.seek(0)
+                said = self._errors.read().decode(errors="replace").strip().splitlines() or [""]
+                cause = said[-1].rpartition(": ")[2] or "the encoder was stopped"
+                raise CrokinoleError(
+                    f"Cannot write {self._target}: {cause}. Make room, or choose another place."
+                )
+
+
+class Encoder:
+    """The file plays at any moment while it grows. `sound` is a video to take the sound from."""
+
+    def __init__(
+        self, target: Path, size_wh: tuple[int, int], fps: float, sound: Path | None
+    ) -> None:
+        self._target = target
+        frames = "-f rawvideo -pix_fmt bgr24 -s {}x{} -r {:.6f} -i -".format(*size_wh, fps).split()
+        options = [*_codecs(target), "-g", str(max(round(FRAGMENT_S * fps), 1))]
+        options += ["-flush_packets", "1"]
+        if target.suffix.lower() != ".avi":
+            options += _BT709.split()
+        if target.suffix.lower() in MP4_SUFFIXES:
+            options += ["-movflags", "+frag_keyframe+empty_moov+default_base_moof"]
+        if sound:  # padded with silence, so that the pictures alone decide the length
+            frames += ["-i", _url(sound), "-map", "0:v", "-map", "1:a:0?", "-af", "apad"]
+            options += ["-shortest", "-shortest_buf_duration", str(FRAGMENT_S)]
+        self._process = _Process([*frames, *options, *_output(target)], target)
+
+    def write(self, bgr: np.ndarray) -> None:
+        self._process.write(np.ascontiguousarray(bgr).data)
+
+    def close(self) -> None:
+        """An MP4 then gets an index, without which some players and editors cannot seek in it."""
+        self._process.finish()
+        if self._target.suffix.lower() not in MP4_SUFFIXES:
+            return
+        indexed = self._target.with_name(f".{self._target.name}.part")
+        try:
+            with suppress(CrokinoleError):  # with no room for the copy, the file is good as it is
+                _copy(["-i", _url(self._target)], indexed, like=self._target)
+                indexed.replace(self._target)
+        finally:
+            indexed.unlink(missing_ok=True)
+
+
+def _copy(inputs: Sequence[str], target: Path, like: Path) -> None:
+    index = ["-movflags", "+faststart"] if like.suffix.lower() in MP4_SUFFIXES else []
+    _Process([*inputs, "-c", "copy", *index, *_output(target, like)], target).finish()
+
+
+def cut(video: Path, spans_s: Sequence[tuple[float, float]], target: Path) -> None:
+    """Join those parts of a video. Each is encoded anew, so that it starts on its very frame."""
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".highlights-") as folder:
+        parts = [Path(folder) / f"{number}{target.suffix}" for number in range(len(spans_s))]
+        for part, (start_s, end_s) in zip(parts, spans_s):
+            span = ["-ss", f"{start_s:.3f}", "-t", f"{end_s - start_s:.3f}", "-i", _url(video)]
+            _Process([*span, *_codecs(target), *_output(part)], target).finish()
+        listing = Path(folder) / "parts.txt"
+        listing.write_text("".join(f"file {part.name}\n" for part in parts), encoding="utf-8")
+        _copy(["-f", "concat", "-i", _url(listing)], target, like=target)

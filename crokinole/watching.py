@@ -1,0 +1,53 @@
+"""Live play, for programs."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from queue import Empty, SimpleQueue
+
+from crokinole.live.reports import EventReport, event_report
+from crokinole.live.session import Session, WatchOptions
+from crokinole.live.sources import open_source
+from crokinole.live.watch import Watch
+from crokinole.typed import parse_colors
+from scoring.errors import InputError
+from scoring.events import Event
+from scoring.game import MAX_DISCS
+from scoring.position import check_overhang
+from scoring.rules import Rules
+
+POLL_S = 0.1
+
+
+def watch(
+    source: int | str | os.PathLike[str] = 0,
+    *,
+    rules: str = Rules.CLASSIC,
+    discs: int | None = None,
+    colors: Sequence[str] | None = None,
+    overhang_mm: float | None = None,
+    real_time: bool = False,
+) -> Iterator[EventReport]:
+    """The events that `crokinole watch --json` prints, from a camera, a stream or a video.
+
+    Nothing is booked. The source is opened for the first event, and closed with the iterator.
+    """
+    if rules not in set(Rules):
+        raise InputError(f'There are no "{rules}" rules. These are: {", ".join(Rules)}.')
+    if discs is not None and not (isinstance(discs, int) and 1 <= discs <= MAX_DISCS):
+        raise InputError(f"A side has between 1 and {MAX_DISCS} discs, not {discs}.")
+    check_overhang(overhang_mm)
+    typed = colors if colors is None or isinstance(colors, str) else ",".join(colors)
+    options = WatchOptions(Rules(rules), discs, parse_colors(typed), overhang_mm)
+    return _events(str(source), options, real_time=real_time)
+
+
+def _events(address: str, options: WatchOptions, *, real_time: bool) -> Iterator[EventReport]:
+    waiting: SimpleQueue[Event] = SimpleQueue()
+    session = Session(options, waiting.put)
+    with closing(Watch(open_source(address, real_time=real_time), session)) as running:
+        while not (running.ended.is_set() and waiting.empty()):
+            with suppress(Empty):
+                yield event_report(waiting.get(timeout=POLL_S))
+    if running.fault:
+        raise running.fault
