@@ -17,7 +17,7 @@ from benchmarks.served import LEAD_S, TAIL_S, Served, Truth, served
 from crokinole import samples
 from crokinole.live.sources.browser import FRAME_HEADER
 
-BATCH_S, KEPT_S, POLL_S, QUALITY = 0.06, 0.4, 0.2, 45  # as the page has them
+BATCH_S, KEPT_S, POLL_S, QUALITY = 0.06, 0.7, 0.2, 45  # as the page has them
 
 
 def play(server: Served, truth: Truth, jpegs: list[bytes], table: str, wait_s: float) -> str:
@@ -42,7 +42,7 @@ def play(server: Served, truth: Truth, jpegs: list[bytes], table: str, wait_s: f
                 shown.append((time.time(), [s["total"] for s in live["sides"]] if live else []))
         if not answer.is_success:
             return f"after {sent / fps:.0f} s: {answer.json()['message']}"
-        lost = 1 - (answer.json()["seen"] - seen_at_lead) / (sent - LEAD_S * fps)
+        lost = max(1 - (answer.json()["seen"] - seen_at_lead) / (sent - LEAD_S * fps), 0)
         delays_s = truth.delays_s(shown, lambda clip_s: started_s + LEAD_S + clip_s)
         delay = f"delay {np.median(delays_s):.2f} s, at worst {max(delays_s):.2f} s"
         verdict = truth.verdict(api, table)

@@ -13,6 +13,7 @@ import cv2
 import numpy as np
 import typer
 from playwright.sync_api import sync_playwright
+from scipy.ndimage import minimum_filter1d
 
 from benchmarks.fake_camera import camera_flags, decoded, padded, write_y4m
 from benchmarks.served import LEAD_S, TAIL_S, Truth, served
@@ -30,11 +31,12 @@ window.fetch = (path, options) => {
     if (body) batches.push({ atMs: Date.now(), size: body.size, kept });
     return send(path, options);
 };"""
-FIRST_FRAMES = """() => Promise.all(batches.filter(({ kept }) => kept).map(async ({ kept }) => {
+FIRST_FRAMES = """() => Promise.all(batches.filter(({ kept }) => kept).map(async (batch) => {
+    const { kept, atMs } = batch;
     const head = new DataView(await kept.slice(0, 12).arrayBuffer());
     const context = new OffscreenCanvas(256, 16).getContext("2d");
     context.drawImage(await createImageBitmap(kept.slice(12, 12 + head.getUint32(8))), 0, 0);
-    return [head.getFloat64(0), [...context.getImageData(0, 8, 256, 1).data]];
+    return [head.getFloat64(0) / 1000, atMs / 1000, [...context.getImageData(0, 8, 256, 1).data]];
 }))"""
 WATCH_THE_SCORE = """() => {
     window.shown = [];
@@ -98,10 +100,12 @@ def main(
         phone.wait_for_timeout(1500)
         api.post("/camera/stop")
         batches = np.array(phone.evaluate("batches.map(({ atMs, size }) => [atMs / 1000, size])"))
-        dated = [(number_of(row), at_ms / 1000) for at_ms, row in phone.evaluate(FIRST_FRAMES)]
+        dated = [(*times_s, number_of(row)) for *times_s, row in phone.evaluate(FIRST_FRAMES)]
         shown = television.evaluate("shown")
 
-    numbers, taken_s = np.transpose(dated)
+    # The page's times may be offset. The promptest frames nearby were sent a frame after capture.
+    stamped_s, sent_s, numbers = np.transpose(dated)
+    taken_s = stamped_s + minimum_filter1d(sent_s - stamped_s, 9) - 1 / truth.fps
     seen, dropped, span_s = after - before
     filmed = np.ptp(np.interp([before[2], after[2]], taken_s, numbers))
     delays_s = truth.delays_s(
@@ -110,9 +114,7 @@ def main(
     windows = ((batches[:, 0] - batches[0, 0]) // 5).astype(int)
     mbit_s = np.bincount(windows, batches[:, 1])[:-1] * 8 / 5e6
     print(f"the fake camera ran at {filmed / span_s:.1f} frames a second")
-    print(
-        f"{1 - seen / filmed:.1%} of {filmed:.0f} frames dropped, {dropped:.0f} of them by the scorer"
-    )
+    print(f"{1 - seen / filmed:.1%} of {filmed:.0f} frames dropped, {dropped:.0f} by the scorer")
     print(f"{mbit_s.mean():.1f} Mbit/s, and {mbit_s.max():.1f} over the worst five seconds")
     print(f"on the television after {np.median(delays_s):.2f} s, at worst {max(delays_s):.2f} s")
     print(f"rounds: {verdict}; load average {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")

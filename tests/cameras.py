@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 SECRET = "s3cret"
-MJPG, YUYV = (cv2.VideoWriter.fourcc(*name) for name in ("MJPG", "YUYV"))
+YUYV = cv2.VideoWriter.fourcc(*"YUYV")
 
 
 def frame_of(clip):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 SAMPLE_S = 1.0
 SAMPLES_KEPT, FEWEST_SAMPLES = 20, 5
-USABLE_SHARE = 0.8  # of the cores: reading a rest takes a burst, and screens want answers
+USABLE_SHARE = 0.7  # of the cores: reading a rest takes a burst, and screens want answers
 BEHIND_SHARE, OVERLOADED_SHARE = 0.05, 0.1  # of a camera's frames, dropped
 
 

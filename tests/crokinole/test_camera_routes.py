@@ -155,8 +155,8 @@ def measured(cameras, seconds, cores_used, dropped_a_second=0):
     [
         (measured(0, 20, 2.0), True, False),
         (measured(2, 2, 2.0, 15), True, False),
-        (measured(2, 20, 1.0), True, False),
-        (measured(2, 20, 1.2), False, False),
+        (measured(2, 20, 0.9), True, False),
+        (measured(2, 20, 1.0), False, False),
         (measured(2, 20, 0.5, 2), False, False),
         (measured(2, 10, 0.5, 6), False, False),
         (measured(2, 20, 0.5, 6), False, True),

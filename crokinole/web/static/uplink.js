@@ -4,7 +4,7 @@
 import { pause } from "./dom.js";
 import { eachFrame } from "./frames.js";
 
-const KEPT_MS = 400; // a frame that has waited longer is dropped
+const KEPT_MS = 700; // a frame that has waited longer is dropped
 const MOST_A_BATCH = 30;
 const BATCH_MS = 60;
 const FPS = 30;
