@@ -35,6 +35,21 @@ def keep_up(clip: Path) -> None:
     )
 
 
+def swaying_share(clip: Path) -> float:
+    """Of one core, for a camera in a hand: decoding and watching, over the clip's length."""
+    cv2.setNumThreads(1)
+    session, fps, spent_s = Session(), cv2.VideoCapture(str(clip)).get(cv2.CAP_PROP_FPS), 0.0
+    started_s = time.process_time()
+    for count, bgr in enumerate(decoded(clip)):
+        time_s, swayed_at_s = count / fps, time.process_time()
+        warp = cv2.getRotationMatrix2D((bgr.shape[1] / 2, len(bgr) / 2), 0.5 * np.sin(time_s), 1)
+        warp[:, 2] += 8 * np.sin([0.9 * time_s, 0.7 * time_s]) + np.sin(19 * time_s)
+        swayed = cv2.warpAffine(bgr, warp, bgr.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+        spent_s -= time.process_time() - swayed_at_s
+        session.see(Frame(swayed, time_s))
+    return (spent_s + time.process_time() - started_s) / session.time_s
+
+
 def loop(clip: Path, hours: float) -> None:
     session, fps, count = Session(), cv2.VideoCapture(str(clip)).get(cv2.CAP_PROP_FPS), 0
     for quarter in range(1, 5):
@@ -46,7 +61,11 @@ def loop(clip: Path, hours: float) -> None:
         print(f"after {count / fps / 60:.0f} minutes of video: peak {peak_mb:.0f} MB", flush=True)
 
 
-def main(clip: Path = samples.CLIP, live: bool = False, hours: float = 0) -> None:
+def main(
+    clip: Path = samples.CLIP, live: bool = False, sway: bool = False, hours: float = 0
+) -> None:
+    if sway:
+        return print(f"held in a hand, it takes {swaying_share(clip):.0%} of one core")
     if hours:
         return loop(clip, hours)
     decode_s, count = timed(lambda: sum(1 for _ in decoded(clip)))

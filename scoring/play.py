@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from scoring import kept_shots, unseen
+from scoring import kept_shots
 from scoring.amendments import Amendments
 from scoring.events import (
     ChangeTwenties,
@@ -74,11 +74,10 @@ def _open_round(play: Play, time_s: float, events: list[Event]) -> Play:
         play = end_round(play, time_s, events)
     if play.over:
         return next_round(play) if is_cleared(play) else play
-    shots_left = play.all_shots - len(play.shots)
-    if play.shots and not in_play(play.board) and shots_left <= unseen.most_shots_in(play.outages):
+    if play.shots and play.maybe_shots and not (in_play(play.board) or play.fewest_shots_due):
         # With nothing to clear, the round may have ended unseen, and this shot open the next.
         message = "Shots may have been missed, so two rounds may have been taken for one."
-        play = doubting(play, message, DoubtKind.UNSEEN, "joined") if play.outages else play
+        play = doubting(play, message, DoubtKind.UNSEEN, "joined")
     scoreless = not (play.twenties or in_play(play.board))
     if scoreless and play.settings.game_id != play.next_settings.game_id:
         # The shots so far may have been practice, and this one the new game's first.

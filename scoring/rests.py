@@ -7,6 +7,7 @@ from scoring import unseen
 from scoring.amendments import is_added
 from scoring.events import (
     Event,
+    Outage,
     Rest,
 )
 from scoring.position import Disc, DoubtKind
@@ -28,6 +29,7 @@ LIFTING_S = 20.0  # or this long, while a foul or a 20 still waits to be lifted
 # Discs taken off by hand may be the start of the clearing. They leave the score when no more go.
 LATE_FOUL_S = 2.0
 RETHINK_S = 4.0
+STARTING_S = 2.5  # a camera takes about this long to wake and find the board
 
 
 def at_rest(play: Play, rest: Rest, time_s: float, events: list[Event]) -> Play:
@@ -39,8 +41,8 @@ def at_rest(play: Play, rest: Rest, time_s: float, events: list[Event]) -> Play:
     change = unseen.BoardChange(was.seen, rest.position)
     if why := unseen.what_was_missed(rest, change, by_shot=by_shot):
         return _after_the_unseen(play, was, rest, why, time_s, events)
-    if rest.outage:
-        play = replace(play, outages=(*play.outages, rest.outage))
+    if rest.outage and not (rest.is_first and rest.outage.duration_s < STARTING_S):
+        play = _with_hidden_shots(play, Counter(), rest.outage)
     now = in_play(play.board)
     gone = before - now
     if play.over:
@@ -65,24 +67,32 @@ def _after_the_unseen(
 ) -> Play:
     """The board has changed in a way that was not watched. It may have been cleared."""
     change, outage = unseen.BoardChange(was.seen, rest.position), rest.outage
-    outages = (*play.outages, outage) if outage else play.outages
     had_finished = was.over or (was.used_up and not was.awaits_rest)
-    shots_left = 0 if had_finished else play.all_shots - len(play.shots)
-    was_cleared = unseen.was_cleared(change, shots_left, outages)
+    if had_finished:
+        was_cleared = bool(change.left) and change.is_all_new
+    else:
+        was_cleared = unseen.was_cleared(change, play.fewest_shots_due, outage)
     if not (play.over or (had_finished and was_cleared)):
         play = _missing(play, why)
-    if not was_cleared:
-        if play.over:
-            return play
-        gained = change.gained - Counter([play.shots[-1][0]] if was.awaits_rest else [])
-        shots = (*play.shots, *((color, None) for color in gained.elements()))
-        play = replace(play, shots=shots, outages=outages, final=None, count_at_s=None)
-        play = replace(play, counted=play.board, liftable=frozenset(change.arrived_ids))
+    if was_cleared:
+        play = next_round(end_round(play, time_s, events))
+        play = _with_hidden_shots(play, change.after_counts, outage)
+        return _missing(play, why) if play.shots else play
+    if play.over:
         return play
-    play = next_round(end_round(play, time_s, events))
-    shots = tuple((color, None) for color in change.after_counts.elements())
-    play = replace(play, shots=shots, outages=(outage,) if outage else ())
-    return _missing(play, why) if shots else play
+    seen_shot = Counter([play.shots[-1][0]] if was.awaits_rest else [])
+    play = _with_hidden_shots(play, change.gained - seen_shot, outage)
+    liftable = frozenset(change.arrived_ids)
+    return replace(play, counted=play.board, final=None, count_at_s=None, liftable=liftable)
+
+
+def _with_hidden_shots(play: Play, known: Counter[str], outage: Outage | None) -> Play:
+    """Those `known` by the discs that they left are counted. An outage may have hidden more."""
+    play = replace(play, shots=(*play.shots, *((color, None) for color in known.elements())))
+    if outage is None:
+        return play
+    more = max(unseen.turns_in(outage) - known.total(), 0)
+    return replace(play, outages=(*play.outages, outage), maybe_shots=play.maybe_shots + more)
 
 
 def _missing(play: Play, why: str) -> Play:
@@ -107,6 +117,9 @@ def _taken_off(play: Play, lifted: list[Disc], time_s: float, events: list[Event
         and all(disc.id in play.liftable for disc in lifted)
         and sum(disc.color != last.record.color for disc in lifted) <= 1
     )
+    # With shots missing, no count will end the round, and the last that was seen may be long past.
+    if emptied and play.outages and not play.fewest_shots_due and not play.used_up:
+        may_be_a_foul = False
     if last and may_be_a_foul and not last.ruling.leaves_all_in_play:
         if last.ruling.call is Call.UNSURE and play.used_up:
             play = doubting(

@@ -39,6 +39,7 @@ class Play:
     unseen_stretches: int = 0  # in which the board changed
     doubts: tuple[Doubt, ...] = ()
     outages: tuple[Outage, ...] = ()  # they matter if shots turn out to be missing
+    maybe_shots: int = 0  # the most that those can have hidden without a trace
     sunk: tuple[str, ...] = ()  # the 20s that the camera counted
     just_sunk: tuple[str, ...] = ()  # those since the last rest
     last_shot: ShotEvent | None = None
@@ -80,6 +81,10 @@ class Play:
     @property
     def all_shots(self) -> int:
         return self.settings.discs * max(len(self.board.colors), 2)
+
+    @property
+    def fewest_shots_due(self) -> int:
+        return max(self.all_shots - len(self.shots) - self.maybe_shots, 0)
 
     @property
     def too_few_shots(self) -> bool:

@@ -10,7 +10,7 @@ from scoring.position import Disc, Position
 
 QUICKEST_TURN_S = 3.0
 MOST_TAKEN_OUT = 2  # more than this are seldom lost to the shots of one outage
-UNTIMED_SHOTS = 2  # that a cut of unknown length is taken to hide
+UNTIMED_TURNS = 3
 
 _WHAT = {
     OutageCause.DARK: "It was too dark to see the board",
@@ -45,6 +45,10 @@ class BoardChange:
     def left(self) -> list[Disc]:
         known = {disc.id for disc in self.after.discs}
         return [disc for disc in _scoring(self.before) if disc.id not in known]
+
+    @property
+    def is_all_new(self) -> bool:
+        return len(self.left) == len(_scoring(self.before))
 
     @property
     def arrived_ids(self) -> set[int]:
@@ -94,15 +98,21 @@ def odd_twenty(rest: Rest, change: BoardChange, just_sunk: Sequence[str]) -> str
     return ""
 
 
-def was_cleared(change: BoardChange, shots_left: int, outages: Sequence[Outage]) -> bool:
-    """Whether the board was cleared unseen, as against its discs being shot off."""
+def was_cleared(change: BoardChange, shots_due: int, outage: Outage | None) -> bool:
+    """Whether the board was cleared unseen, as against its discs being shot off.
+
+    `shots_due` is the fewest that the round can still have had to come.
+    """
     before, after = _scoring(change.before), _scoring(change.after)
-    if not before or len(change.left) < len(before):
+    if not (before and change.is_all_new):
         return False
-    if shots_left <= 0 or len(before) - len(after) > MOST_TAKEN_OUT:
+    if len(before) - len(after) > MOST_TAKEN_OUT:
         return True
-    return len(after) < len(before) and shots_left <= (most_shots_in(outages) or UNTIMED_SHOTS)
+    clearing_turns = 1
+    has_time = shots_due + clearing_turns + len(after) <= turns_in(outage)
+    return len(after) < len(before) and has_time
 
 
-def most_shots_in(outages: Sequence[Outage]) -> int:
-    return sum(math.ceil(outage.duration_s / QUICKEST_TURN_S) for outage in outages)
+def turns_in(outage: Outage | None) -> int:
+    """The most that it can have hidden. With no outage, the picture has jumped."""
+    return math.ceil(outage.duration_s / QUICKEST_TURN_S) if outage else UNTIMED_TURNS

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from crokinole.cli.figures import share_text
 from crokinole.cli.terminal import emit, say, warn
@@ -10,11 +11,13 @@ from crokinole.live.practice import practice_summary
 from crokinole.live.reports import event_report
 from crokinole.live.session import Session
 from crokinole.live.sources.video import minutes
-from crokinole.video.recording import Recording
 from scoring.events import Event, RoundEvent
 from scoring.figures import shot_figures
 from scoring.position import Status
 from scoring.shot_facts import RoundShots, ShotFacts
+
+if TYPE_CHECKING:
+    from crokinole.video.recording import Recording
 
 
 class Announcer:

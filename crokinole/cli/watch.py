@@ -118,7 +118,6 @@ def watch(
     from crokinole.live.sources.video import video_digest
     from crokinole.live.watch import Watch
     from crokinole.video.ffmpeg import check_targets
-    from crokinole.video.recording import Recording
 
     sides, place = parse_colors(colors), _place(game_id, table_name)
     digest = video_digest(Path(source))
@@ -147,6 +146,8 @@ def watch(
         stack.callback(announce.sum_up, session)
         record = None
         if annotate or highlights:
+            from crokinole.video.recording import Recording
+
             recording = Recording(
                 session,
                 video.fps,

@@ -49,6 +49,7 @@ from vision.live.watcher import Watcher
 
 REFRESH_S = 0.5  # between looks at the games file while nothing happens on the board
 RETRY_S = 10.0
+TICK_S = 0.2  # while nothing changes, the round's timers need no finer clock
 
 
 class StaleUndoError(CrokinoleError):
@@ -107,6 +108,7 @@ class Session:
         self.interruption: str | None = None  # what is waited for while no frames come
         self._counted_in: Result | None = None  # the rest that the running score was read from
         self._commands = 0
+        self._last_told: tuple[list[Seen], float] = [], 0.0
         self._practising: Practising | None = None
         self._refreshed_at_s = self._retried_at_s = time.monotonic()
         self._lock = threading.Lock()
@@ -123,7 +125,13 @@ class Session:
 
     def see(self, frame: Frame) -> None:
         self._frame, self.interruption, self.has_ended = frame, None, False
-        self.tell(list(map(_worded, self.watcher.see(frame.bgr, frame.time_s))), frame.time_s)
+        seen = list(map(_worded, self.watcher.see(frame.bgr, frame.time_s)))
+        told, told_at_s = self._last_told
+        if seen == told and isinstance(seen[0], Tick) and frame.time_s - told_at_s < TICK_S:
+            self.time_s = frame.time_s
+        else:
+            self._last_told = seen, frame.time_s
+            self.tell(seen, frame.time_s)
 
     def tell(self, happenings: Sequence[Seen], time_s: float) -> None:
         """Take in what the camera saw. With nothing, only catch up with the games file."""

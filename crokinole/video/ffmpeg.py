@@ -80,7 +80,8 @@ class _Process:
 
     def write(self, data: memoryview) -> None:
         try:
-            self._input.write(data)
+            if not self._input.closed:
+                self._input.write(data)
         except OSError:  # it has stopped, and says why
             self.finish()
 

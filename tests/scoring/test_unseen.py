@@ -98,7 +98,7 @@ def test_a_clearing_that_happened_unseen_ends_the_round(cause, next_round_begins
     table.lift()
     if next_round_begins:
         table.shoot(B, 15)
-    table.sees_again(cause=cause)
+    table.sees_again(8, cause)
     if not next_round_begins:
         table.shoot(B, 15)
     table.shoot(N, 5), table.shoot(B, 5), table.shoot(N, 5)
@@ -122,6 +122,19 @@ def test_an_unseen_take_out_that_empties_the_board_is_no_clearing():
     table.shoot(N, takes_out=[disc])
     table.sees_again()
     assert (table.rounds, table.scores[-1]) == ([], (0, 0))
+
+
+def test_two_unseen_take_outs_late_in_a_round_are_no_clearing():
+    table = BlinkingTable(discs=5)
+    table.blind()
+    table.lift(table.shoot(B, 20))
+    table.sees_again()
+    discs = table.shoot(N, 15), table.shoot(B, 10)
+    table.blind()
+    table.shoot(N, takes_out=discs[1:])
+    table.shoot(B, 15, takes_out=discs[:1])
+    table.sees_again()
+    assert (table.rounds, table.scores[-1]) == ([], (15, 0))
 
 
 def test_a_watch_that_begins_on_a_board_in_play_holds_that_round_only():

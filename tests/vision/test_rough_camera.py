@@ -118,3 +118,10 @@ def test_only_a_reading_leads_to_rest_and_a_lost_view_overrides_all(phase):
     assert next_phase(phase, Signs(hand=True, change=True)) is Phase.HAND
     assert next_phase(phase, Signs(has_background=False, hand=True)) is Phase.FIRST_LOOK
     assert next_phase(phase, Signs(in_view=False, has_background=False)) is Phase.NO_VIEW
+
+
+def test_one_frame_a_second_is_still_scored():
+    watcher = Watcher()
+    for time_s, shown_s in enumerate([EMPTY_S] * 3 + [ONE_DISC_S] * 2):
+        watcher.see(frame_at(shown_s), time_s)
+    assert len(watcher.position.discs) == 1

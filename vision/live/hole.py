@@ -54,6 +54,10 @@ class HoleNews:
     sunk: str | None = None  # a disc was seen to fall in, even if it has been snatched since
     filled_unseen: bool = False  # one came to lie there while the hole was hidden
 
+    @property
+    def is_new_disc(self) -> bool:
+        return bool(self.sunk or self.filled_unseen)
+
 
 class _Novelty:
     """Whether the hole has come to look new, and has stopped changing."""
@@ -91,7 +95,7 @@ class HoleWatch:
         self.color = inventory.side_in_hole(first) if first and is_full else None
         # A black disc and a black floor look alike, until one of them is lifted out.
         self.unclear = first if not is_full and log_odds > -SURE_LOG_ODDS else None
-        self.news = HoleNews(filled_unseen=bool(is_full))
+        self.news = HoleNews()
         self._inventory, self._novelty = inventory, _Novelty()
         self._look, self._empty = first, None if is_full else first
         self._hidden_at_s: float | None = None  # until the hole has been seen to be as it was
@@ -124,7 +128,7 @@ class HoleWatch:
         self._novelty.judged(change)
         look = self._look = look_closely()
         first, was_hidden = self.unclear, self._hidden_at_s is not None
-        if first and was_hidden and _is_emptier(look, first):
+        if first and was_hidden and _is_emptier(look, first) and _log_odds_by_change(change) > 0:
             return [self._was_a_disc(first, look)]
         log_odds = twenty_log_odds(look, self._inventory.palette, self._empty)
         if self._empty:

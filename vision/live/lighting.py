@@ -29,6 +29,8 @@ def slope_of(light: np.ndarray) -> np.ndarray:
     """The plane through a picture of one channel, less its mean. An arm does not tilt it."""
     samples = light[::_SPARSE, ::_SPARSE].ravel()
     weights = _ON_SURFACE
+    if np.ptp(samples[weights > 0]) < LAMP_EVENNESS:
+        return np.zeros_like(light)
     for _ in range(3):
         weighted = _PLANE_TERMS.T * weights
         plane = np.linalg.solve(weighted @ _PLANE_TERMS, weighted @ samples)

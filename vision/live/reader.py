@@ -97,16 +97,13 @@ class RestReader:
             footprints(seen, hole_is_full=bool(hole.color)),
             seen.calibration,
         )
-        scene = Scene(background, hole, seen.light)
         position = inventory.with_hole(surface.position, hole.color, is_new=False)
+        scene = Scene(background, hole, seen.light, position, seen.calibration)
         outage = self._outages.report() or (None if is_first else Outage(OutageCause.LOST, 0.0))
         rest = Rest(position, changed=EVERYWHERE, outage=outage, is_first=is_first)
         noticed: list[Noticed] = [self._settled(scene, surface, rest, frame)]
         if hole.color and hole.color not in was_in_hole:
             noticed.append(Sunk(hole.color))
-        scene.start_from_rest(
-            position, self._fix.board, np.zeros_like(obstacle), is_obstructed=False
-        )
         return scene, noticed
 
     def read(
@@ -120,9 +117,8 @@ class RestReader:
     ) -> list[Noticed]:
         """Nothing, if what is over the board must be a shadow to be looked past, and is not."""
         inventory, background = self.inventory, scene.background
-        may_refit = not only_past_shadows
         still, overhead, is_refitted = self._still_frame(
-            stillness, background.rest, may_refit=may_refit
+            stillness, background.rest, may_refit=not only_past_shadows
         )
         if is_refitted:
             background.seen_by(self._fix.board)
@@ -169,8 +165,7 @@ class RestReader:
     ) -> Shot | None:
         """The shot that led to `surface`, if it was a shot that did."""
         inventory, segment, news = self.inventory, scene.segment, scene.hole.news
-        is_new = bool(news.sunk or news.filled_unseen)
-        after = inventory.with_hole(surface, news.sunk or scene.hole.color, is_new=is_new)
+        after = inventory.with_hole(surface, news.sunk or scene.hole.color, is_new=news.is_new_disc)
         evidence = segment.evidence(flick, after, self._fix.board, inventory.palette, frame_s)
         evidence = replace(evidence, sank=bool(news.sunk), is_partly_hidden=hides_play)
         if not is_a_shot(evidence):
@@ -195,7 +190,7 @@ class RestReader:
         outage: Outage | None,
     ) -> list[Noticed]:
         segment, hole, before = scene.segment, scene.hole, self.inventory.position
-        is_new = bool(hole.news.sunk or hole.news.filled_unseen)
+        is_new = hole.news.is_new_disc
         position = self.inventory.with_hole(surface.position, hole.color, is_new=is_new)
         came_or_went = set(before.discs) ^ set(position.discs)
         places_mm = np.array([disc.xy_mm for disc in came_or_went]).reshape(-1, 2)

@@ -36,11 +36,19 @@ class Moment:
 
 
 class Scene:
-    def __init__(self, background: BackgroundModel, hole: HoleWatch, light: Light) -> None:
+    def __init__(
+        self,
+        background: BackgroundModel,
+        hole: HoleWatch,
+        light: Light,
+        position: Position,
+        board: Calibration,
+    ) -> None:
         self.background, self.hole, self._light = background, hole, light
         self.hand_for_s = np.zeros(RADIUS_MM.shape, np.float32)  # how long each pixel has had one
         self._change: Change | None = None
         self._has_a_hand = False  # over the scoring zones
+        self.start_from_rest(position, board, np.zeros(RADIUS_MM.shape, bool), is_obstructed=False)
 
     def start_from_rest(
         self, position: Position, board: Calibration, covered: np.ndarray, *, is_obstructed: bool
@@ -114,6 +122,8 @@ class Scene:
 
     def _blobs_in_play(self, change: Change, stillness: Stillness) -> np.ndarray:
         places_mm = change.blobs[:, :2]
+        if not len(places_mm):
+            return np.zeros(0, bool)
         limit_mm = self.segment.before.rings.radii_mm[2] - DEAD_ZONE_MM
         return (np.hypot(*places_mm.T) < limit_mm) & ~stillness.is_fidgeting(places_mm)
 

@@ -9,7 +9,7 @@ from calibration.board import Calibration, Cause, NoBoardError
 from calibration.camera import unit_circle
 from calibration.find import calibrate, is_too_dark
 from calibration.follow import has_drifted, recalibrate
-from calibration.register import Template
+from calibration.register import Registration, Template
 from calibration.sampling import in_frame, transform
 from scoring.events import OutageCause
 from vision.live.frames import UNMOVED, RegisteredFrame
@@ -25,6 +25,8 @@ MAX_SUPPORT_LOSS = 0.15
 STEADY_PX = 0.15  # a shift within the registration's own error
 STEADY_S = 0.5
 MAX_SHIFT = 0.06  # of the board's width: further off, the lens bends it differently
+MAX_SHARE_CROSSED = 0.1  # of the outer ring, that has left the picture or come into it
+FRESH_MATCH = 1.8  # of 2
 SHAKING_SPEED = 0.6  # widths of the board a second
 SHAKING_LEVELS = 6.0  # the median change of the whole picture from one frame to the next
 SHAKING_MEMORY_S, SHAKING_SHARE = 1.5, 0.4
@@ -52,7 +54,9 @@ class Fix:
         self.template = Template(bgr, board)
         self.homography = UNMOVED
         self._thumbnails = Thumbnails(board, UNMOVED)
+        self._checked_at: np.ndarray | None = None  # the homography at which the rings were true
         self._moved_at_s = -np.inf
+        self._match = 0.0  # the score of the latest registration
         self._when_registered: np.ndarray | None = None  # the thumbnail
         self._last_news: tuple[np.ndarray, Overhead] | None = None
 
@@ -68,7 +72,8 @@ class Fix:
             return self._news(bgr, thumbnail)
         return None
 
-    def view_at(self, bgr: np.ndarray, homography: np.ndarray, time_s: float) -> BoardView:
+    def view_at(self, bgr: np.ndarray, found: Registration, time_s: float) -> BoardView:
+        homography, self._match = found.homography, found.score
         if self.template.shift_px(homography, self.homography) > STEADY_PX:
             self.homography, self._moved_at_s = homography, time_s
             self._thumbnails = Thumbnails(self.board, homography)
@@ -81,11 +86,32 @@ class Fix:
         return BoardView(frame, self._last_news[1])
 
     def learn(self, still: RegisteredFrame, board: Calibration, covered: np.ndarray) -> None:
-        """From here on, register to this frame. `covered` is an overhead mask of what to ignore."""
-        if board is not self.board:
-            self.board, self.rectifier = board, Rectifier(board)
-        self.template = Template(still.steadied(), board, lambda xy_mm: values_at(covered, xy_mm))
+        """Register to this frame from here on, unless the template still matches well.
+
+        `covered` is an overhead mask of what to ignore.
+        """
         self._last_news = None
+        if board is not self.board:
+            self.board, self.rectifier, self._match = board, Rectifier(board), 0.0
+        if self._match < FRESH_MATCH:
+            self.template = Template(still.steadied(), board, lambda at: values_at(covered, at))
+
+    def is_stale(self, still: RegisteredFrame) -> bool:
+        """Whether registration alone no longer gives true rings."""
+        if self._checked_at is not None and np.array_equal(self._checked_at, still.homography):
+            return False
+        board, template = self.board, self.template
+        ring_px = board.camera.to_pixels(unit_circle(48) * board.rings.radii_mm[2])
+        moved_px = transform(still.homography, ring_px)
+        crossed_the_border = in_frame(ring_px, still.bgr) != in_frame(moved_px, still.bgr)
+        if (
+            template.shift_px(still.homography, UNMOVED) > MAX_SHIFT * template.width_px
+            or crossed_the_border.mean() > MAX_SHARE_CROSSED
+            or has_drifted(still.steadied(), board)
+        ):
+            return True
+        self._checked_at = still.homography
+        return False
 
 
 class _ShakeMeter:
@@ -132,7 +158,8 @@ class BoardTracker:
         is_patient = time_s - self._seen_at_s < COVER_PATIENCE_S
         if cause is OutageCause.DARK or (cause is OutageCause.COVERED and is_patient):
             return cause
-        if time_s - self._searched_at_s >= RETRY_S and self._search(bgr, time_s, rest):
+        fussy = cause is OutageCause.COVERED and time_s - self._seen_at_s < LOWER_STANDARDS_S
+        if time_s - self._searched_at_s >= RETRY_S and self._search(bgr, time_s, rest, fussy=fussy):
             assert self.fix
             frame, self._seen_at_s = RegisteredFrame(bgr), time_s
             return BoardView(frame, self.fix.rectifier.overhead(frame), is_refitted=True)
@@ -154,9 +181,11 @@ class BoardTracker:
             return OutageCause.COVERED if is_held else OutageCause.LOST
         shift_px = fix.template.shift_px(found.homography, fix.homography)
         self._shake.note(shift_px > SHAKING_SPEED * fix.template.width_px * frame_s, frame_s)
-        return fix.view_at(bgr, found.homography, time_s)
+        return fix.view_at(bgr, found, time_s)
 
-    def _search(self, bgr: np.ndarray, time_s: float, rest: np.ndarray | None) -> bool:
+    def _search(
+        self, bgr: np.ndarray, time_s: float, rest: np.ndarray | None, *, fussy: bool
+    ) -> bool:
         self._searched_at_s = time_s
         if self.fix is None:
             try:
@@ -164,9 +193,10 @@ class BoardTracker:
             except NoBoardError as error:
                 self._no_board = _NO_BOARD_CAUSES.get(error.cause, OutageCause.NO_BOARD)
             return self.fix is not None
-        return self._refit(bgr, rest, fussy=time_s - self._seen_at_s < LOWER_STANDARDS_S)
+        return self._refit(bgr, rest, fussy=fussy)
 
     def _refit(self, bgr: np.ndarray, rest: np.ndarray | None, *, fussy: bool) -> bool:
+        """If `fussy`, not from a picture that shows less of the board than the last one did."""
         assert self.fix
         old = self.fix.board
         if (board := recalibrate(bgr, old)) is None:
@@ -182,16 +212,6 @@ class BoardTracker:
         return True
 
     def refit_if_stale(self, still: RegisteredFrame, rest: np.ndarray | None) -> bool:
-        """Calibrate anew on a still frame, if registration alone no longer gives true rings."""
+        """Whether it was calibrated anew on this frame."""
         assert self.fix
-        board, template = self.fix.board, self.fix.template
-        ring_px = board.camera.to_pixels(unit_circle(48) * board.rings.radii_mm[2])
-        has_left_frame = in_frame(ring_px, still.bgr) != in_frame(
-            transform(still.homography, ring_px), still.bgr
-        )
-        is_stale = (
-            template.shift_px(still.homography, UNMOVED) > MAX_SHIFT * template.width_px
-            or has_left_frame.mean() > 0.1
-            or has_drifted(still.steadied(), board)
-        )
-        return is_stale and self._refit(still.bgr, rest, fussy=True)
+        return self.fix.is_stale(still) and self._refit(still.bgr, rest, fussy=True)

@@ -91,7 +91,7 @@ class Watcher:
     def see(self, bgr: np.ndarray, time_s: float) -> list[Noticed]:
         now = self._times.advance(time_s)
         if now.frame_s > MAX_FRAME_S:
-            self._lose_sight(OutageCause.NO_FRAMES, now)
+            self._note_gap(now)
             now = replace(now, frame_s=self._times.usual_frame_s)
         rest = self._scene.background.rest if self._scene else None
         view = self._tracker.follow(bgr, time_s, now.frame_s, rest)
@@ -118,6 +118,14 @@ class Watcher:
         self._enter(next_phase(self.phase, Signs(in_view=False)), now)
         if self._scene:
             self._scene.note_blind(now.time_s)
+
+    def _note_gap(self, now: Moment) -> None:
+        """The board is read again. If it looks as it did, the frames from before count as still."""
+        self._outages.note(OutageCause.NO_FRAMES, now.frame_s)
+        if self._scene:
+            self._scene.note_blind(now.time_s)
+        if self.phase is Phase.AT_REST:
+            self.phase = next_phase(self.phase, Signs(change=True))
 
     def _take_up_again(self, scene: Scene, view: BoardView, now: Moment) -> None:
         """From far away, the light on the board is another, and the old background is no use."""

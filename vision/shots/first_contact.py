@@ -20,6 +20,8 @@ PEG_REBOUND = 0.65  # the share of its closing speed that a disc keeps; sleeves 
 DISC_ERROR_MM = 0.5
 FRICTION_MM_S2 = (200, 2000)  # from a waxed board to a dry one
 TRIALS = 1500
+# The further a disc goes between frames, the longer its smear, and the more can happen unseen.
+WILD_SHARE, WILD_ERROR = 0.15, 0.04  # of the trials; and their error, as a share of that step
 UNSEEN = 0.1  # the chance that an observation is lost, or is not where one contact would put it
 SURE_OF_A_FOUL = 0.98  # a false foul is worse than no call
 SURE_OF_FAIR_PLAY = 0.85
@@ -41,6 +43,7 @@ class _Trials:
         places_mm: np.ndarray,
         reach_mm: np.ndarray,
         errors_mm: np.ndarray,
+        step_mm: float,
     ) -> None:
         rng = np.random.default_rng(0)
         # The last observation may be just after the contact, so it does not steer unless it must.
@@ -52,6 +55,8 @@ class _Trials:
         noisy = aside[:, None] + spread[:, None] * rng.standard_normal((len(steering), TRIALS))
         slope, offset = np.polyfit(ahead, noisy, 1, w=1 / spread)
         offset += 0.5 * spread.mean() * rng.standard_normal(TRIALS)  # shadows bias all alike
+        is_wild = rng.random(TRIALS) < WILD_SHARE
+        offset += is_wild * WILD_ERROR * step_mm * rng.standard_normal(TRIALS)
 
         places = self.local(places_mm)
         apart = places[:, 1] - offset[:, None] - slope[:, None] * places[:, 0]
@@ -83,10 +88,12 @@ def first_contact(run: Sequence[Observation], color: str, evidence: ShotEvidence
     reach_mm = radius_mm + np.where(is_peg, PEG_RADIUS_MM, radius_mm)
     if len(run) == 2 and _could_have_bent(run, places_mm, reach_mm):
         return FirstContact(known=False)
-    trials = _Trials(run, places_mm, reach_mm, np.where(is_peg, PEG_ERROR_MM, DISC_ERROR_MM))
-
-    speed, last_mm = float(np.hypot(*velocity(*run[-2:]))), trials.local([run[-1].xy_mm])[0, 0]
+    speed = float(np.hypot(*velocity(*run[-2:])))
     step_mm = speed * evidence.frame_s
+    errors_mm = np.where(is_peg, PEG_ERROR_MM, DISC_ERROR_MM)
+    trials = _Trials(run, places_mm, reach_mm, errors_mm, step_mm)
+
+    last_mm = trials.local([run[-1].xy_mm])[0, 0]
     gliding_mm = np.maximum(speed**2 / (2 * np.geomspace(*FRICTION_MM_S2, TRIALS)) - step_mm / 2, 0)
     free = trials.at_mm > last_mm + np.minimum(gliding_mm, 4 * step_mm) + 3
     outcomes = np.where(free, -1, trials.first)

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from typing import Generic, TypeVar
 
 BACKLOG_S = 0.7  # frames wait at most this long while a rest is measured; older ones are dropped
-LIVE_FRAMES_WAITING, FILE_FRAMES_WAITING = 42, 8
+LIVE_FRAMES_WAITING = 42
+FILE_FRAMES_WAITING = 24  # the decoder works ahead while a rest is read
 POLL_S = 0.2
 
 Item = TypeVar("Item")

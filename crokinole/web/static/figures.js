@@ -58,7 +58,7 @@ export function stopMap(stops) {
 }
 
 export function playerScreen(argument) {
-  const name = decodeURIComponent(argument || "");
+  const name = new URLSearchParams(`name=${argument || ""}`).get("name");
   const periods = [["", "All time"], [String(new Date().getFullYear()), "This year"], ["tonight", "Tonight"]];
   let since = "";
   const results = fetched(() => `/figures?${new URLSearchParams(since ? { player: name, since } : { player: name })}`, ({ players: [player] }) => {
