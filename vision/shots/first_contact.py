@@ -21,7 +21,8 @@ DISC_ERROR_MM = 0.5
 FRICTION_MM_S2 = (200, 2000)  # from a waxed board to a dry one
 TRIALS = 1500
 # The further a disc goes between frames, the longer its smear, and the more can happen unseen.
-WILD_SHARE, WILD_ERROR = 0.15, 0.04  # of the trials; and their error, as a share of that step
+WILD_SHARE, WILD_ERROR = 0.15, 0.05  # of the trials; and their error, as a share of that step
+SAFE_STEP_MM = 32.0  # within its own width, a disc is seen all along its way
 UNSEEN = 0.1  # the chance that an observation is lost, or is not where one contact would put it
 SURE_OF_A_FOUL = 0.98  # a false foul is worse than no call
 SURE_OF_FAIR_PLAY = 0.85
@@ -56,7 +57,7 @@ class _Trials:
         slope, offset = np.polyfit(ahead, noisy, 1, w=1 / spread)
         offset += 0.5 * spread.mean() * rng.standard_normal(TRIALS)  # shadows bias all alike
         is_wild = rng.random(TRIALS) < WILD_SHARE
-        offset += is_wild * WILD_ERROR * step_mm * rng.standard_normal(TRIALS)
+        offset += is_wild * WILD_ERROR * max(step_mm - SAFE_STEP_MM, 0) * rng.standard_normal(TRIALS)
 
         places = self.local(places_mm)
         apart = places[:, 1] - offset[:, None] - slope[:, None] * places[:, 0]
