@@ -120,11 +120,10 @@ def _taken_off(play: Play, lifted: list[Disc], time_s: float, events: list[Event
     # With shots missing, no count will end the round, and the last that was seen may be long past.
     if emptied and play.outages and not play.fewest_shots_due and not play.used_up:
         may_be_a_foul = False
-    if last and may_be_a_foul and not last.ruling.leaves_all_in_play:
-        if last.ruling.call is Call.UNSURE and play.used_up:
-            play = doubting(
-                play, "The last shot's disc was lifted first: was that a foul?", key="foul"
-            )
+    if last and may_be_a_foul and last.ruling.call is Call.UNSURE and play.used_up:
+        message = "The last shot's disc was lifted first: was that a foul?"
+        play = doubting(play, message, key="foul")
+    elif last and may_be_a_foul and not last.ruling.leaves_all_in_play:
         return replace(play, counted=play.board)
     play = replace(play, final=play.final or play.counted)
     if emptied and not (may_be_a_foul and play.too_few_shots):

@@ -88,12 +88,14 @@ def test_a_last_foul_that_the_referee_missed_still_comes_off():
     assert table.rounds == [(15, 0, Status.OK)]
 
 
-def test_lifting_the_last_disc_after_an_unsure_call_is_for_review():
+@pytest.mark.parametrize(("pause_s", "natural"), [(0, 10), (3, 0)], ids=["a sweep", "a foul"])
+def test_lifting_the_last_disc_after_an_unsure_call_is_for_review(pause_s, natural):
     table = Table(discs=1)
     table.shoot(B, 15)
     table.lift(table.shoot(N, 10, known=False))
+    table.wait(pause_s)
     table.lift()
-    assert table.rounds == [(15, 0, Status.REVIEW)]
+    assert table.rounds == [(15, natural, Status.REVIEW)]
 
 
 def test_neither_a_take_out_nor_a_foul_that_empties_the_board_ends_the_round():

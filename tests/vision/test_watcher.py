@@ -186,3 +186,19 @@ def test_a_shot_is_followed_past_an_arm_that_covers_part_of_the_board(arm_came_f
     film = Film(frame_at(7.5), in_the_way).show(frame_at(7.5), arm_came_first_s)
     film.play(8.4, 10).show(frame_at(ONE_DISC_S), 2.6)
     assert ([shot.record.color for shot in film.of(Shot)], film.values) == (["black"], [15])
+
+
+def test_a_shadow_that_passed_over_a_disc_does_not_hide_the_shot_that_strikes_it():
+    studio, target_mm = Studio(frame_at(EMPTY_S)), np.array([150.0, -60])
+    before = studio.with_discs(target_mm[None], ["black"])
+
+    def shot(step):
+        after = np.clip(step - 4, 0, 3)
+        shot_mm = [150 - 30 * after, 240 - 67 * min(step, 4)]
+        return studio.with_discs(
+            np.array([shot_mm, target_mm - [0, 110 * after]]), ["red", "black"]
+        )
+
+    film = Film(before).show(with_arm(before, target_mm, (520, -60)), 1 / FPS)
+    film.show(before, 2 / FPS).show(shot, 1.6)
+    assert [shot.record.origin_mm is not None for shot in film.of(Shot)] == [True]

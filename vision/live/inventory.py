@@ -28,6 +28,7 @@ class Inventory:
         self.palette = Palette.of(colors)
         self.reading = Reading(Position(colors=tuple(colors or ()), overhang_mm=overhang_mm))
         self.light: Light | None = None  # kept for good, so that the sides' tones stay comparable
+        self._played = set(colors or ())  # the sides that have had a disc counted, or a shot
 
     @property
     def position(self) -> Position:
@@ -37,7 +38,9 @@ class Inventory:
         self.light = light
 
     def side_of_flick(self, tone: np.ndarray) -> str:
-        return self._side_of(ColorSample(tone, FLICK_COVARIANCE))
+        side = self._side_of(ColorSample(tone, FLICK_COVARIANCE))
+        self._played.add(side)
+        return side
 
     def side_in_hole(self, look: HoleLook) -> str:
         """Unlike a blurred flick, a sunk disc shows its side's true tone."""
@@ -78,8 +81,14 @@ class Inventory:
         return sort_into_sides(colors, log_odds, self.palette, most_sides)
 
     def with_hole(self, surface: Position, color: str | None, *, is_new: bool) -> Position:
-        """`surface` with every side known so far, and with a disc of `color` in the hole."""
-        colors = tuple(dict.fromkeys((*surface.colors, *self.palette.tones)))
+        """`surface` with every side so far, and with a disc of `color` in the hole.
+
+        A side that was made for a fingertip or a knot, and has no disc, is forgotten.
+        """
+        self._played |= {disc.color for disc in surface.discs} | ({color} if color else set())
+        tones = {side: tone for side, tone in self.palette.tones.items() if side in self._played}
+        self.palette = replace(self.palette, tones=tones)
+        colors = tuple(side for side in dict.fromkeys((*surface.colors, *tones)) if side in tones)
         same = [d for d in self.position.discs if d.in_hole and d.color == color and not is_new]
         sunk = same or ([Disc(surface.last_id + 1, color, (0, 0), in_hole=True)] if color else [])
         discs = (*surface.discs, *sunk)

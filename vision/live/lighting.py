@@ -89,7 +89,8 @@ class _Lines:
         """What each line has in common from end to end."""
         halves = sample(difference, self._samples).reshape(BAND_LINES, 2, SAMPLES_A_HALF)
         halves = np.sort(halves)[..., SAMPLES_A_HALF // 2]
-        halves -= np.sort(halves, 0)[BAND_LINES // 2]
+        halves[:, 0] -= np.sort(halves[:, 0] - halves[:, 1])[BAND_LINES // 2]  # a lamp to one side
+        halves -= np.sort(halves[:, 1])[BAND_LINES // 2]
         # An arm or a shadow spoils one half of a line. The other is then nearer to its neighbours.
         agree = np.flatnonzero(np.abs(halves[:, 0] - halves[:, 1]) < BAND_AGREEMENT)
         if len(agree) < BAND_LINES / 3:

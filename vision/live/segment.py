@@ -85,6 +85,7 @@ class MotionSegment:
         self._frames: deque[list[Spot]] = deque(maxlen=MAX_FRAMES)
         self._left_under_a_hand: set[int] = set()
         self._entered_at_s: float | None = None
+        self._has_shown_a_disc = False  # plainly, and well inside the board
 
     @property
     def discs_moved(self) -> bool:
@@ -127,6 +128,9 @@ class MotionSegment:
                 self.left_at_s[disc.id] = time_s
                 if values_at(grown(change.hand, 15), middle_mm)[0]:
                     self._left_under_a_hand.add(disc.id)
+            elif not (has_gone or self._has_shown_a_disc):  # it was only a shadow that passed
+                self.left_at_s.pop(disc.id, None)
+                self._left_under_a_hand.discard(disc.id)
 
     def _spot(
         self,
@@ -154,6 +158,7 @@ class MotionSegment:
             return
         if radius_mm < EDGE_ZONE_MM:
             self._entered_at_s = self._entered_at_s or time_s
+            self._has_shown_a_disc |= spot.contrast > 2 * PLAIN_DISC
         elif spot.contrast > PLAIN_DISC and time_s > (self._entered_at_s or np.inf) + EXIT_AFTER_S:
             earlier = self._frames[-2] if len(self._frames) > 1 else []
             if all(_speed_mm_s(old, spot) > REBOUNDING_MM_S for old in earlier):

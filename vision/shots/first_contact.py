@@ -57,7 +57,9 @@ class _Trials:
         slope, offset = np.polyfit(ahead, noisy, 1, w=1 / spread)
         offset += 0.5 * spread.mean() * rng.standard_normal(TRIALS)  # shadows bias all alike
         is_wild = rng.random(TRIALS) < WILD_SHARE
-        offset += is_wild * WILD_ERROR * max(step_mm - SAFE_STEP_MM, 0) * rng.standard_normal(TRIALS)
+        offset += (
+            is_wild * WILD_ERROR * max(step_mm - SAFE_STEP_MM, 0) * rng.standard_normal(TRIALS)
+        )
 
         places = self.local(places_mm)
         apart = places[:, 1] - offset[:, None] - slope[:, None] * places[:, 0]
