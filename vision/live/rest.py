@@ -21,6 +21,7 @@ from vision.survey import Survey
 
 REFIT_SLACK_MM = 1.0  # by which a still disc may seem to move from one calibration to the next
 UNDISTURBED_SHARE, LEAST_DISTURBANCE = 0.3, 0.8  # of a disc's contrast; and per cent
+SAME_CONTRAST = 0.1  # per cent
 COVER_MARGIN_MM = 20.0
 ROOM_TO_HIDE_PX = 60  # about two discs
 FOOTPRINT_RADII = 1.8  # a disc with its shadow
@@ -124,6 +125,8 @@ class StillBoard:
         middles_mm = self._middles_mm(bases_mm)
         limit = UNDISTURBED_SHARE * contrast_at(self.discs_contrast, middles_mm)
         limit = np.maximum(limit, LEAST_DISTURBANCE) + 1.5 * self.change.noise
+        # A new light can make more noise than a pale disc makes contrast, so the two are compared.
+        limit = np.minimum(limit, contrast_at(self.change.from_empty, middles_mm) + SAME_CONTRAST)
         return contrast_at(self.change.from_rest, middles_mm) < limit
 
     def _backed(self, sighting: Sighting) -> Sighting:
