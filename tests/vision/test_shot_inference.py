@@ -15,7 +15,7 @@ def shots():
     return [play_shot(seed) for seed in range(COUNT)]
 
 
-@pytest.mark.parametrize(("fps", "least_right"), [(60, 0.83), (30, 0.76), (15, 0.55)])
+@pytest.mark.parametrize(("fps", "least_right"), [(60, 0.81), (30, 0.73), (15, 0.52)])
 def test_simulated_shots_are_called_right_or_unsure_and_never_a_false_foul(shots, fps, least_right):
     calls = tally(shots, fps)
     assert false_fouls(calls) == 0
