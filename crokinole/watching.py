@@ -12,7 +12,7 @@ from crokinole.live.watch import Watch
 from crokinole.typed import parse_colors
 from scoring.errors import InputError
 from scoring.events import Event
-from scoring.game import MAX_DISCS
+from scoring.game import check_discs
 from scoring.position import check_overhang
 from scoring.rules import Rules
 
@@ -34,8 +34,8 @@ def watch(
     """
     if rules not in set(Rules):
         raise InputError(f'There are no "{rules}" rules. These are: {", ".join(Rules)}.')
-    if discs is not None and not (isinstance(discs, int) and 1 <= discs <= MAX_DISCS):
-        raise InputError(f"A side has between 1 and {MAX_DISCS} discs, not {discs}.")
+    if discs is not None:
+        check_discs(discs)
     check_overhang(overhang_mm)
     typed = colors if colors is None or isinstance(colors, str) else ",".join(colors)
     options = WatchOptions(Rules(rules), discs, parse_colors(typed), overhang_mm)

@@ -49,6 +49,10 @@ class Setup:
     def side_names(self) -> tuple[str, ...]:
         return tuple(map(" & ".join, self.teams))
 
+    @property
+    def names_by_color(self) -> dict[str, str]:
+        return dict(zip(self.colors, self.side_names))
+
     def by_side(self, typed: Mapping[str, int]) -> dict[int, int]:
         """Numbers that were typed for a colour or a player, by side."""
         numbers: dict[int, int] = {}
@@ -87,6 +91,11 @@ def _checked_names(players: Sequence[str]) -> tuple[str, ...]:
     return names
 
 
+def check_discs(discs: int) -> None:
+    if not (isinstance(discs, int) and 1 <= discs <= MAX_DISCS):
+        raise InputError(f"A side has between 1 and {MAX_DISCS} discs, not {discs}.")
+
+
 def set_up(
     players: Sequence[str],
     *,
@@ -113,8 +122,7 @@ def set_up(
     if target is not None and not 1 <= target <= MAX_TARGET:
         raise InputError(f"A game is played to between 1 and {MAX_TARGET:,} points, not {target}.")
     discs = usual_discs(rules, sides, len(names)) if discs is None else discs
-    if not 1 <= discs <= MAX_DISCS:
-        raise InputError(f"A side has between 1 and {MAX_DISCS} discs, not {discs}.")
+    check_discs(discs)
     if isinstance(first, str):
         keys = [name_key(name) for name in names]
         if name_key(first) not in keys:

@@ -34,7 +34,8 @@ def count_sunk(play: Play, color: str) -> Play:
 
 def within_discs(play: Play) -> Play:
     """Without the 20s just seen that give a side more than it has to play."""
-    lying = [disc.color for disc in play.board.discs if disc.id in in_play(play.board)]
+    scoring_ids = in_play(play.board)
+    lying = [disc.color for disc in play.board.discs if disc.id in scoring_ids]
     for color in play.just_sunk:
         if _has_too_many(play, color, lying.count(color)):
             play = replace(change_twenties(play, color, -1), sunk=changed_by(play.sunk, color, -1))

@@ -39,7 +39,7 @@ class Announcer:
 
     def sum_up(self, session: Session) -> None:
         tell, game = warn if self._as_json else say, session.keeper.game
-        names = dict(zip(game.setup.colors, game.setup.side_names)) if game else {}
+        names = game.setup.names_by_color if game else {}
         for line in _summary(list(self._rounds.values()), names):
             tell(line)
         if tally := session.state().practice:

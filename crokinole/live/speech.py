@@ -39,7 +39,7 @@ def _calls(game: Game | None, live: LiveState, number: int) -> Iterator[Line]:
         yield Line(f"practice {live.practice.twenties.tried}", live.practice.words)
     if live.practice or live.over or live.tournament:
         return
-    names = dict(zip(game.setup.colors, game.setup.side_names)) if game else {}
+    names = game.setup.names_by_color if game else {}
     for side in live.sides:
         for count in range(side.twenties):
             name = names.get(side.color, side.color)

@@ -68,7 +68,7 @@ class Recording:
     @property
     def _names(self) -> dict[str, str]:
         game = self._session.keeper.game
-        return dict(zip(game.setup.colors, game.setup.side_names)) if game else {}
+        return game.setup.names_by_color if game else {}
 
     def add(self, frame: Frame) -> None:
         self._last = (self._session.frame or frame).bgr

@@ -94,7 +94,7 @@ class StillBoard:
         """One that lay where it is covered now, or one that a shot has left unaccounted for."""
         on_surface = [disc.xy_mm for disc in before.discs if not disc.in_hole]
         is_one_missing = len(after.discs) + sank < len(on_surface) + was_shot
-        hides_room = np.count_nonzero(self.change.hand & self.covered & SCORING) > ROOM_TO_HIDE_PX
+        hides_room = np.count_nonzero(self._cover_in_play) > ROOM_TO_HIDE_PX
         return bool(
             self._is_covered(np.reshape(on_surface, (-1, 2))).any()
             or (is_one_missing and (hides_room or obstacle_mask(self.seen)[SCORING].any()))
@@ -104,7 +104,7 @@ class StillBoard:
         """A photo doubts all that is covered. Here the discs are counted, so it takes a reason."""
         about_cover = [found for found in reading.findings if _is_about_cover(found)]
         others = tuple(found for found in reading.findings if found not in about_cover)
-        cover = self.change.hand & self.covered & SCORING
+        cover = self._cover_in_play
         if not about_cover and np.count_nonzero(cover) > ROOM_TO_HIDE_PX:
             x, y = POINTS_MM[cover].mean(0).tolist()
             about_cover = [PictureFlaw(Flaw.HIDDEN, (x, y))]
@@ -114,6 +114,10 @@ class StillBoard:
     @property
     def changed(self) -> Area:
         return Area((~self._is_undisturbed(_CELLS_MM) & ~self._is_covered(_CELLS_MM)).tobytes())
+
+    @property
+    def _cover_in_play(self) -> np.ndarray:
+        return self.change.hand & self.covered & SCORING
 
     def _middles_mm(self, bases_mm: Point | np.ndarray) -> np.ndarray:
         return self.seen.shape.middle(self.seen.calibration.camera, np.array(bases_mm))
