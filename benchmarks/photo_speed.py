@@ -10,9 +10,9 @@ import typer
 import crokinole
 from benchmarks.measure import run_command, timed
 from calibration.find import calibrate
-from calibration.sampling import Pyramid
 from crokinole import samples
 from crokinole.photo import read_photo
+from crokinole_imaging.pyramid import Pyramid
 from vision.detect import detect
 from vision.reading import read_position, sides_in
 from vision.sides import Palette

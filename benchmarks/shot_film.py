@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from benchmarks.shot_physics import EDGE_MM, STEP_S, PlayedShot, play_shot
-from calibration.camera import unit_circle
 from calibration.find import calibrate
+from crokinole_imaging.geometry import unit_circle
 from scoring.events import Shot
 from scoring.values import DISC_RADIUS_MM
 from vision.live.watcher import Watcher

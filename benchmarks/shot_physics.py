@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.random import Generator
 
-from calibration.camera import unit_circle
+from crokinole_imaging.geometry import unit_circle
 from scoring.position import Disc, Position
 from scoring.rules import Call
 from scoring.values import DISC_RADIUS_MM, PEG_RADIUS_MM, Rings

@@ -12,17 +12,17 @@ import typer
 from benchmarks.shot_film import Studio
 from benchmarks.shot_physics import SHOOTER, PlayedShot, film, play_shot
 from scoring.rules import Call, Rules
-from scoring.shots import House, rule_on
+from scoring.shots import FoulRules, rule_on
 from scoring.values import HOLE_RADIUS_MM
 from vision.shots.record import record_shot
 
-HOUSE = House.of(Rules.CLASSIC)
+FOUL_RULES = FoulRules.of(Rules.CLASSIC)
 
 
 def tally(shots: Sequence[PlayedShot], fps: float) -> Counter[tuple[Call, Call]]:
     """Counts of (true call, referee's call)."""
     return Counter(
-        (shot.call(), rule_on(record_shot(film(shot, fps, seed), SHOOTER, 0), HOUSE).call)
+        (shot.call(), rule_on(record_shot(film(shot, fps, seed), SHOOTER, 0), FOUL_RULES).call)
         for seed, shot in enumerate(shots)
     )
 
@@ -33,7 +33,7 @@ def false_fouls(calls: Counter[tuple[Call, Call]]) -> int:
         count
         for (true, said), count in calls.items()
         if (true is Call.VALID and said not in (Call.VALID, Call.UNSURE))
-        or (true not in HOUSE.fouls and said in HOUSE.fouls)
+        or (true not in FOUL_RULES.fouls and said in FOUL_RULES.fouls)
     )
 
 
@@ -44,7 +44,7 @@ def tally_on_film(
     calls = Counter[tuple[Call, Call]]()
     for seed, shot in enumerate(shots):
         watched = studio.watch(shot, fps, np.random.default_rng(seed).random())
-        said = [rule_on(seen.record, HOUSE).call for seen in watched] or [Call.UNSURE]
+        said = [rule_on(seen.record, FOUL_RULES).call for seen in watched] or [Call.UNSURE]
         colors = [seen.record.color for seen in watched]
         if colors not in ([], [SHOOTER]) or false_fouls(Counter([(shot.call(), said[0])])):
             print(f"  shot {seed}, {shot.call()}, was called {', '.join(said)} for {colors}")

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.board import OUTER_RING_MM
-from calibration.camera import normals_to, quarter_turned, unit_circle
 from calibration.fit import (
     RADIUS_SPREADS_MM,
     USUAL_RADII_MM,
@@ -16,8 +15,9 @@ from calibration.fit import (
     facing_right,
     fit_model,
 )
-from calibration.sampling import Pyramid, transform
 from calibration.tracer import RAYS, Circle, Tracing, trace_board
+from crokinole_imaging.geometry import normals_to, quarter_turned, transform, unit_circle
+from crokinole_imaging.pyramid import Pyramid
 
 MAX_PASSES = 4
 SETTLED_MM = 4.0  # once a pass moves the circles less than this, another would say the same

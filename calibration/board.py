@@ -5,8 +5,9 @@ from enum import IntEnum, auto
 
 import numpy as np
 
-from calibration.camera import Camera, directions
+from calibration.camera import Camera
 from calibration.lines import Marking
+from crokinole_imaging.geometry import directions
 from scoring.errors import CrokinoleError
 from scoring.values import HOLE_RADIUS_MM, Rings
 

@@ -10,6 +10,8 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
+from crokinole_imaging.geometry import quarter_turned, unit_circle
+
 
 @dataclass(frozen=True, eq=False)
 class Camera:
@@ -73,22 +75,3 @@ class Camera:
         along = self.to_pixels(xy_mm + quarter_turned(direction)) - here
         area = across[..., 0] * along[..., 1] - across[..., 1] * along[..., 0]
         return np.abs(area) / (np.linalg.norm(along, axis=-1) + 1e-9) + 1e-9
-
-
-def directions(angles_rad: np.ndarray | float) -> np.ndarray:
-    """(..., 2) unit vectors."""
-    return np.stack([np.cos(angles_rad), np.sin(angles_rad)], -1)
-
-
-def unit_circle(count: int) -> np.ndarray:
-    """(count, 2) evenly spaced directions."""
-    return directions(np.arange(count) * 2 * np.pi / count)
-
-
-def quarter_turned(vectors: np.ndarray) -> np.ndarray:
-    return vectors[..., ::-1] * [-1, 1]
-
-
-def normals_to(tangents: np.ndarray) -> np.ndarray:
-    """(..., 2) unit vectors at right angles to these."""
-    return quarter_turned(tangents) / (np.linalg.norm(tangents, axis=-1, keepdims=True) + 1e-12)

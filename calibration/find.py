@@ -7,13 +7,14 @@ import numpy as np
 
 from calibration.align import Alignment, align, first_model, traced_circles
 from calibration.board import Calibration, Cause, NoBoardError
-from calibration.camera import unit_circle
 from calibration.fit import Priors
 from calibration.locate import Proposal, propose_boards
 from calibration.pegs import has_pegs
 from calibration.refine import refine
-from calibration.sampling import Pyramid, in_frame, transform
 from calibration.tracer import Circle
+from crokinole_imaging.geometry import transform, unit_circle
+from crokinole_imaging.pyramid import Pyramid
+from crokinole_imaging.sampling import in_frame
 
 MIN_SIDE_PX = 100
 SEARCH_PIXELS = (64_000, 250_000)  # the second look is for a board that is small in the picture

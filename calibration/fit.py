@@ -13,8 +13,8 @@ import cv2
 import numpy as np
 
 from calibration.board import OUTER_RING_MM
-from calibration.camera import Camera, unit_circle
-from calibration.sampling import transform
+from calibration.camera import Camera
+from crokinole_imaging.geometry import transform, unit_circle
 
 TYPICAL_FOCAL = 0.66  # of the diagonal: a phone's main camera, 28 mm equivalent
 SENSOR_ASPECTS = (4 / 3, 3 / 2, 16 / 9)

@@ -8,7 +8,7 @@ from calibration.find import calibrate, measure, why_no_board
 from calibration.fit import Priors
 from calibration.refine import NARROW_REACH_STEPS
 from calibration.rings import trace_rings
-from calibration.sampling import Pyramid
+from crokinole_imaging.pyramid import Pyramid
 
 MAX_DRIFT_MM = 0.2
 MIN_POINTS = 40

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from calibration.sampling import in_frame, sample
+from crokinole_imaging.sampling import in_frame, sample
 
 FLANK_STEPS = 22  # from a line's middle to the bare wood beside it
 LINE_STEP_MM = 0.25  # so that the flanks lie past the edges of the widest printed line

@@ -13,8 +13,10 @@ import cv2
 import numpy as np
 
 from calibration.board import OUTER_RING_MM
-from calibration.network import contrast_planes, run_network
-from calibration.sampling import Pyramid, log_level, transform
+from crokinole_imaging.geometry import transform
+from crokinole_imaging.intensity import log_intensity
+from crokinole_imaging.network import contrast_planes, run_network
+from crokinole_imaging.pyramid import Pyramid
 
 WEIGHTS = Path(__file__).with_name("locator.onnx")
 CELL_PX = 8
@@ -40,7 +42,7 @@ class Proposal:
 
 def locator_planes(bgr: np.ndarray) -> np.ndarray:
     """(4, rows, columns): colour against the whole picture's, and fine contrast."""
-    level = log_level(bgr)
+    level = log_intensity(bgr)
     colors = contrast_planes((level - np.float32(cv2.mean(level)[:3])) / 2)
     detail = 10 * (level[..., 1] - cv2.blur(level[..., 1], (5, 5)))
     return np.concatenate([colors, [detail / np.sqrt(1 + np.abs(detail))]])

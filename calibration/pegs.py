@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from calibration.camera import directions, normals_to
 from calibration.fit import Model, Observations, Part
 from calibration.lines import Marking, find_crossings, find_marking, read_profiles, step_mm
 from calibration.tracer import Tracing
+from crokinole_imaging.geometry import directions, normals_to
 
 PEG_COUNTS = (8, 12)
 MIN_CELL_PROBABILITY = 0.1

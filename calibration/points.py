@@ -5,11 +5,12 @@ import numpy as np
 
 from calibration.align import align, first_model
 from calibration.board import OUTER_RING_MM, Calibration
-from calibration.camera import normals_to
 from calibration.find import measure, why_no_board
 from calibration.fit import USUAL_RADII_MM, Observations, Part, Priors
 from calibration.refine import refine
-from calibration.sampling import Pyramid, in_frame, transform
+from crokinole_imaging.geometry import normals_to, transform
+from crokinole_imaging.pyramid import Pyramid
+from crokinole_imaging.sampling import in_frame
 from scoring.errors import InputError
 
 MIN_RING_POINTS = 5

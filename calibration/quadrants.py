@@ -3,10 +3,11 @@
 import cv2
 import numpy as np
 
-from calibration.camera import directions, normals_to, quarter_turned, unit_circle
 from calibration.fit import Model, Observations, Part
 from calibration.lines import Marking, find_crossings, find_marking, read_profiles, step_mm
-from calibration.sampling import log_level, peak_offset, sample
+from crokinole_imaging.geometry import directions, normals_to, quarter_turned, unit_circle
+from crokinole_imaging.intensity import log_intensity
+from crokinole_imaging.sampling import peak_offset, sample
 
 ANGLES = 1440  # a millimetre apart
 CLEARANCE_MM = 12.0  # from the rings
@@ -25,7 +26,7 @@ def _radii_mm(model: Model, count: int) -> np.ndarray:
 def find_quadrants(bgr: np.ndarray, model: Model) -> float | None:
     """The angle of one of four evenly spaced lines, if there are such."""
     circles = model.camera.to_pixels(_AROUND * _radii_mm(model, 12).astype("f4")[:, None, None])
-    level = log_level(sample(bgr, circles))
+    level = log_intensity(sample(bgr, circles))
     wrapped = np.concatenate([level[:, -16:], level, level[:, :16]], 1)
     fine = (cv2.blur(wrapped, (2, 1)) - cv2.blur(wrapped, (17, 1)))[:, 16:-16]
     # A line is there at most radii, and in at least three quadrants; a disc or a numeral is not.

@@ -12,8 +12,9 @@ import cv2
 import numpy as np
 
 from calibration.board import Calibration
-from calibration.camera import quarter_turned, unit_circle
-from calibration.sampling import log_level, sample, transform
+from crokinole_imaging.geometry import quarter_turned, transform, unit_circle
+from crokinole_imaging.intensity import log_intensity
+from crokinole_imaging.sampling import sample
 
 MAX_BOARD_WIDTH_PX = 520  # at the finest level
 POINTS_BY_LEVEL = (1400, 700, 450, 300)  # from the finest; each level is half the size of the last
@@ -84,7 +85,7 @@ class _BandPyramid:
             while len(self._greys) <= halvings:
                 self._greys.append(cv2.pyrDown(self._greys[-1]))
             grey = self._greys[halvings]
-            intensity = log_level(grey if halvings else cv2.GaussianBlur(grey, (3, 3), 0))
+            intensity = log_intensity(grey if halvings else cv2.GaussianBlur(grey, (3, 3), 0))
             self._bands[level] = intensity - cv2.blur(intensity, (BAND_PX, BAND_PX))
         return self._bands[level]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from calibration.camera import Camera, directions, normals_to, unit_circle
+from calibration.camera import Camera
 from calibration.fit import Observations, Part
 from calibration.lines import (
     Marking,
@@ -15,6 +15,7 @@ from calibration.lines import (
     read_profiles,
     step_mm,
 )
+from crokinole_imaging.geometry import directions, normals_to, unit_circle
 
 PLACES_A_RING = 120
 PLACES_PER_ERROR = 6

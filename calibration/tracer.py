@@ -13,9 +13,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from calibration.camera import unit_circle
-from calibration.network import contrast_planes, run_network
-from calibration.sampling import LEVEL_OFFSET, in_frame, transform
+from crokinole_imaging.geometry import transform, unit_circle
+from crokinole_imaging.intensity import BLACK_OFFSET
+from crokinole_imaging.network import contrast_planes, run_network
+from crokinole_imaging.sampling import in_frame
 
 WEIGHTS = Path(__file__).with_name("tracer.onnx")
 RAYS, STEPS = 48, 80  # of the network's answer; its input has twice as many of each
@@ -80,7 +81,7 @@ def unroll(bgr: np.ndarray, homography: np.ndarray) -> np.ndarray:
 
 def tracer_planes(unrolled: np.ndarray) -> np.ndarray:
     """Colour against the board's own, fine contrast along each ray, and the radius."""
-    level = cv2.log(np.maximum(unrolled, 0) + LEVEL_OFFSET)
+    level = cv2.log(np.maximum(unrolled, 0) + BLACK_OFFSET)
     usual = np.median(level[::4, 10:110:4].reshape(-1, 3), 0)
     planes = np.empty((TRACER_PLANES, *level.shape[:2]), np.float32)
     planes[:3] = contrast_planes((level - usual) / 2)

@@ -10,10 +10,10 @@ from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image, ImageColor, ImageDraw
 
 from calibration.board import Calibration
-from calibration.camera import directions, unit_circle
 from crokinole.marks import ALERT, INK, PAPER, Marks, badge, font
 from crokinole.photo import Photo
 from crokinole.result import Result, verdict_of
+from crokinole_imaging.geometry import directions, unit_circle
 from scoring.position import Doubt, DoubtKind, Position, Status
 from scoring.values import PEG_RADIUS_MM
 

@@ -6,7 +6,7 @@ from crokinole.games.figures import PlayerFigures, player_figures
 from crokinole.games.report import GameReport, report_of
 from crokinole.games.review import RoundReview, review_of
 from crokinole.games.store import Store
-from crokinole.typed import parse_place, parse_selection
+from crokinole.parsing import parse_place, parse_selection
 
 
 def read_game(game_id: int | None = None, *, table: str | None = None) -> GameReport:

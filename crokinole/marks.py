@@ -9,8 +9,9 @@ from functools import cache
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
-from calibration.camera import Camera, unit_circle
+from calibration.camera import Camera
 from crokinole.paints import paint_of
+from crokinole_imaging.geometry import unit_circle
 from scoring.position import Position
 from vision.shape import DiscShape
 

@@ -10,8 +10,8 @@ import numpy as np
 import pillow_heif
 from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
 
-from calibration.sampling import shrink
 from crokinole.files import MAX_PHOTO_BYTES, VIDEO_SUFFIXES
+from crokinole_imaging.pyramid import shrink
 from scoring.errors import CrokinoleError, InputError
 
 MAX_PIXELS = 250_000_000  # phones reach 200 million

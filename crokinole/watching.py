@@ -9,7 +9,7 @@ from crokinole.live.reports import EventReport, event_report
 from crokinole.live.session import Session, WatchOptions
 from crokinole.live.sources import open_source
 from crokinole.live.watch import Watch
-from crokinole.typed import parse_colors
+from crokinole.parsing import parse_colors
 from scoring.errors import InputError
 from scoring.events import Event
 from scoring.game import check_discs

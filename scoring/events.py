@@ -8,14 +8,14 @@ from scoring.position import Correction, Position, Status
 from scoring.practice import Practice
 from scoring.rules import Rules
 from scoring.shot_facts import RoundShots
-from scoring.shots import House, Ruling, ShotRecord
+from scoring.shots import FoulRules, Ruling, ShotRecord
 from scoring.totals import MAX_DISCS_A_SIDE, SideTotal
 
 
 @dataclass(frozen=True)
 class RoundSettings:
     rules: Rules = Rules.CLASSIC
-    house: House = field(default_factory=lambda: House.of(Rules.CLASSIC))
+    foul_rules: FoulRules = field(default_factory=lambda: FoulRules.of(Rules.CLASSIC))
     discs: int = MAX_DISCS_A_SIDE
     doubles: bool = False
     referee: bool = True

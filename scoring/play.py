@@ -124,9 +124,9 @@ def _shot(play: Play, shot: Shot, events: list[Event]) -> Play:
 
 
 def _ruling(play: Play, record: ShotRecord) -> Ruling:
-    ruling = rule_on(record, play.settings.house)
+    ruling = rule_on(record, play.settings.foul_rules)
     if ruling.foul and play.amendments.mislead_the_referee(play.seen):
-        return ruling_for(record, play.settings.house, Call.UNSURE)
+        return ruling_for(record, play.settings.foul_rules, Call.UNSURE)
     return ruling
 
 
@@ -145,7 +145,7 @@ def _under(play: Play, called: ShotEvent) -> Play:
 
 
 def _overrule(play: Play, last: ShotEvent, foul: bool, events: list[Event]) -> Play:
-    ruling = ruling_for(last.record, play.settings.house, Call.MISS if foul else Call.VALID)
+    ruling = ruling_for(last.record, play.settings.foul_rules, Call.MISS if foul else Call.VALID)
     call = last.ruling.call if foul and last.ruling.call is not Call.VALID else Call.UNSURE
     called = replace(last, ruling=replace(ruling, call=call) if foul else ruling, overruled=True)
     events.append(called)

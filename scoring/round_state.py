@@ -177,7 +177,7 @@ def round_event(play: Play, time_s: float) -> RoundEvent:
         facts=kept_shots.facts_of(play.kept, outcome, len(play.shots)),
         turns=tuple(color for color, _ in play.shots),
         unseen_stretches=max(play.unseen_stretches, len(play.outages) if may_hide_shots else 0),
-        fouls=play.settings.house.fouls,
+        fouls=play.settings.foul_rules.fouls,
         drawings=tuple(map(kept_shots.drawing_of, records)),
         board=kept_shots.board_of(records[-1]) if records else None,
     )

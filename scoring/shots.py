@@ -51,7 +51,7 @@ class ShotRecord:
 
 
 @dataclass(frozen=True)
-class House:
+class FoulRules:
     """The rules in force for shots."""
 
     fouls: frozenset[Call]
@@ -64,7 +64,7 @@ class House:
         *,
         foul: frozenset[Call] = frozenset(),
         allow: frozenset[Call] = frozenset(),
-    ) -> "House":
+    ) -> "FoulRules":
         usual = RULE_SETS[rules]
         return cls((usual.fouls | foul) - allow, usual.any_return_is_out)
 
@@ -113,27 +113,27 @@ def _fits(record: ShotRecord) -> dict[Call, bool | None]:
     }
 
 
-def rule_on(record: ShotRecord, house: House) -> Ruling:
+def rule_on(record: ShotRecord, foul_rules: FoulRules) -> Ruling:
     """The first call that fits and is a foul, or else the first that fits.
 
     The call is `unsure` when one that comes before it cannot be ruled out.
     """
     fits = _fits(record)
-    in_order = sorted(fits, key=lambda call: call not in house.fouls)
+    in_order = sorted(fits, key=lambda call: call not in foul_rules.fouls)
     first = next((call for call in in_order if fits[call] is not False), Call.VALID)
-    return ruling_for(record, house, Call.UNSURE if fits.get(first, True) is None else first)
+    return ruling_for(record, foul_rules, Call.UNSURE if fits.get(first, True) is None else first)
 
 
-def ruling_for(record: ShotRecord, house: House, call: Call) -> Ruling:
+def ruling_for(record: ShotRecord, foul_rules: FoulRules, call: Call) -> Ruling:
     """What follows from a call, whether the referee or a player made it."""
-    foul = call in house.fouls
+    foul = call in foul_rules.fouls
     to_ditch = tuple(
         path
         for path in record.paths
         if path.end_mm is not None
         and (
             (foul and path.color == record.color)
-            or (path.came_back and (house.any_return_is_out or path.struck_rail))
+            or (path.came_back and (foul_rules.any_return_is_out or path.struck_rail))
         )
     )
     return Ruling(call, foul, to_ditch)

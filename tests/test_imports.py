@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-LAYERS = ["crokinole", "vision", "calibration", "scoring"]
+LAYERS = ["crokinole", "vision", "calibration", "crokinole_imaging", "scoring"]
 PURE = {
     *("scoring", "collections", "dataclasses", "enum"),
     *("functools", "math", "operator", "unicodedata"),

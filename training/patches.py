@@ -5,7 +5,7 @@ import numpy as np
 from numpy.random import Generator
 
 from calibration.camera import Camera
-from calibration.sampling import in_frame, sample
+from crokinole_imaging.sampling import in_frame, sample
 from training import clutter
 from training.board import Layout, random_layout
 from training.canvas import MM_PER_PX, Canvas

@@ -10,7 +10,7 @@ from numpy.random import Generator
 from torch import nn
 from torch.nn.functional import cross_entropy, smooth_l1_loss
 
-from calibration.sampling import log_level
+from crokinole_imaging.intensity import log_intensity
 from training import clutter
 from training.learning import Residual, Shard, conv, normalised, train
 from vision.closeup import (
@@ -98,7 +98,7 @@ def example(rng: Generator, shard: Shard) -> tuple[np.ndarray, ...]:
         thing = np.int64(Thing.NOTHING)  # or bare wood would be taught to be a disc
     hole_px = linear @ hole_px + shift_px + rng.normal(0, 0.7, 2)
     planes = closeup_planes(crop[None], np.array([tilt_deg + rng.normal(0, 2)]), hole_px[None])[0]
-    level = log_level(color)[0, 0] - np.float32(MID_LEVEL)
+    level = log_intensity(color)[0, 0] - np.float32(MID_LEVEL)
     return planes, np.array(thing), (shift_px / SHIFT_UNIT_PX).astype("f4"), level
 
 

@@ -8,7 +8,7 @@ import typer
 from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from calibration.sampling import sample
+from crokinole_imaging.sampling import sample
 from training.learning import Residual, Shard, normalised, recolored, train
 from training.patches import AROUND_DISC, FULL_HOLE, SPARE_STEPS
 from vision.rim import OFFSETS_MM, RAYS, RIM_PLANES, STEP_MM, WEIGHTS, RimOutput, rim_planes

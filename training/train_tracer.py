@@ -10,7 +10,6 @@ from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from calibration.board import OUTER_RING_MM
-from calibration.sampling import in_frame, sample, transform
 from calibration.tracer import (
     CELLS_MM,
     RADII_MM,
@@ -24,6 +23,8 @@ from calibration.tracer import (
     tracer_planes,
     unroll,
 )
+from crokinole_imaging.geometry import transform
+from crokinole_imaging.sampling import in_frame, sample
 from training.learning import Shard, recolored, train
 from training.pyramid import Context, Pyramid, level
 

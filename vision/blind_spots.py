@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 
 from calibration.board import Calibration
-from calibration.camera import Camera, unit_circle
-from calibration.sampling import in_frame
+from calibration.camera import Camera
+from crokinole_imaging.geometry import unit_circle
+from crokinole_imaging.sampling import in_frame
 from scoring.position import Point
 from scoring.values import DISC_RADIUS_MM
 from vision.findings import Flaw, PictureFlaw

@@ -12,8 +12,9 @@ import cv2
 import numpy as np
 
 from calibration.camera import Camera
-from calibration.network import contrast_planes, run_network
-from calibration.sampling import Pyramid, from_log_level, log_level
+from crokinole_imaging.intensity import from_log_intensity, log_intensity
+from crokinole_imaging.network import contrast_planes, run_network
+from crokinole_imaging.pyramid import Pyramid
 from scoring.values import DISC_RADIUS_MM
 from vision.shape import HOLE_DEPTH_MM, DiscShape
 
@@ -55,7 +56,7 @@ def view_axes(towards_eye: np.ndarray) -> np.ndarray:
 
 def closeup_planes(crops: np.ndarray, tilts_deg: np.ndarray, holes_px: np.ndarray) -> np.ndarray:
     """(n, 8, size, size) from (n, size, size, 3) BGR, and the hole's (n, 2) offsets in them."""
-    level = log_level(crops.reshape(len(crops), -1, 3))
+    level = log_intensity(crops.reshape(len(crops), -1, 3))
     probes = np.sort(level[:, ::13], 1)
     usual = probes[:, probes.shape[1] // 2]
     planes = np.empty((CLOSEUP_PLANES, *crops.shape[:3]), np.float32)
@@ -129,7 +130,7 @@ def look_closely(
     return Closeups(
         logits - np.logaddexp.reduce(logits, 1, keepdims=True),
         middles_mm + _shifts_mm(answers, views),
-        from_log_level((judged + measured) / 2),
+        from_log_intensity((judged + measured) / 2),
         np.exp(answers[:, COLOR_LOG_ERROR]),
     )
 
@@ -167,7 +168,7 @@ def _body_levels(crops: np.ndarray, tilts_rad: np.ndarray, sunk_mm: float) -> np
         )
         right_mm = _STEPS * CLOSEUP_MM_PER_PX
         down_mm = right_mm[:, None] - sunk_mm * np.sin(tilt_rad)
-        body = log_level(crop)[np.hypot(right_mm / half_mm[0], down_mm / half_mm[1]) < 1]
+        body = log_intensity(crop)[np.hypot(right_mm / half_mm[0], down_mm / half_mm[1]) < 1]
         first, last = (int(rank * len(body)) for rank in BODY_RANKS)
         levels.append(body[np.argsort(body[:, 1])[first : last + 1]].mean(0))
     return np.array(levels)

@@ -7,8 +7,9 @@ import numpy as np
 from scipy.special import expit
 
 from calibration.camera import Camera
-from calibration.network import run_network
-from calibration.sampling import Pyramid, sample
+from crokinole_imaging.network import run_network
+from crokinole_imaging.pyramid import Pyramid
+from crokinole_imaging.sampling import sample
 from vision.network import (
     CELL_MM,
     CELL_PX,

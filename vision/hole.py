@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.camera import Camera
-from calibration.sampling import Pyramid
+from crokinole_imaging.pyramid import Pyramid
 from scoring.colors import COLORS
 from scoring.values import DISC_RADIUS_MM, HOLE_RADIUS_MM
 from vision.closeup import Thing, look_closely

@@ -6,8 +6,10 @@ import cv2
 import numpy as np
 
 from calibration.board import Calibration
-from calibration.camera import unit_circle
-from calibration.sampling import LEVEL_OFFSET, Pyramid, in_frame, sample
+from crokinole_imaging.geometry import unit_circle
+from crokinole_imaging.intensity import BLACK_OFFSET
+from crokinole_imaging.pyramid import Pyramid
+from crokinole_imaging.sampling import in_frame, sample
 from vision.detect import grid_mm, view_pixels
 
 LUMA = np.array([0.114, 0.587, 0.299])
@@ -62,8 +64,8 @@ class Light:
         steps = (
             np.array([[1, 1, 1], [1, 0, 0], [0, 0, 1]]) * OWN_ERROR_SHARE * log_errors[..., None]
         )
-        level = bgr[:, None] + LEVEL_OFFSET
-        above, below = (np.maximum(level * np.exp(s) - LEVEL_OFFSET, 0) for s in (steps, -steps))
+        level = bgr[:, None] + BLACK_OFFSET
+        above, below = (np.maximum(level * np.exp(s) - BLACK_OFFSET, 0) for s in (steps, -steps))
         moves = (self.tones(above) - self.tones(below)) / 2
         # Blur, and the lacquer's reflection, mix a little of the wood into each disc.
         mixed = WOOD_MIX * (self.surface_tone - self.tones(bgr))
@@ -79,7 +81,7 @@ def surface_color(view: np.ndarray, reach_mm: float) -> np.ndarray:
 
 
 def _hues(bgr: np.ndarray) -> np.ndarray:
-    level = np.log(bgr + LEVEL_OFFSET)
+    level = np.log(bgr + BLACK_OFFSET)
     return level[..., ::2] - level[..., 1:2]
 
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from calibration.network import contrast_planes
-from calibration.sampling import log_level
+from crokinole_imaging.intensity import log_intensity
+from crokinole_imaging.network import contrast_planes
 
 WEIGHTS = Path(__file__).with_name("discs.onnx")
 VIEW_MM_PER_PX = 1.25
@@ -36,7 +36,7 @@ class Output(IntEnum):
 def input_planes(bgr: np.ndarray, centre_mm: np.ndarray, eye_mm: np.ndarray) -> np.ndarray:
     """(7, n, n) from a square rectified view: local contrast, level, lean, nearness to the hole."""
     size_px = len(bgr)
-    level = log_level(bgr)
+    level = log_intensity(bgr)
     steps = (np.arange(size_px) - (size_px - 1) / 2) * VIEW_MM_PER_PX
     x, y = (centre_mm[:, None] + steps).astype(np.float32)
     planes = np.empty((INPUT_PLANES, size_px, size_px), np.float32)

@@ -11,8 +11,10 @@ from scipy.special import expit
 
 from calibration.align import trace
 from calibration.board import OUTER_RING_MM, Calibration
-from calibration.sampling import Pyramid, in_frame, log_level
 from calibration.tracer import RAYS, STEP_MM, STEPS
+from crokinole_imaging.intensity import log_intensity
+from crokinole_imaging.pyramid import Pyramid
+from crokinole_imaging.sampling import in_frame
 from vision.closeup import Thing, look_closely
 from vision.detect import Detection, grid_mm
 from vision.network import CELL_MM
@@ -64,7 +66,7 @@ def find_obstacles(
     )
     by_color = np.zeros((size, size))
     for zone in range(3):  # each may be of its own wood or stain
-        by_color[zones == zone] = _foreignness(log_level(cells)[zones == zone])
+        by_color[zones == zone] = _foreignness(log_intensity(cells)[zones == zone])
     is_disc = discs.log_odds > 0
     in_radii = np.linalg.norm(cells_mm - discs.closeups.middles_mm[is_disc, None, None], axis=-1)
     in_radii /= shape.radius_mm

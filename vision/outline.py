@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.camera import Camera
-from calibration.network import run_network
-from calibration.sampling import sample
+from crokinole_imaging.network import run_network
+from crokinole_imaging.sampling import sample
 from vision.rim import (
     HOLE_IN_RADII,
     OFFSETS_MM,

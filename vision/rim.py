@@ -9,9 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
-from calibration.camera import unit_circle
-from calibration.network import contrast_planes
-from calibration.sampling import log_level
+from crokinole_imaging.geometry import unit_circle
+from crokinole_imaging.intensity import log_intensity
+from crokinole_imaging.network import contrast_planes
 
 WEIGHTS = Path(__file__).with_name("rim.onnx")
 RAYS = unit_circle(48)
@@ -37,7 +37,7 @@ def strip_points(outlines_mm: np.ndarray, offsets_mm: np.ndarray) -> np.ndarray:
 
 def rim_planes(strips: np.ndarray, leans: np.ndarray, of_hole: np.ndarray) -> np.ndarray:
     """(n, 7, rays, offsets) from (n, rays, offsets, 3) BGR strips, (n, 2) leans and (n,) flags."""
-    level = log_level(strips.reshape(len(strips), -1, 3))
+    level = log_intensity(strips.reshape(len(strips), -1, 3))
     typical = np.full(level.shape[1], 1 / level.shape[1], np.float32) @ level
     planes = np.empty((RIM_PLANES, *strips.shape[:3]), np.float32)
     planes[:3] = contrast_planes((level - typical[:, None]).reshape(strips.shape))

@@ -12,7 +12,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from calibration.camera import Camera, unit_circle
+from calibration.camera import Camera
+from crokinole_imaging.geometry import unit_circle
 from scoring.values import DISC_RADIUS_MM
 
 HEIGHT_IN_RADII = 0.62  # discs are 9.5 to 10.3 mm tall

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from calibration.board import Calibration
-from calibration.sampling import Pyramid
+from crokinole_imaging.pyramid import Pyramid
 from scoring.values import DISC_RADIUS_MM, HOLE_RADIUS_MM
 from vision.blind_spots import blind_spots
 from vision.closeup import Thing

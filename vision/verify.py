@@ -6,7 +6,8 @@ import numpy as np
 from scipy.special import log_expit, logit
 
 from calibration.board import Calibration
-from calibration.sampling import Pyramid, in_frame
+from crokinole_imaging.pyramid import Pyramid
+from crokinole_imaging.sampling import in_frame
 from scoring.values import PEG_RADIUS_MM
 from vision.closeup import Closeups, Thing, glance, look_closely
 from vision.detect import MIN_BELIEF, Candidate

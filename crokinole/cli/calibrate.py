@@ -9,7 +9,7 @@ from crokinole.cli import options
 from crokinole.cli.report import save_picture
 from crokinole.cli.score import picture_named
 from crokinole.cli.terminal import emit, out, say, table
-from crokinole.typed import parse_points
+from crokinole.parsing import parse_points
 from scoring.position import RING_NAMES, Status
 
 

@@ -9,7 +9,7 @@ from crokinole.cli.game_history import Player, Since, Until
 from crokinole.cli.terminal import emit, out, say, table
 from crokinole.games.figures import player_figures
 from crokinole.games.store import Store
-from crokinole.typed import parse_place, parse_selection
+from crokinole.parsing import parse_place, parse_selection
 from scoring.errors import InputError
 from scoring.figures import Figures, Share
 

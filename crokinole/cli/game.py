@@ -14,7 +14,7 @@ from crokinole.games import booking, seating
 from crokinole.games.records import Game, GameStatus, Place, StoredRound, table_name
 from crokinole.games.seating import Seat
 from crokinole.games.store import Store
-from crokinole.typed import parse_colors, parse_counts, parse_names, parse_place, parse_totals
+from crokinole.parsing import parse_colors, parse_counts, parse_names, parse_place, parse_totals
 from scoring.errors import CrokinoleError, InputError
 from scoring.game import set_up
 

@@ -17,7 +17,7 @@ from crokinole.games.report import report_of
 from crokinole.games.rows import NO_GAMES
 from crokinole.games.stats import player_stats
 from crokinole.games.store import Store
-from crokinole.typed import parse_place, parse_selection
+from crokinole.parsing import parse_place, parse_selection
 from scoring.errors import InputError
 
 GAMES_SHOWN = 50  # in a terminal; a pipe gets all

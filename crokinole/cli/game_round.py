@@ -17,7 +17,7 @@ from crokinole.games import booking
 from crokinole.games.errors import RepeatedError
 from crokinole.games.records import Game
 from crokinole.games.store import Store
-from crokinole.typed import (
+from crokinole.parsing import (
     parse_colors,
     parse_counts,
     parse_overhang,

@@ -16,7 +16,7 @@ from crokinole import spreadsheet
 from crokinole.cli import options, report
 from crokinole.cli.terminal import emit, err, out, say, warn
 from crokinole.files import MAX_PHOTO_BYTES, STDIN, expand
-from crokinole.typed import parse_colors, parse_overhang, parse_points, parse_twenties
+from crokinole.parsing import parse_colors, parse_overhang, parse_points, parse_twenties
 from scoring.errors import InputError
 from scoring.position import DoubtKind, Position, general_doubt
 

@@ -16,7 +16,7 @@ from crokinole.games import booking
 from crokinole.games.errors import RepeatedError
 from crokinole.games.records import Place
 from crokinole.games.store import Store
-from crokinole.typed import parse_colors, parse_overhang, parse_place
+from crokinole.parsing import parse_colors, parse_overhang, parse_place
 from scoring.errors import CrokinoleError, InputError
 from scoring.rules import Call, Rules
 from scoring.shots import SWITCHABLE

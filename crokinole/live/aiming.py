@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from calibration.camera import unit_circle
-from calibration.sampling import in_frame, transform
 from crokinole.live.session import Session
 from crokinole.live.sources import Frame
+from crokinole_imaging.geometry import transform, unit_circle
+from crokinole_imaging.sampling import in_frame
 from scoring.position import DoubtKind
 from vision.blind_spots import MIN_DISC_AREA_PX, disc_area_px
 from vision.live.phase import Phase

@@ -43,7 +43,7 @@ from scoring.position import Correction, Position
 from scoring.round_log import RoundLog
 from scoring.round_state import Play
 from scoring.rules import Call, Rules, usual_discs
-from scoring.shots import House
+from scoring.shots import FoulRules
 from vision.live.reader import AtRest, Noticed
 from vision.live.watcher import Watcher
 
@@ -73,7 +73,7 @@ class WatchOptions:
         discs = game.setup.discs if game else self.discs
         return RoundSettings(
             rules=rules,
-            house=House.of(rules, foul=self.foul, allow=self.allow),
+            foul_rules=FoulRules.of(rules, foul=self.foul, allow=self.allow),
             discs=discs or usual_discs(rules, len(self.colors or ())),
             doubles=bool(game and len(game.setup.players) > len(game.setup.colors)),
             referee=self.referee,

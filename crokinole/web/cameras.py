@@ -21,7 +21,7 @@ from crokinole.live.sources.camera import Camera, camera_names, snapshot
 from crokinole.live.sources.stream import Stream
 from crokinole.live.speech import Line, speech
 from crokinole.live.watch import Watch
-from crokinole.typed import parse_place
+from crokinole.parsing import parse_place
 from crokinole.web import scene
 from crokinole.web.access import Access, address_of
 from crokinole.web.guard import host_of, whole_body

@@ -12,7 +12,7 @@ from crokinole.games.export import Format, export_games, export_shots
 from crokinole.games.report import GameReport, report_of
 from crokinole.games.stats import PlayerReport, player_stats
 from crokinole.games.store import GAMES_A_PAGE, Store
-from crokinole.typed import parse_selection
+from crokinole.parsing import parse_selection
 from crokinole.web.routing import api_router
 
 MEDIA_TYPES = {Format.CSV: "text/csv; charset=utf-8", Format.JSON: "application/json"}

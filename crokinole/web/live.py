@@ -13,7 +13,7 @@ from crokinole.games.records import Game, Place
 from crokinole.games.store import Store
 from crokinole.live.reports import LiveState
 from crokinole.live.session import Session
-from crokinole.typed import parse_place
+from crokinole.parsing import parse_place
 from crokinole.web.routing import api_router
 from crokinole.web.scene import Change, Line, Scene, pixels_of, scene
 

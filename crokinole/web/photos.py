@@ -17,10 +17,10 @@ from crokinole.drawing import annotate, to_jpeg
 from crokinole.games.photo_round import score_for
 from crokinole.games.records import Place
 from crokinole.games.store import Store
+from crokinole.parsing import parse_colors, parse_overhang, parse_points, parse_twenties
 from crokinole.pipeline import score
 from crokinole.result import Result
 from crokinole.sides import SideAction, with_sides_changed
-from crokinole.typed import parse_colors, parse_overhang, parse_points, parse_twenties
 from crokinole.web.routing import api_router
 from crokinole.web.scene import Change, Scene, scene
 

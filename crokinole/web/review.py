@@ -10,7 +10,7 @@ from crokinole.games.report import GameReport, report_of
 from crokinole.games.review import RoundReview, review_of
 from crokinole.games.store import Store
 from crokinole.live.captions import CALLS
-from crokinole.typed import parse_selection
+from crokinole.parsing import parse_selection
 from crokinole.web.games import Seen
 from crokinole.web.routing import api_router
 from scoring.rules import Call

@@ -5,11 +5,11 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import BaseModel, Field
 
-from calibration.camera import unit_circle
 from crokinole.drawing import close_up_mm
 from crokinole.live.reports import SideScore
 from crokinole.paints import paint_of
 from crokinole.result import Result
+from crokinole_imaging.geometry import unit_circle
 from scoring.position import Action, Choice, Correction, Point, Status
 from vision.shape import DiscShape
 

@@ -15,7 +15,7 @@ from crokinole.live.reports import LiveState
 from crokinole.live.scoreboard import Scoreboard, scoreboard
 from crokinole.live.session import Session
 from crokinole.paints import PAINTS
-from crokinole.typed import parse_place
+from crokinole.parsing import parse_place
 from crokinole.web.access import Access, address_of
 from crokinole.web.addresses import Address, addresses_to_offer
 from crokinole.web.live import session_at

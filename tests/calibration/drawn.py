@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 
-from calibration.camera import Camera, directions, unit_circle
+from calibration.camera import Camera
+from crokinole_imaging.geometry import directions, unit_circle
 
 SIZE = (1000, 750)
 RINGS = (101.6, 203.2, 304.8)

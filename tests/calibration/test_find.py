@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 
 from calibration.board import Cause, NoBoardError
-from calibration.camera import unit_circle
 from calibration.find import calibrate
+from crokinole_imaging.geometry import unit_circle
 from tests.calibration.drawn import (
     BLACK,
     QUADRANT_RAD,

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from calibration.camera import directions, normals_to, unit_circle
 from calibration.fit import (
     USUAL_RADII_MM,
     Model,
@@ -12,6 +11,7 @@ from calibration.fit import (
     linearised,
     stepped,
 )
+from crokinole_imaging.geometry import directions, normals_to, unit_circle
 from tests.calibration.drawn import SIZE, camera_at
 
 RADII = (93.0, 196.0, 304.8)

@@ -3,9 +3,9 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
-from calibration.camera import unit_circle
 from calibration.find import calibrate
 from calibration.points import calibrate_from_points
+from crokinole_imaging.geometry import unit_circle
 from scoring.errors import InputError
 from tests.calibration.drawn import camera_at, drawn, ring_misses_mm
 from tests.support import picture, true_camera

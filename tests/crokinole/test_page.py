@@ -7,11 +7,11 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
-from calibration.camera import unit_circle
 from calibration.find import calibrate
 from crokinole import pipeline, samples
 from crokinole.games.store import Store
 from crokinole.web import photos
+from crokinole_imaging.geometry import unit_circle
 from scoring import position
 from scoring.game import Round
 from tests.page import (

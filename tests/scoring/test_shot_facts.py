@@ -7,7 +7,7 @@ from scoring.position import Action, Disc, Position
 from scoring.practice import Practice
 from scoring.rules import Call, Rules
 from scoring.shot_facts import Outcome, is_twenty, outcome_of, takeouts
-from scoring.shots import Contact, House, Path, ShotRecord, Struck, is_open, rule_on
+from scoring.shots import Contact, FoulRules, Path, ShotRecord, Struck, is_open, rule_on
 from tests.scoring.table import B, N, Table
 
 IN_HOLE, IN_PLAY, DEAD = (0, 0), (0, 150), (0, 300)
@@ -36,7 +36,7 @@ def test_open_twenty_and_takeouts(before, after, came_back, facts):
     record = ShotRecord(
         0, B, position(*before, first_id=1), (Path(B), *struck), after=position(*after, first_id=9)
     )
-    ruling = rule_on(record, House.of(Rules.CLASSIC))
+    ruling = rule_on(record, FoulRules.of(Rules.CLASSIC))
     assert (is_open(record), is_twenty(record), takeouts(record, ruling)) == facts
 
 

@@ -1,11 +1,11 @@
 import pytest
 
 from scoring.rules import Call, Rules
-from scoring.shots import Contact, House, Path, ShotRecord, Struck, rule_on
+from scoring.shots import Contact, FoulRules, Path, ShotRecord, Struck, rule_on
 from scoring.turns import conduct_notes, next_to_shoot
 from tests.support import board
 
-CLASSIC, TOURNAMENT = House.of(Rules.CLASSIC), House.of(Rules.TOURNAMENT)
+CLASSIC, TOURNAMENT = FoulRules.of(Rules.CLASSIC), FoulRules.of(Rules.TOURNAMENT)
 PEG = Contact(Struck.PEG, (0, 0))
 OWN, THEIRS = (Contact(Struck.DISC, (0, 0), color) for color in ("black", "natural"))
 NEAR, FAR = Path("black", end_mm=(0, 50)), Path("black", end_mm=(0, 200))
@@ -48,7 +48,7 @@ def test_calls(record, classic, tournament):
 
 
 @pytest.mark.parametrize(
-    ("record", "house", "to_ditch"),
+    ("record", "foul_rules", "to_ditch"),
     [
         (shot(OPPOSED, [NEAR, FAR, STRUCK], OWN), CLASSIC, (NEAR, FAR)),
         (shot(OPPOSED, [Path("black")]), CLASSIC, ()),
@@ -58,14 +58,16 @@ def test_calls(record, classic, tournament):
         (shot(OPPOSED, [NEAR, BACK], PEG), CLASSIC, (NEAR, BACK)),
     ],
 )
-def test_what_goes_to_the_ditch(record, house, to_ditch):
-    assert rule_on(record, house).to_ditch == to_ditch
+def test_what_goes_to_the_ditch(record, foul_rules, to_ditch):
+    assert rule_on(record, foul_rules).to_ditch == to_ditch
 
 
 def test_house_switches():
-    house = House.of(Rules.CLASSIC, foul=frozenset({Call.HIDDEN}), allow=frozenset({Call.CAROM}))
-    assert not rule_on(shot(OPPOSED, [NEAR, STRUCK], PEG), house).foul
-    assert rule_on(shot(OPEN, [FAR]), house).foul
+    foul_rules = FoulRules.of(
+        Rules.CLASSIC, foul=frozenset({Call.HIDDEN}), allow=frozenset({Call.CAROM})
+    )
+    assert not rule_on(shot(OPPOSED, [NEAR, STRUCK], PEG), foul_rules).foul
+    assert rule_on(shot(OPEN, [FAR]), foul_rules).foul
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.shot_film import Studio
 from benchmarks.shot_physics import SHOOTER
-from benchmarks.shots import HOUSE
+from benchmarks.shots import FOUL_RULES
 from scoring.rules import Call
 from scoring.shots import rule_on
 from tests.vision.film import EMPTY_S, frame_at
@@ -19,7 +19,7 @@ def studio():
 
 def calls_on(seed, fps):
     watched = studio().watch(studio().shot(seed), fps, seed * 0.37 % 1)
-    return [(shot.record.color, rule_on(shot.record, HOUSE).call) for shot in watched]
+    return [(shot.record.color, rule_on(shot.record, FOUL_RULES).call) for shot in watched]
 
 
 @pytest.mark.parametrize(

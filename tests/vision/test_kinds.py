@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import crokinole
-from calibration.camera import unit_circle
+from crokinole_imaging.geometry import unit_circle
 from tests.support import PLAIN_TOTALS, free_spot, picture, totals, true_camera, truth
 
 SEAT = Path(__file__).parent.parent / "data" / "seat.jpg"

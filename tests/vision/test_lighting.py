@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from calibration.sampling import sample
+from crokinole_imaging.sampling import sample
 from tests.vision.film import camera
 from vision.live.lighting import Flicker
 from vision.live.overhead import POINTS_MM, RADIUS_MM

@@ -9,7 +9,7 @@ import pytest
 import crokinole
 from benchmarks.stages import measure
 from benchmarks.variants import VARIANTS
-from calibration.camera import unit_circle
+from crokinole_imaging.geometry import unit_circle
 from tests.support import (
     PLAIN_TOTALS,
     SAMPLES,

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from calibration.camera import directions
+from crokinole_imaging.geometry import directions
 from scoring.values import DISC_RADIUS_MM
 from training import board, materials
 from training.board import Layout

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from calibration.camera import directions
+from crokinole_imaging.geometry import directions
 from training import materials
 from training.board import Layout
 from training.canvas import MM_PER_PX

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from calibration.camera import unit_circle
+from crokinole_imaging.geometry import unit_circle
 from training import materials
 from training.rooms import textures
 from training.rooms.painter import Painter

@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 
-from calibration.camera import Camera, unit_circle
+from calibration.camera import Camera
+from crokinole_imaging.geometry import unit_circle
 
 _FRACTION_BITS = 4
 _RIM = unit_circle(20)

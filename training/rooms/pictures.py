@@ -7,7 +7,8 @@ import numpy as np
 from numpy.random import Generator
 
 from calibration.board import OUTER_RING_MM
-from calibration.camera import Camera, unit_circle
+from calibration.camera import Camera
+from crokinole_imaging.geometry import unit_circle
 from training.rooms import surroundings, textures
 from training.rooms.boards import TABLE_MM, Board, paint_board, random_board, random_impostor
 from training.rooms.painter import Painter

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from calibration.camera import directions, unit_circle
+from crokinole_imaging.geometry import directions, unit_circle
 from training.rooms import textures
 from training.rooms.boards import TABLE_MM, paint_disc
 from training.rooms.painter import Painter

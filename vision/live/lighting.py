@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from calibration.camera import Camera
-from calibration.sampling import sample
+from crokinole_imaging.sampling import sample
 from vision.live.overhead import MM_PER_PX, POINTS_MM, RADIUS_MM, SIZE_PX, to_px
 
 BAND_LINES, SAMPLES_A_HALF = 56, 15

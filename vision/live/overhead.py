@@ -7,8 +7,9 @@ import cv2
 import numpy as np
 
 from calibration.board import Calibration
-from calibration.camera import unit_circle
-from calibration.sampling import LEVEL_OFFSET, peak_offset, sample, transform
+from crokinole_imaging.geometry import transform, unit_circle
+from crokinole_imaging.intensity import BLACK_OFFSET
+from crokinole_imaging.sampling import peak_offset, sample
 from vision.detect import VIEW_CELLS, grid_mm
 from vision.live.frames import UNMOVED, RegisteredFrame
 
@@ -20,7 +21,7 @@ RADIUS_MM = np.hypot(POINTS_MM[..., 0], POINTS_MM[..., 1])
 _PROBES = np.flatnonzero((RADIUS_MM < 270).ravel())[::17]
 
 
-def to_level(bgr: np.ndarray, offset: float = LEVEL_OFFSET) -> np.ndarray:
+def to_level(bgr: np.ndarray, offset: float = BLACK_OFFSET) -> np.ndarray:
     """Log intensities, scaled so that a difference of 1 is one per cent."""
     return cv2.log(bgr + np.float32(offset)) * np.float32(100)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.board import Calibration
-from calibration.sampling import Pyramid
+from crokinole_imaging.pyramid import Pyramid
 from scoring.events import KnockedOut, Sunk
 from scoring.position import Position
 from vision.hole import HoleLook, look_in_hole

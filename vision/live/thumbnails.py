@@ -4,8 +4,7 @@ import cv2
 import numpy as np
 
 from calibration.board import Calibration
-from calibration.camera import unit_circle
-from calibration.sampling import transform
+from crokinole_imaging.geometry import transform, unit_circle
 from vision.live.overhead import MM_PER_PX, strongest_channel
 
 CELL_MM = 10.0

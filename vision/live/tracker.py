@@ -6,11 +6,11 @@ import cv2
 import numpy as np
 
 from calibration.board import Calibration, Cause, NoBoardError
-from calibration.camera import unit_circle
 from calibration.find import calibrate, is_too_dark
 from calibration.follow import has_drifted, recalibrate
 from calibration.register import Registration, Template
-from calibration.sampling import in_frame, transform
+from crokinole_imaging.geometry import transform, unit_circle
+from crokinole_imaging.sampling import in_frame
 from scoring.events import OutageCause
 from vision.live.frames import UNMOVED, RegisteredFrame
 from vision.live.overhead import Overhead, Rectifier, turn_between, values_at

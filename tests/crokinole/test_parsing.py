@@ -2,7 +2,7 @@ from datetime import datetime
 
 import pytest
 
-from crokinole.typed import (
+from crokinole.parsing import (
     parse_colors,
     parse_overhang,
     parse_period,

@@ -1,0 +1,32 @@
+"""Smaller copies of a picture."""
+
+import cv2
+import numpy as np
+
+
+def shrink(picture: np.ndarray, factor: float) -> np.ndarray:
+    """Scale down by exactly `factor`, so pixel `p` becomes `(p + 0.5) * factor - 0.5`."""
+    if factor >= 1:
+        return picture
+    return cv2.resize(picture, None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA)
+
+
+class Pyramid:
+    """A picture and its halvings, each made when it is first wanted."""
+
+    def __init__(self, bgr: np.ndarray) -> None:
+        self._levels = [bgr]
+
+    @property
+    def full(self) -> np.ndarray:
+        return self._levels[0]
+
+    def at_most(self, factor: float) -> tuple[np.ndarray, np.ndarray]:
+        """The largest halving within `factor`, and the homography from its pixels to the full's."""
+        wanted = max(int(np.ceil(-np.log2(factor))), 0)
+        while len(self._levels) <= wanted and min(self._levels[-1].shape[:2]) > 1:
+            self._levels.append(shrink(self._levels[-1], 0.5))
+        halvings = min(wanted, len(self._levels) - 1)
+        zoom = 2.0**halvings
+        shift = (zoom - 1) / 2
+        return self._levels[halvings], np.array([[zoom, 0, shift], [0, zoom, shift], [0, 0, 1]])
