@@ -8,10 +8,7 @@ print(result.winner, result.difference)
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from scoring.errors import CrokinoleError, InputError
-from scoring.position import Choice, Correction, Doubt, DoubtKind, Status
-from scoring.rules import Call
-from scoring.totals import SideTotal
+from crokinole.installation import check_not_shadowed
 
 if TYPE_CHECKING:
     from crokinole.drawing import annotate
@@ -23,6 +20,10 @@ if TYPE_CHECKING:
     from crokinole.pipeline import score
     from crokinole.result import Result, ScoredDisc
     from crokinole.watching import watch
+    from scoring.errors import CrokinoleError, InputError
+    from scoring.position import Choice, Correction, Doubt, DoubtKind, Status
+    from scoring.rules import Call
+    from scoring.totals import SideTotal
 
 __all__ = [
     "Call",
@@ -53,25 +54,35 @@ __all__ = [
     "watch",
 ]
 
-# Each is imported when it is first used, so that no one waits for what they do not need.
-_LATE = {
-    name: module
-    for module, names in {
-        "drawing": ["annotate"],
-        "games.figures": ["PlayerFigures"],
-        "games.report": ["GameReport"],
-        "games.review": ["RoundReview", "StoredShot"],
-        "history": ["read_figures", "read_game", "read_games", "read_shots"],
-        "live.reports": ["EventReport", "RoundEndReport", "ScoreReport", "ShotReport"],
-        "pipeline": ["score"],
-        "result": ["Result", "ScoredDisc"],
-        "watching": ["watch"],
-    }.items()
-    for name in names
+# Each name is imported when it is first used, so that no one waits for what they do not need.
+_WITHOUT_PICTURES = {
+    "crokinole.games.figures": ["PlayerFigures"],
+    "crokinole.games.report": ["GameReport"],
+    "crokinole.games.review": ["RoundReview", "StoredShot"],
+    "crokinole.history": ["read_figures", "read_game", "read_games", "read_shots"],
+    "crokinole.live.reports": ["EventReport", "RoundEndReport", "ScoreReport", "ShotReport"],
+    "scoring.errors": ["CrokinoleError", "InputError"],
+    "scoring.position": ["Choice", "Correction", "Doubt", "DoubtKind", "Status"],
+    "scoring.rules": ["Call"],
+    "scoring.totals": ["SideTotal"],
+}
+_WITH_PICTURES = {
+    "crokinole.drawing": ["annotate"],
+    "crokinole.pipeline": ["score"],
+    "crokinole.result": ["Result", "ScoredDisc"],
+    "crokinole.watching": ["watch"],
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _LATE:
-        raise AttributeError(f"module 'crokinole' has no attribute {name!r}")
-    return getattr(import_module(f"crokinole.{_LATE[name]}"), name)
+    for module, names in (_WITHOUT_PICTURES | _WITH_PICTURES).items():
+        if name in names:
+            check_not_shadowed("scoring")
+            if module in _WITH_PICTURES:
+                check_not_shadowed("calibration", "vision")
+            return getattr(import_module(module), name)
+    raise AttributeError(f"module 'crokinole' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

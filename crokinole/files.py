@@ -13,16 +13,32 @@ import platformdirs
 STDIN = "-"
 MAX_PHOTO_BYTES = 300_000_000  # a 48-megapixel, 16-bit TIFF has 293 million
 VIDEO_SUFFIXES = {".mp4", ".mov", ".m4v", ".avi", ".mkv", ".webm", ".3gp", ".mts", ".mpg", ".wmv"}
-SIDECAR_SUFFIXES = {".json", ".xmp", ".aae", ".xml", ".txt", ".md", ".csv", ".db", ".ini", ".thm"}
+# What lies beside photos: cameras' and editors' notes, our own tables, a package's py.typed.
+SIDECAR_SUFFIXES = {
+    ".aae",
+    ".csv",
+    ".db",
+    ".ini",
+    ".json",
+    ".md",
+    ".thm",
+    ".txt",
+    ".typed",
+    ".xml",
+    ".xmp",
+}
 
 
 def home() -> Path:
     """The folder for all that is stored. It may not exist yet."""
     chosen = os.environ.get("CROKINOLE_HOME")
-    return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("crokinole", False)
+    if chosen:
+        return Path(chosen).expanduser()
+    return platformdirs.user_data_path("crokinole", appauthor=False)
 
 
-def _natural(name: str) -> list[str | int]:
+def _natural_order(name: str) -> list[str | int]:
+    """A sort key that puts round2.jpg before round10.jpg."""
     parts = re.split(r"([0-9]+)", name.casefold())
     return [int(part) if index % 2 else part for index, part in enumerate(parts)]
 
@@ -37,7 +53,7 @@ def _photos_in(folder: str) -> list[str]:
             and not entry.name.startswith(".")
             and Path(entry.name).suffix.lower() not in skipped
         ]
-    return sorted(paths, key=_natural)
+    return sorted(paths, key=_natural_order)
 
 
 def expand(arguments: Iterable[str]) -> list[str]:
@@ -51,11 +67,11 @@ def expand(arguments: Iterable[str]) -> list[str]:
         if not os.path.lexists(argument):
             # Only * and ? are wild: brackets are common in the names of photos.
             pattern = os.path.expanduser(argument).replace("[", "[[]")  # noqa: PTH111
-            matches = sorted(glob.glob(pattern), key=_natural) or matches  # noqa: PTH207
+            matches = sorted(glob.glob(pattern), key=_natural_order) or matches  # noqa: PTH207
         for match in matches:
             try:
                 sources += _photos_in(match) or [match]
-            except OSError:
+            except OSError:  # it is no folder
                 sources.append(match)
     return sources
 
@@ -63,17 +79,18 @@ def expand(arguments: Iterable[str]) -> list[str]:
 def write_private(path: Path, content: bytes) -> None:
     """Whole or not at all, and readable by its owner alone."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    handle, draft = tempfile.mkstemp(dir=path.parent)
+    handle, temporary = tempfile.mkstemp(dir=path.parent)
     with os.fdopen(handle, "wb") as file:
         file.write(content)
-    Path(draft).replace(path)
+    Path(temporary).replace(path)
 
 
 def write_new(folder: Path, stem: str, suffix: str, content: bytes) -> Path:
     """Write `stem + suffix` in `folder`, numbered if the name is taken: nothing is overwritten."""
     folder.mkdir(parents=True, exist_ok=True)
     for number in count(1):
-        path = folder / f"{stem}{f'-{number}' * (number > 1)}{suffix}"
+        numbered = stem if number == 1 else f"{stem}-{number}"
+        path = folder / f"{numbered}{suffix}"
         try:
             with path.open("xb") as file:
                 file.write(content)

@@ -1,8 +1,8 @@
-"""Where the bundled renders are: beside this package, in a clone and in an installed wheel."""
+"""The bundled renders."""
 
-from pathlib import Path
+from crokinole.installation import ROOT
 
-FOLDER = Path(__file__).parent.parent / "sample_images"
+FOLDER = ROOT / "sample_images"
 PHOTO = FOLDER / "angled.jpg"
 CLIP = FOLDER / "round.mp4"
 CLIP_DISCS = 4  # a side
