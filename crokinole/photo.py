@@ -1,14 +1,16 @@
 """Reads a photo file into upright sRGB pixels of a size that is enough to measure."""
 
 import io
+import struct
+from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 import pillow_heif
-from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageCms, ImageOps, TiffImagePlugin, UnidentifiedImageError
 
 from crokinole.files import MAX_PHOTO_BYTES, VIDEO_SUFFIXES
 from crokinole_imaging.pyramid import shrink
@@ -16,7 +18,9 @@ from scoring.errors import CrokinoleError, InputError
 
 MAX_PIXELS = 250_000_000  # phones reach 200 million
 ENOUGH_PX = 1500  # on the long side: about 0.5 mm a pixel on a board that fills the frame
-FILM_DIAGONAL_MM = 43.27
+FILM_DIAGONAL_MM = 43.27  # of 35 mm film, in whose terms EXIF gives the focal length
+PLAUSIBLE_FOCAL_MM = range(10, 251)  # in those terms, from an ultra-wide lens to a 10x zoom
+REDUCED_RESOLUTION = 1  # a bit of TIFF's NewSubfileType
 FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "TIFF", "BMP", "GIF")
 
 pillow_heif.register_heif_opener()
@@ -24,6 +28,7 @@ if Image.MAX_IMAGE_PIXELS:
     Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
 
 TOO_MANY_PIXELS = f"The picture has over {MAX_PIXELS // 10**6} megapixels. Save a smaller copy."
+RAW_ADVICE = "Export it as JPEG from a photo app, or turn RAW off in the camera."
 
 
 class UnreadableError(CrokinoleError):
@@ -51,6 +56,7 @@ class Photo:
         return np.divide(self.full_size_wh, self.bgr.shape[1::-1])
 
     def to_full(self, pixels: np.ndarray) -> np.ndarray:
+        """Pixels of `bgr` as those of the full-size photo. Both start at a pixel's centre."""
         return (pixels + 0.5) * self._scale - 0.5
 
     def from_full(self, pixels: np.ndarray) -> np.ndarray:
@@ -58,7 +64,9 @@ class Photo:
 
 
 def _reduction(size: tuple[int, ...]) -> int:
-    return max(min(max(size) // ENOUGH_PX, min(size)), 1)
+    """The largest whole factor that leaves `ENOUGH_PX` on the long side, and 1 on the short."""
+    factor = min(max(size) // ENOUGH_PX, min(size))
+    return max(factor, 1)
 
 
 def is_photo(path: Path) -> bool:
@@ -75,6 +83,8 @@ def read_photo(source: Path | bytes | BinaryIO | Image.Image) -> Photo:
     """Raises `UnreadableError` with the cause. An open file or an image is left as it is."""
     try:
         if isinstance(source, Image.Image):
+            if isinstance(source, TiffImagePlugin.TiffImageFile):
+                _refuse_raw(source.tag_v2)
             _check_size(source)
             return _upright(source.copy(), source.size)
         with _opened(source) as file:
@@ -119,11 +129,29 @@ def _check_size(image: Image.Image) -> None:
         raise UnreadableError(TOO_MANY_PIXELS)
 
 
+def _tiff_tags(file: BinaryIO) -> Mapping[int, Any]:
+    """Those of a TIFF's first picture, even one that Pillow cannot open. Other files have none."""
+    tags = Image.Exif()
+    with suppress(SyntaxError, struct.error):
+        tags.load_from_fp(file)
+    return tags
+
+
+def _refuse_raw(tags: Mapping[int, Any]) -> None:
+    """Most raw files are TIFFs that begin with a thumbnail, which Pillow takes for the photo."""
+    if ExifTags.Base.DNGVersion in tags:
+        raise UnreadableError(f"This is a DNG, a camera's raw file. {RAW_ADVICE}")
+    is_thumbnail = tags.get(ExifTags.Base.NewSubfileType, 0) & REDUCED_RESOLUTION
+    if is_thumbnail and ExifTags.Base.SubIFDs in tags:
+        raise UnreadableError(f"This is a camera's raw file, such as a NEF or an ARW. {RAW_ADVICE}")
+
+
 def _decode(file: BinaryIO) -> Photo:
     size_bytes = file.seek(0, io.SEEK_END)
     file.seek(0)
     if not size_bytes:
         raise UnreadableError("The file is empty. Copy it from the camera again.")
+    _refuse_raw(_tiff_tags(file))
     # Opened first, since that reads only the header, so that a long video is still called a video.
     image: Image.Image = Image.open(file, formats=FORMATS)
     if size_bytes > MAX_PHOTO_BYTES:
@@ -131,7 +159,7 @@ def _decode(file: BinaryIO) -> Photo:
     _check_size(image)
     width, height = image.size
     reduction = _reduction(image.size)
-    image.draft(None, (width // reduction, height // reduction))
+    image.draft(None, (width // reduction, height // reduction))  # a JPEG then decodes small
     return _upright(image, (width, height))
 
 
@@ -142,15 +170,15 @@ def _upright(image: Image.Image, stored_size_wh: tuple[int, int]) -> Photo:
     ImageOps.exif_transpose(image, in_place=True)
     if (image.width > image.height) != (width > height):
         width, height = height, width
-    image = _in_srgb(image)
+    image = _reduced_srgb(image)
     bgr = np.frombuffer(image.tobytes("raw", "BGR"), np.uint8).reshape(image.height, -1, 3)
     focal_px = None
-    if isinstance(focal_35mm, int) and 10 <= focal_35mm <= 250:
+    if isinstance(focal_35mm, int) and focal_35mm in PLAUSIBLE_FOCAL_MM:
         focal_px = focal_35mm / FILM_DIAGONAL_MM * float(np.hypot(*image.size))
     return Photo(bgr, (width, height), focal_px)
 
 
-def _in_srgb(image: Image.Image) -> Image.Image:
+def _reduced_srgb(image: Image.Image) -> Image.Image:
     profile = image.info.get("icc_profile")
     if image.mode.startswith("I"):  # Pillow clips 16-bit grey where it should scale
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
@@ -162,8 +190,8 @@ def _in_srgb(image: Image.Image) -> Image.Image:
     if profile:
         with suppress(ImageCms.PyCMSError):  # a profile that does not fit costs only a tint
             srgb = ImageCms.createProfile("sRGB")
-            image = (
-                ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode="RGB")
-                or image
+            converted = ImageCms.profileToProfile(
+                image, io.BytesIO(profile), srgb, outputMode="RGB"
             )
+            image = converted or image
     return image if image.mode == "RGB" else image.convert("RGB")

@@ -4,9 +4,11 @@ import sys
 import zlib
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 from PIL import Image, ImageCms, ImageOps
+from PIL.ExifTags import Base as Tag
 
 import crokinole
 from benchmarks.damage import damaged_copies
@@ -15,6 +17,8 @@ from crokinole.photo import UnreadableError, read_photo
 from tests.support import PLAIN, PLAIN_TOTALS, picture, totals
 
 ORIENTATION, EXIF_IFD, FOCAL_35MM = 0x0112, 0x8769, 0xA405
+BYTE, LONG = 1, 4  # TIFF's types
+GREY = Image.new("L", (1, 1), 128)
 P3_FROM_SRGB = np.array([[0.8225, 0.1775, 0], [0.0332, 0.9668, 0], [0.0171, 0.0724, 0.9105]])
 P3_PRIMARIES_D50 = [(0.5151, 0.2412, -0.0011), (0.2920, 0.6922, 0.0419), (0.1571, 0.0666, 0.7841)]
 
@@ -25,7 +29,9 @@ def plain():
 
 def saved(image, kind="JPEG", **options):
     file = io.BytesIO()
-    image.save(file, kind, **{"quality": 90} | options)
+    if kind != "TIFF":
+        options.setdefault("quality", 90)
+    image.save(file, kind, **options)
     return file.getvalue()
 
 
@@ -46,8 +52,6 @@ def with_focal(millimetres):
 
 
 def sixteen_bit(suffix):
-    import cv2
-
     return cv2.imencode(suffix, picture("overhead").astype(np.uint16) * 257)[1].tobytes()
 
 
@@ -142,6 +146,65 @@ def test_refusals_name_their_cause(content, cause):
     assert cause in result.message
 
 
+def tiff(tags, order="<"):
+    """A TIFF of one grey pixel, written by hand so that it may have any tags and byte order."""
+    pixel_at, directory_at = 8, 10
+    usual = {Tag.ImageWidth: 1, Tag.ImageLength: 1, Tag.BitsPerSample: 8, Tag.StripByteCounts: 1}
+    usual |= {Tag.PhotometricInterpretation: 1, Tag.StripOffsets: pixel_at}
+    entries = [
+        struct.pack(f"{order}HHI4s", tag, BYTE, 4, value)
+        if isinstance(value, bytes)
+        else struct.pack(f"{order}HHII", tag, LONG, 1, value)
+        for tag, value in sorted((usual | tags).items())
+    ]
+    head = {"<": b"II", ">": b"MM"}[order] + struct.pack(f"{order}HI", 42, directory_at)
+    return head + b"\x80\0" + struct.pack(f"{order}H", len(entries)) + b"".join(entries) + bytes(4)
+
+
+DNG = {Tag.DNGVersion: bytes([1, 4, 0, 0])}
+THUMBNAIL_FIRST = {Tag.NewSubfileType: 1, Tag.SubIFDs: 10}
+RAW_FILES = {
+    "a DNG that begins with a thumbnail": (DNG | THUMBNAIL_FIRST, "a DNG"),
+    "a DNG that begins with a mosaic": (DNG | {Tag.PhotometricInterpretation: 32803}, "a DNG"),
+    "a linear DNG": (DNG | {Tag.PhotometricInterpretation: 34892}, "a DNG"),
+    "a NEF": (THUMBNAIL_FIRST, "raw file"),
+    "an ARW, whose preview Pillow cannot open": (THUMBNAIL_FIRST | {Tag.ImageWidth: 0}, "raw file"),
+}
+
+
+@pytest.mark.parametrize("order", "<>")
+@pytest.mark.parametrize("kind", RAW_FILES)
+def test_a_raw_file_is_refused_by_name_whatever_it_is_called(kind, order, tmp_path):
+    tags, name = RAW_FILES[kind]
+    (tmp_path / "board.jpg").write_bytes(tiff(tags, order))
+    result = crokinole.score(tmp_path / "board.jpg")
+    assert result.status == "unreadable"
+    assert name in result.message
+    assert "Export it as JPEG" in result.message
+
+
+def test_a_raw_file_that_pillow_has_opened_is_refused_too():
+    with Image.open(io.BytesIO(tiff(DNG | THUMBNAIL_FIRST))) as thumbnail:
+        assert "a DNG" in crokinole.score(thumbnail).message
+
+
+ORDINARY_FILES = {
+    "little-endian": lambda: tiff({}, "<"),
+    "big-endian": lambda: tiff({}, ">"),
+    "BigTIFF": lambda: saved(GREY, "TIFF", big_tiff=True),
+    "with smaller copies of itself": lambda: tiff({Tag.NewSubfileType: 0, Tag.SubIFDs: 10}),
+    "a page of several": lambda: tiff({Tag.NewSubfileType: 2, Tag.SubIFDs: 10}),
+    "a smaller copy on its own": lambda: tiff({Tag.NewSubfileType: 1}),
+    "a JPEG that kept a DNG's tags": lambda: saved(GREY, exif=b"Exif\0\0" + tiff(DNG)),
+}
+
+
+@pytest.mark.parametrize("kind", ORDINARY_FILES)
+def test_an_ordinary_file_is_read_even_if_it_is_called_dng(kind, tmp_path):
+    (tmp_path / "board.dng").write_bytes(ORDINARY_FILES[kind]())
+    assert read_photo(tmp_path / "board.dng").bgr.tolist() == [[[128, 128, 128]]]
+
+
 def test_a_file_that_may_not_be_read(monkeypatch):
     def denied(*_):
         raise PermissionError  # chmod cannot deny root, or anyone on Windows
@@ -164,9 +227,9 @@ def test_limits_are_enforced_from_the_header_within_a_gigabyte(spawn, tmp_path):
         "--json",
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (2**30,) * 2),
     )
-    assert ["300 MB" in done.lines[0]["message"], "megapixels" in done.lines[1]["message"]] == [
-        True
-    ] * 2
+    long, wide = done.lines
+    assert "300 MB" in long["message"]
+    assert "megapixels" in wide["message"]
 
 
 @pytest.mark.filterwarnings("ignore:::PIL")
