@@ -15,14 +15,29 @@ from crokinole_imaging.geometry import unit_circle
 from scoring.position import Position
 from vision.shape import DiscShape
 
-INK, PAPER, RING, ALERT = "#16181d", "#ffffff", "#19c8ff", "#ffc61a"
-BADGE_CORNERS = (24, 4, 6, 5)
+INK = "#16181d"
+PAPER = "#ffffff"
+RING = "#19c8ff"
+ALERT = "#ffc61a"
 SMOOTHING = 2  # Pillow draws no anti-aliased lines, so marks are drawn larger and reduced
+LINE_PX = 1.5
+MIN_FONT_PX = 6
+
+# The page draws the same badges, in tokens.js.
+BADGE_CORNERS = (24, 4, 6, 5)  # by side; the first passes for a circle
+BADGE_EVENING = 0.75  # at 1 a polygon would enclose the circle and look larger; at 0, smaller
+PALE_GREEN = 135  # of 255. Green is most of brightness, so a paint with more takes dark ink
+BADGE_SHARE = 0.32  # its radius, of the disc's width
+MIN_BADGE_RADIUS_PX = 8
+
+HALO_RADIUS_MM = 29  # a disc's, and nearly as much again
+HALO_HEIGHT_MM = 4  # about half way up a disc
+MIN_HALO_LABEL_PX = 14
 
 
 @cache
 def font(size_px: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(max(size_px, 6))
+    return ImageFont.load_default(max(size_px, MIN_FONT_PX))
 
 
 def badge(
@@ -33,12 +48,14 @@ def badge(
     color: str,
     text: str = "",
 ) -> None:
-    corners, fill = BADGE_CORNERS[side % len(BADGE_CORNERS)], paint_of(color)
-    ink = INK if ImageColor.getrgb(fill)[1] > 135 else PAPER  # green is most of brightness
+    corners = BADGE_CORNERS[side % len(BADGE_CORNERS)]
+    fill = paint_of(color)
+    ink = INK if ImageColor.getrgb(fill)[1] > PALE_GREEN else PAPER
     x, y = xy
-    reach = radius / np.cos(np.pi / corners) ** 0.75
-    draw.regular_polygon((x, y, reach), corners, 0, fill, ink, max(round(radius / 9), 1))
-    draw.text((x, y), text, ink, font(round(radius * 1.2)), "mm", stroke_width=radius / 40)
+    circumradius = radius / np.cos(np.pi / corners) ** BADGE_EVENING
+    border_px = max(round(radius / 9), 1)
+    draw.regular_polygon((x, y, circumradius), corners, fill=fill, outline=ink, width=border_px)
+    draw.text((x, y), text, ink, font(round(radius * 1.2)), anchor="mm", stroke_width=radius / 40)
 
 
 class Marks:
@@ -55,11 +72,12 @@ class Marks:
         self.layer = Image.new("RGBA", (size_wh[0] * SMOOTHING, size_wh[1] * SMOOTHING))
         self.draw = ImageDraw.Draw(self.layer)
 
-    def _place(self, pixels: np.ndarray) -> np.ndarray:
+    def _on_layer(self, pixels: np.ndarray) -> np.ndarray:
         return (pixels + 0.5 - self.corner_px) * self.zoom * SMOOTHING - 0.5
 
     def line(self, pixels: np.ndarray, color: str, width_px: float, *, cased: bool = False) -> None:
-        points = self._place(pixels).ravel().tolist()
+        """A `cased` line has a dark edge, so that it shows on any ground."""
+        points = self._on_layer(pixels).ravel().tolist()
         if cased:
             self.draw.line(points, INK, round((width_px + 2) * SMOOTHING), "curve")
         self.draw.line(points, color, round(width_px * SMOOTHING), "curve")
@@ -67,7 +85,7 @@ class Marks:
     def loop(self, pixels: np.ndarray, color: str, width_px: float, *, cased: bool = False) -> None:
         self.line(np.vstack([pixels, pixels[:2]]), color, width_px, cased=cased)
 
-    def rings(self, position: Position, width_px: float = 1.5) -> None:
+    def rings(self, position: Position, width_px: float = LINE_PX) -> None:
         """The inner edge of each line, which is the edge that a disc touches first."""
         for radius_mm in position.rings.radii_mm:
             edge = unit_circle(240) * (radius_mm - position.rings.line_width_mm / 2)
@@ -76,11 +94,8 @@ class Marks:
     def footprints(self, position: Position) -> None:
         """Each disc as seen from straight above: what is measured against the lines."""
         for disc in position.discs:
-            self.loop(
-                self.camera.to_pixels(disc.xy_mm + unit_circle(60) * position.touching_radius_mm),
-                ALERT,
-                1.5,
-            )
+            rim_mm = disc.xy_mm + unit_circle(60) * position.touching_radius_mm
+            self.loop(self.camera.to_pixels(rim_mm), ALERT, LINE_PX)
 
     def discs(self, position: Position) -> None:
         shape = DiscShape(position.disc_radius_mm)
@@ -89,17 +104,21 @@ class Marks:
             for disc in position.discs
         ]
         for outline in outlines:
-            self.loop(outline, PAPER, 1.5, cased=True)
-        for disc, outline in zip(position.discs, map(self._place, outlines)):
-            radius = max(0.32 * np.ptp(outline, axis=0).max(), 8 * SMOOTHING)
+            self.loop(outline, PAPER, LINE_PX, cased=True)
+        for disc, outline in zip(position.discs, map(self._on_layer, outlines)):
+            disc_width = np.ptp(outline, axis=0).max()
+            radius = max(BADGE_SHARE * disc_width, MIN_BADGE_RADIUS_PX * SMOOTHING)
             side = position.colors.index(disc.color)
             badge(self.draw, outline.mean(0), radius, side, disc.color, str(position.value(disc)))
 
     def halo(self, xy_mm: Iterable[float], label: str) -> None:
-        halo = self.camera.to_pixels(np.array(xy_mm) + unit_circle(40) * 29, 4)
-        self.loop(halo, ALERT, 3, cased=True)
-        x, y = self._place(halo[5]).tolist()
-        size = round(max(np.ptp(self._place(halo)[:, 0]) / 3.2, 14 * SMOOTHING))
+        """A ring around a place to look at, with a label beside it."""
+        circle_mm = np.array(xy_mm) + unit_circle(40) * HALO_RADIUS_MM
+        halo = self.camera.to_pixels(circle_mm, HALO_HEIGHT_MM)
+        self.loop(halo, ALERT, 2 * LINE_PX, cased=True)
+        on_layer = self._on_layer(halo)
+        x, y = on_layer[len(on_layer) // 8].tolist()  # an eighth of the way round
+        size = round(max(np.ptp(on_layer[:, 0]) / 3.2, MIN_HALO_LABEL_PX * SMOOTHING))
         self.draw.text(
             (x, y), label, ALERT, font(size), "lb", stroke_width=size / 7, stroke_fill=INK
         )

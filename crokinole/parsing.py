@@ -12,6 +12,7 @@ from scoring.names import checked_name
 from scoring.position import check_overhang
 
 EVENING_ENDS = time(5)  # play that runs past midnight is still the same evening
+DAY = timedelta(days=1)
 
 
 def _tidy(text: str) -> str:
@@ -24,6 +25,7 @@ def parse_names(text: str) -> list[str]:
 
 
 def parse_colors(text: str | None) -> tuple[str, ...] | None:
+    """`black,red`, `black / red`, `black and red`, `black vs red` and `black red` alike."""
     if text is None:
         return None
     parts = [part for part in re.split(r"[,;/]| and | vs ", _tidy(text)) if part.strip()]
@@ -77,6 +79,7 @@ def parse_overhang(text: str | None) -> float | None:
 
 
 def parse_points(text: str | None) -> list[tuple[float, float]] | None:
+    """`1,2 3,4` and `(1, 2); (3, 4)` alike."""
     if text is None:
         return None
     numbers = [float(number) for number in re.findall(r"-?\d+(?:\.\d+)?", _tidy(text))]
@@ -96,25 +99,33 @@ def parse_period(text: str, now: datetime | None = None) -> tuple[datetime, date
 
     A date with a time of day is that moment.
     """
-    word, now = _tidy(text).casefold(), now or datetime.now()
-    today, day = datetime.combine(now, time()), timedelta(days=1)
-    evening = datetime.combine(now if now.time() >= EVENING_ENDS else now - day, EVENING_ENDS)
-    numbers = re.fullmatch(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?", word)
     try:
-        if start := {"tonight": evening, "today": today, "yesterday": today - day}.get(word):
-            end = start + day
-        elif numbers:
-            start = datetime(int(numbers[1]), int(numbers[2] or 1), int(numbers[3] or 1))
-            longer = start + day * (31 if numbers[2] else 366)
-            end = start + day if numbers[3] else longer.replace(day=1)
-        else:
-            start = end = datetime.fromisoformat(word.upper())
+        start, end = _local_period(_tidy(text).casefold(), now or datetime.now())
         return start.astimezone(), end.astimezone()
     except (ValueError, OverflowError, OSError):
         raise InputError(
             f'Cannot read the date "{text}". Write the year first, like {date.today()}, since day '
             "and month could be either way round; or write tonight, today or yesterday."
         ) from None
+
+
+def _local_period(word: str, now: datetime) -> tuple[datetime, datetime]:
+    today = datetime.combine(now, time())
+    evening = datetime.combine(now if now.time() >= EVENING_ENDS else now - DAY, EVENING_ENDS)
+    named_days = {"tonight": evening, "today": today, "yesterday": today - DAY}
+    if word in named_days:
+        return named_days[word], named_days[word] + DAY
+    numbers = re.fullmatch(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?", word)
+    if numbers is None:
+        moment = datetime.fromisoformat(word.upper())
+        return moment, moment
+    year, month, day = numbers.groups()
+    start = datetime(int(year), int(month or 1), int(day or 1))
+    if day:
+        return start, start + DAY
+    if month:
+        return start, (start + 31 * DAY).replace(day=1)
+    return start, start.replace(year=start.year + 1)
 
 
 def parse_selection(

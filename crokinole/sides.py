@@ -42,33 +42,32 @@ def _removed(position: Position, color: str) -> Position:
             position = position.corrected(Correction(Action.REMOVE, disc.id))
     others = tuple(other for other in position.colors if other != color)
 
-    def without(doubt: Doubt) -> Doubt:
-        return replace(
-            doubt, choices=tuple(c for c in doubt.choices if c.correction.color != color)
-        )
+    def without_its_choice(doubt: Doubt) -> Doubt:
+        choices = tuple(choice for choice in doubt.choices if choice.correction.color != color)
+        return replace(doubt, choices=choices)
 
-    return replace(position, colors=others, suspicions=tuple(map(without, position.suspicions)))
+    suspicions = tuple(map(without_its_choice, position.suspicions))
+    return replace(position, colors=others, suspicions=suspicions)
 
 
 def _renamed(position: Position, old: str, new: str) -> Position:
     """Given another side's colour, the two become one."""
 
-    def worded(text: str) -> str:
+    def reworded(text: str) -> str:
         return re.sub(rf"\b{re.escape(old)}\b", new, text)
 
-    def choice_for(choice: Choice) -> Choice:
+    def renamed_choice(choice: Choice) -> Choice:
         color = choice.correction.color
-        return Choice(
-            worded(choice.label), replace(choice.correction, color=color and worded(color))
-        )
+        correction = replace(choice.correction, color=color and reworded(color))
+        return Choice(reworded(choice.label), correction)
 
-    def doubt_for(doubt: Doubt) -> Doubt:
-        choices = tuple(dict.fromkeys(map(choice_for, doubt.choices)))
-        return replace(doubt, message=worded(doubt.message), choices=choices)
+    def renamed_doubt(doubt: Doubt) -> Doubt:
+        choices = tuple(dict.fromkeys(map(renamed_choice, doubt.choices)))
+        return replace(doubt, message=reworded(doubt.message), choices=choices)
 
     return replace(
         position,
         colors=tuple(dict.fromkeys(new if color == old else color for color in position.colors)),
         discs=tuple(replace(d, color=new) if d.color == old else d for d in position.discs),
-        suspicions=tuple(map(doubt_for, position.suspicions)),
+        suspicions=tuple(map(renamed_doubt, position.suspicions)),
     )

@@ -1,7 +1,7 @@
 """`crokinole calibrate`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -12,9 +12,12 @@ from crokinole.cli.terminal import emit, out, say, table
 from crokinole.parsing import parse_points
 from scoring.position import RING_NAMES, Status
 
+if TYPE_CHECKING:
+    from calibration.board import Calibration
+
 
 def calibrate(
-    photo: Annotated[str, typer.Argument(metavar="PHOTO")],
+    photo: Annotated[str, typer.Argument(metavar="PHOTO", help='A file, or "-".')],
     as_json: options.AsJson = False,
     points: options.Points = None,
     annotate: Annotated[
@@ -35,35 +38,39 @@ def calibrate(
             status = Status.NO_BOARD if isinstance(error, NoBoardError) else Status.UNREADABLE
             emit({"source": photo, "status": status.value, "message": str(error)})
         raise
-    scale = picture.full_size_wh[0] / board.size_wh[0]
-    camera, rings = board.camera, board.rings
+    full_size_scale = picture.full_size_wh[0] / board.size_wh[0]
     caption = (
-        f"tilt {camera.tilt_deg:.0f} degrees, lines {rings.line_width_mm:.1f} mm wide, "
-        f"{len(board.pegs_mm) or 'no'} pegs, residual {board.residual_px * scale:.2f} px"
+        f"tilt {board.camera.tilt_deg:.0f} degrees, lines {board.rings.line_width_mm:.1f} mm wide, "
+        f"{len(board.pegs_mm) or 'no'} pegs, residual {board.residual_px * full_size_scale:.2f} px"
     )
     path = save_picture(annotate, photo, "fit", to_jpeg(show_fit(picture, board, caption)))
     if as_json:
-        figures = {
-            "line_width_mm": rings.line_width_mm,
-            "hole_radius_mm": board.hole_radius_mm,
-            "tilt_deg": camera.tilt_deg,
-            "residual_px": board.residual_px * scale,
-            "focal_px": camera.focal_px * scale,
-            "division_k1": camera.division_k1,
-        }
-        emit(
-            {"source": photo, "status": Status.OK.value, "annotated": str(path)}
-            | {"radii_mm": [round(radius, 2) for radius in rings.radii_mm]}
-            | {"support": [round(share, 2) for share in board.support]}
-            | {"pegs": len(board.pegs_mm), "quadrant_lines": board.quadrant_rad is not None}
-            | {"edge_radius_mm": board.edge_radius_mm and round(board.edge_radius_mm, 1)}
-            | {name: round(float(figure), 3) for name, figure in figures.items()}
-        )
+        record = {"source": photo, "status": Status.OK.value, "annotated": str(path)}
+        emit(record | _measurements(board, full_size_scale))
         return
-    rows = zip(
-        RING_NAMES, (f"{r:.1f}" for r in rings.radii_mm), (f"{s:.0%}" for s in board.support)
-    )
+    rows = [
+        (name, f"{radius_mm:.1f}", f"{share_seen:.0%}")
+        for name, radius_mm, share_seen in zip(RING_NAMES, board.rings.radii_mm, board.support)
+    ]
     out.print(table(("ring", "radius, mm", "line seen"), rows))
     say(caption)
     say("A photo has no scale, so the outer ring is taken to be tournament size.", "dim")
     say(f"Picture of the fit: {path}")
+
+
+def _measurements(board: "Calibration", full_size_scale: float) -> dict[str, Any]:
+    """Pixels are those of the full-size photo."""
+    edge_mm = board.edge_radius_mm
+    return {
+        "radii_mm": [round(radius, 2) for radius in board.rings.radii_mm],
+        "support": [round(share, 2) for share in board.support],
+        "pegs": len(board.pegs_mm),
+        "quadrant_lines": board.quadrant_rad is not None,
+        "edge_radius_mm": None if edge_mm is None else round(edge_mm, 1),
+        "line_width_mm": round(float(board.rings.line_width_mm), 3),
+        "hole_radius_mm": round(float(board.hole_radius_mm), 3),
+        "tilt_deg": round(float(board.camera.tilt_deg), 3),
+        "residual_px": round(float(board.residual_px * full_size_scale), 3),
+        "focal_px": round(float(board.camera.focal_px * full_size_scale), 3),
+        "division_k1": round(float(board.camera.division_k1), 3),
+    }

@@ -14,7 +14,9 @@ from crokinole.files import home
 
 
 def demo(
-    live: Annotated[bool, typer.Option("--live", help="Watch a short clip instead.")] = False,
+    live: Annotated[
+        bool, typer.Option("--live", help="Watch a short clip instead, on the page.")
+    ] = False,
     port: options.Port = None,
     no_open: options.NoOpen = False,
 ) -> None:

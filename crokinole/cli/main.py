@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from crokinole.cli.options import with_bare_game
-from crokinole.cli.terminal import say, warn
+from crokinole.cli.terminal import ExitCode, say, warn
 from scoring.errors import CrokinoleError, InputError
 
 # Each command's module in this package, in the order of the help.
@@ -24,6 +24,7 @@ MODULES = {
     "calibrate": "calibrate",
     "game": "game",
 }
+FFMPEG_QUIET = "-8"  # its AV_LOG_QUIET
 
 
 def _app_for(arguments: list[str]) -> typer.Typer:
@@ -36,8 +37,9 @@ def _app_for(arguments: list[str]) -> typer.Typer:
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    app.callback()(_options)
-    for name in [word for word in arguments[:1] if word in MODULES] or MODULES:
+    app.callback()(_global_options)
+    is_named = bool(arguments) and arguments[0] in MODULES
+    for name in arguments[:1] if is_named else MODULES:
         module = import_module(f"crokinole.cli.{MODULES[name]}")
         if name == "game":
             app.add_typer(module.app, name=name)
@@ -54,7 +56,7 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-def _options(
+def _global_options(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
@@ -62,12 +64,12 @@ def _options(
     pass
 
 
-def main() -> None:
+def _set_up_process() -> None:
     # The matrices are small, so BLAS threads only spin, and each reserves memory.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Faults are reported in our own words; FFmpeg's would repeat a stream's password.
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", FFMPEG_QUIET)
     # Without this, set before OpenCV is imported, Windows takes many seconds to open a camera.
     os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
     warnings.filterwarnings("ignore", module="PIL")
@@ -75,12 +77,18 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+
+
+def main() -> None:
+    _set_up_process()
+    arguments = with_bare_game(sys.argv[1:])
     try:
-        _app_for(sys.argv[1:])(with_bare_game(sys.argv[1:]), prog_name="crokinole")
+        app = _app_for(arguments)
+        app(arguments, prog_name="crokinole")
     except CrokinoleError as error:
         warn(error, "red")
-        sys.exit(2 if isinstance(error, InputError) else 1)
+        sys.exit(ExitCode.BAD_USAGE if isinstance(error, InputError) else ExitCode.FAILED)
     except OSError as error:
         place = error.filename or "the output"
         warn(f"Cannot write {place}: {error.strerror}. Choose another place, or make room.", "red")
-        sys.exit(1)
+        sys.exit(ExitCode.FAILED)

@@ -44,9 +44,12 @@ Totals = Annotated[
 ]
 RuleSet = Annotated[Rules | None, Option(case_sensitive=False, help="Default: classic.")]
 Discs = Annotated[
-    int | None, Option(min=1, max=MAX_DISCS, help="Discs a side. Default: as the rules have it.")
+    int | None,
+    Option(metavar="N", min=1, max=MAX_DISCS, help="Discs a side. Default: as the rules have it."),
 ]
-Port = Annotated[int | None, Option(min=0, max=65535, help="The page's port. Default: 8420.")]
+Port = Annotated[
+    int | None, Option(metavar="N", min=0, max=65535, help="The page's port. Default: 8420.")
+]
 Lan = Annotated[bool, Option("--lan", help="Let phones on this network open the page, by QR code.")]
 Address = Annotated[
     str | None,
@@ -59,9 +62,10 @@ NEWEST = "newest"
 
 def with_bare_game(arguments: Sequence[str]) -> list[str]:
     """`watch --game` with no number follows the first table; Typer has no optional values."""
-    spelt_out = list(arguments)
-    if spelt_out[:1] == ["watch"] and "--game" in spelt_out:
-        after = spelt_out.index("--game") + 1
-        if not any(word.isdecimal() or word == NEWEST for word in spelt_out[after : after + 1]):
-            spelt_out.insert(after, NEWEST)
-    return spelt_out
+    if not arguments or arguments[0] != "watch" or "--game" not in arguments:
+        return list(arguments)
+    value_at = arguments.index("--game") + 1
+    before, after = arguments[:value_at], arguments[value_at:]
+    if after and (after[0].isdecimal() or after[0] == NEWEST):
+        return list(arguments)
+    return [*before, NEWEST, *after]

@@ -13,18 +13,29 @@ if TYPE_CHECKING:
     from crokinole.result import Result
 
 MAX_STEM_BYTES = 200  # file systems allow 255 for the whole name
+SIDE_COLUMNS = ("color", "total", "twenties")
 CSV_COLUMNS = [
-    *("source", "status", "winner", "difference"),
-    *(f"{name}_{n + 1}" for n in range(MAX_SIDES) for name in ("color", "total", "twenties")),
+    "source",
+    "status",
+    "winner",
+    "difference",
+    *(f"{name}_{number}" for number in range(1, MAX_SIDES + 1) for name in SIDE_COLUMNS),
     "message",
 ]
 
 
 def csv_cells(result: "Result") -> list[object]:
-    sides = [cell for side in result.sides for cell in (side.color, side.total, side.twenties)]
-    outcome = (result.winner, result.difference) if result.scored else (None, None)
-    blanks = [None] * (3 * MAX_SIDES - len(sides))
-    return [result.source, result.status.value, *outcome, *sides, *blanks, result.message]
+    """In the order of `CSV_COLUMNS`. What a result lacks is left blank."""
+    cells: dict[str, object] = {
+        "source": result.source,
+        "status": result.status.value,
+        "message": result.message,
+    }
+    if result.scored:
+        cells |= {"winner": result.winner, "difference": result.difference}
+    for number, side in enumerate(result.sides, 1):
+        cells |= {f"{name}_{number}": getattr(side, name) for name in SIDE_COLUMNS}
+    return [cells.get(column) for column in CSV_COLUMNS]
 
 
 def print_result(result: "Result") -> None:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, BinaryIO
 
@@ -14,7 +15,7 @@ import typer
 
 from crokinole import spreadsheet
 from crokinole.cli import options, report
-from crokinole.cli.terminal import emit, err, out, say, warn
+from crokinole.cli.terminal import ExitCode, emit, err, out, say, warn
 from crokinole.files import MAX_PHOTO_BYTES, STDIN, expand
 from crokinole.parsing import parse_colors, parse_overhang, parse_points, parse_twenties
 from scoring.errors import InputError
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from crokinole.result import Result
 
 MAX_WORKERS = 4  # each holds one photo and its working arrays, about 150 MB
+MIN_PHOTOS_FOR_PROGRESS = 3  # fewer are done before a bar could be read
 
 
 def score_source(source: str, **settings: Any) -> "Result":
@@ -68,13 +70,18 @@ def in_order(work: Callable[[str], "Result"], sources: Sequence[str]) -> Iterato
 
 
 def _with_progress(results: Iterator["Result"], count: int) -> Iterator["Result"]:
-    if count < 3 or not err.is_terminal:
+    if count < MIN_PHOTOS_FOR_PROGRESS or not err.is_terminal:
         yield from results
         return
     from rich.progress import MofNCompleteColumn, Progress
 
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    progress = Progress(*columns, console=err, transient=True, redirect_stdout=False)
+    progress = Progress(
+        *Progress.get_default_columns(),
+        MofNCompleteColumn(),
+        console=err,
+        transient=True,
+        redirect_stdout=False,
+    )
     task = progress.add_task("Scoring", total=count)
     for _ in range(count):
         with progress:  # taken down while a result is printed
@@ -111,41 +118,63 @@ def score(
     ] = None,
 ) -> None:
     """Score photos taken after a round."""
-    sides, set_aside = parse_colors(colors), parse_twenties(twenties)
-    settings = {"overhang_mm": parse_overhang(overhang), "points": parse_points(points)}
+    set_aside = parse_twenties(twenties)
+    score_one = partial(
+        score_source,
+        colors=parse_colors(colors),
+        overhang_mm=parse_overhang(overhang),
+        points=parse_points(points),
+    )
     Position().check_twenties(set_aside)
     if as_json and csv == STDIN:
         raise InputError("--json and --csv cannot both print. Give --csv a file name.")
     sources = expand(photos)
-    results = in_order(lambda name: score_source(name, colors=sides, **settings), sources)
+    results = _with_progress(in_order(score_one, sources), len(sources))
     for_people = not as_json and csv != STDIN
-    exit_code, last_scored = 0, None
+    exit_code = ExitCode.OK
+    last_scored = None
     with ExitStack() as stack:
         sheet = None if csv is None else _open_csv(csv, sources, stack)
-        for index, result in enumerate(_with_progress(results, len(sources))):
-            try:
-                result = result.with_twenties(set_aside) if result.scored else result
-            except InputError as error:
-                if len(sources) == 1:
-                    raise
-                warn(f"{result.source}: {error}", "red")
-                exit_code, result = 2, _without_twenties(result, error)
-            exit_code = max(exit_code, int(not result.scored))
-            last_scored = result if result.scored else last_scored
-            picture = annotated(result, annotate) if annotate and result.scored else None
+        for index, result in enumerate(results):
+            picture = None
+            if result.scored:
+                try:
+                    result = result.with_twenties(set_aside)
+                except InputError as error:
+                    if len(sources) == 1:
+                        raise
+                    warn(f"{result.source}: {error}", "red")
+                    result = _without_twenties(result, error)
+                    exit_code = ExitCode.BAD_USAGE
+                last_scored = result
+                picture = annotated(result, annotate) if annotate else None
+            elif exit_code is ExitCode.OK:
+                exit_code = ExitCode.FAILED
             if sheet:
                 sheet.write(spreadsheet.csv_row(report.csv_cells(result)))
                 sheet.flush()
             if as_json:
-                emit(result.as_dict() | ({"annotated": str(picture)} if picture else {}))
-            if for_people:
-                out.line(min(index, 1))
-                report.print_result(result)
-                if picture:
-                    say(f"Annotated picture: {picture}")
+                _print_json(result, picture)
+            elif for_people:
+                _print_for_people(result, picture, is_first=index == 0)
     if for_people and last_scored and not set_aside:
         report.remind_of_twenties(last_scored)
     raise typer.Exit(exit_code)
+
+
+def _print_json(result: "Result", picture: Path | None) -> None:
+    record = result.as_dict()
+    if picture:
+        record["annotated"] = str(picture)
+    emit(record)
+
+
+def _print_for_people(result: "Result", picture: Path | None, *, is_first: bool) -> None:
+    if not is_first:
+        out.line()
+    report.print_result(result)
+    if picture:
+        say(f"Annotated picture: {picture}")
 
 
 def _without_twenties(result: "Result", error: InputError) -> "Result":

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from crokinole.cli import options
-from crokinole.cli.errands import Errands
+from crokinole.cli.main_thread import MainThreadQueue
 from crokinole.cli.terminal import err, warn
 from crokinole.games.records import Place
 from crokinole.games.store import Store
@@ -20,30 +20,36 @@ from scoring.errors import CrokinoleError
 if TYPE_CHECKING:
     from crokinole.live.cameras import Cameras
     from crokinole.live.session import Session, WatchOptions
+    from crokinole.web.access import Access
+    from crokinole.web.addresses import Address
 
 # A closed terminal or a shutdown ends it as Ctrl-C does, so that unfinished rounds are held.
 STOP_SIGNALS = [stop for stop in signal.Signals if stop.name in ("SIGTERM", "SIGHUP")]
+CTRL_C_POLL_S = 0.5  # Windows hears Ctrl-C only between waits
 
 
 @contextmanager
-def running_cameras(watching: "WatchOptions", errands: Errands) -> Iterator["Cameras"]:
+def running_cameras(
+    watch_options: "WatchOptions", main_thread: MainThreadQueue
+) -> Iterator["Cameras"]:
+    """The server's cameras, which are stopped in good order however the block ends."""
     from crokinole.live.cameras import Cameras
 
-    cameras = Cameras(watching, errands.call)
+    cameras = Cameras(watch_options, main_thread.call)
     with ExitStack() as stack:
         for stop in STOP_SIGNALS:
-            if signal.getsignal(stop) is signal.SIG_DFL:  # `nohup` has its way
+            if signal.getsignal(stop) is signal.SIG_DFL:  # and not ignored, as under `nohup`
                 signal.signal(stop, signal.default_int_handler)
                 stack.callback(signal.signal, stop, signal.SIG_DFL)
-        with closing(cameras), closing(errands):
+        with closing(cameras), closing(main_thread):
             yield cameras
     if cameras.has_unsaved_rounds:
         raise CrokinoleError("A round could not be saved in its game. Type its totals there.")
 
 
-def serve_until_stopped(errands: Errands) -> None:
+def serve_until_stopped(main_thread: MainThreadQueue) -> None:
     while True:
-        errands.run(0.5)  # Windows hears Ctrl-C only between waits
+        main_thread.run_one(CTRL_C_POLL_S)
 
 
 @contextmanager
@@ -67,36 +73,59 @@ def open_page(
     lan = lan or host is not None
     # `watch` does not stop for want of a port that nobody asked for.
     with listen(port, lan=lan, any_free=session is not None) as listener:
-        key = load_key(reset=reset_key) if lan or reset_key else None
-        first, *others = addresses_to_offer(host)
-        https = Https.beside(listener, first.host) if lan else None
-        access, port = Access(key if lan else None, host, https), port_of(listener)
-        place = session.keeper.place if session else None
-        if place == Place() and len(Store().tables()) == 1:
-            place = None  # one board needs no name
-        entrance, television = address_of("/", place, access.key), address_of("/tv", place)
-        with running(create_app(access, cameras), listener, https):
-            here = f"http://127.0.0.1:{port}{entrance}{'#/live' if session else ''}"
-            warn(f"The page is at {here}")
-            if https:
-                base = f"http://{first.host}:{port}"
-                _print_qr_code(base + entrance)
-                warn(f"Phone: scan the code, or open {base}{entrance}")
-                warn(f"Television: open {base}{television} and type the pairing code {access.code}")
-                warn(f"A phone that is the camera will go on to port {port_of(https.listener)}.")
-                if others:
-                    listed = ", ".join(f"{other.host} ({other.adapter})" for other in others)
-                    warn(f"If they get no answer, name another with --address: {listed}")
+        port, addresses = port_of(listener), addresses_to_offer(host)
+        if reset_key:
+            load_key(reset=True)
+        if lan:
+            access = Access(load_key(), host, Https.beside(listener, addresses[0].host))
+        else:
+            access = Access()
+        place = _place_to_name(session)
+        with running(create_app(access, cameras), listener, access.https):
+            local_url = f"http://127.0.0.1:{port}{address_of('/', place, access.key)}"
+            if session:
+                local_url += "#/live"
+            warn(f"The page is at {local_url}")
+            _invite_other_devices(access, addresses, place)
             if browse:  # on a thread, for a text browser would not return
-                threading.Thread(target=webbrowser.open, args=[here], daemon=True).start()
+                threading.Thread(target=webbrowser.open, args=[local_url], daemon=True).start()
             yield
+
+
+def _place_to_name(session: "Session | None") -> Place | None:
+    """The table or game that the printed addresses stay at. One board needs no name."""
+    place = session.keeper.place if session else None
+    if place == Place() and len(Store().tables()) == 1:
+        return None
+    return place
+
+
+def _invite_other_devices(
+    access: "Access", addresses: "list[Address]", place: Place | None
+) -> None:
+    from crokinole.web.access import address_of
+    from crokinole.web.server import port_of
+
+    if access.https is None:  # it is for this computer alone
+        return
+    likeliest, *others = addresses
+    origin = f"http://{likeliest.host}:{access.https.plain_port}"
+    phone_url = origin + address_of("/", place, access.key)
+    television_url = origin + address_of("/tv", place)
+    _print_qr_code(phone_url)
+    warn(f"Phone: scan the code, or open {phone_url}")
+    warn(f"Television: open {television_url} and type the pairing code {access.code}")
+    warn(f"A phone that is the camera will go on to port {port_of(access.https.listener)}.")
+    if others:
+        listed = ", ".join(f"{other.host} ({other.adapter})" for other in others)
+        warn(f"If they get no answer, name another with --address: {listed}")
 
 
 def _print_qr_code(address: str) -> None:
     import segno
 
-    blocks = err.encoding.startswith("utf")
-    segno.make(address, error="l").terminal(sys.stderr, border=2, compact=blocks)
+    has_block_characters = err.encoding.startswith("utf")
+    segno.make(address, error="l").terminal(sys.stderr, border=2, compact=has_block_characters)
 
 
 def serve(
@@ -111,12 +140,12 @@ def serve(
     """Start the page, for photos, live scoring and a television."""
     from crokinole.live.session import WatchOptions
 
-    errands = Errands()
+    main_thread = MainThreadQueue()
     with (
-        running_cameras(WatchOptions(), errands) as cameras,
+        running_cameras(WatchOptions(), main_thread) as cameras,
         suppress(KeyboardInterrupt),
         open_page(cameras, port, lan=lan, browse=not no_open, reset_key=reset_key, address=address),
     ):
         advice = "" if lan or address else "Add --lan to use a phone. "
         warn(f"{advice}Press Ctrl-C to stop.")
-        serve_until_stopped(errands)
+        serve_until_stopped(main_thread)

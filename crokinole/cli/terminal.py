@@ -4,6 +4,7 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from enum import IntEnum
 from typing import Any
 
 from rich import box
@@ -17,6 +18,12 @@ err = Console(markup=False, emoji=False, highlight=False, stderr=True)
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
+class ExitCode(IntEnum):
+    OK = 0
+    FAILED = 1
+    BAD_USAGE = 2
+
+
 def _printable(text: object) -> str:
     """Control characters are replaced, so that a file's name cannot drive the terminal."""
     return _CONTROL.sub("?", str(text))
@@ -27,14 +34,17 @@ def plain(text: object, style: str = "") -> Text:
 
 
 def say(text: object, style: str = "") -> None:
+    """A result, on standard output."""
     out.print(plain(text, style), soft_wrap=True)
 
 
 def warn(text: object, style: str = "") -> None:
+    """Anything else, on standard error."""
     err.print(plain(text, style), soft_wrap=True)
 
 
 def emit(record: Any) -> None:
+    """One JSON line, for `--json`."""
     sys.stdout.write(json.dumps(record, default=vars) + "\n")
     sys.stdout.flush()
 

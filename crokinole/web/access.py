@@ -11,13 +11,15 @@ from scoring.errors import CrokinoleError
 
 KEY_FILE = "access.json"
 KEY_FORMAT = 1
+KEY_BYTES = 18  # past guessing, and still a QR code that a terminal can show
+PAIRING_DIGITS = 6  # few enough for a remote control
 PAIRING_TRIES = 5
 
 
 def load_key(*, reset: bool = False) -> str:
     path = home() / KEY_FILE
     if reset or not path.exists():
-        fresh = {"format_version": KEY_FORMAT, "key": secrets.token_urlsafe(18)}
+        fresh = {"format_version": KEY_FORMAT, "key": secrets.token_urlsafe(KEY_BYTES)}
         write_private(path, json.dumps(fresh).encode())
     try:
         stored = json.loads(path.read_bytes())
@@ -32,11 +34,14 @@ def load_key(*, reset: bool = False) -> str:
 
 def address_of(path: str, place: Place | None, key: str | None = None) -> str:
     """The address of a page that stays at `place`, and with a key opens on any device."""
-    given: dict[str, object] = {"key": key}
-    if place:
-        given |= {"table": place.table} if place.game_id is None else {"game": place.game_id}
-    query = urlencode({name: value for name, value in given.items() if value is not None})
-    return f"{path}?{query}" if query else path
+    query: dict[str, object] = {}
+    if key is not None:
+        query["key"] = key
+    if place and place.game_id is not None:
+        query["game"] = place.game_id
+    elif place:
+        query["table"] = place.table
+    return f"{path}?{urlencode(query)}" if query else path
 
 
 def _same(offered: str, secret: str) -> bool:
@@ -56,14 +61,16 @@ class Access:
         self.renew_code()
 
     def renew_code(self) -> str:
-        self.code, self.tries_left = f"{secrets.randbelow(10**6):06}", PAIRING_TRIES
+        self.code = str(secrets.randbelow(10**PAIRING_DIGITS)).zfill(PAIRING_DIGITS)
+        self.tries_left = PAIRING_TRIES
         return self.code
 
     def admits(self, offered: str | None) -> bool:
         return self.key is None or _same(offered or "", self.key)
 
     def pair(self, typed: str) -> bool:
-        if self.tries_left and _same("".join(filter(str.isdecimal, typed)), self.code):
+        digits = "".join(filter(str.isdecimal, typed))
+        if self.tries_left and _same(digits, self.code):
             return True
         self.tries_left = max(self.tries_left - 1, 0)
         return False

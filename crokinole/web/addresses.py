@@ -33,19 +33,27 @@ def own_addresses() -> list[Address]:
         if ip.is_IPv4
     ]
     found.sort(key=lambda pair: _unlikeliness(*pair))
-    return [Address(str(at.ip), adapter) for at, adapter in found if not at.is_loopback]
+    return [
+        Address(str(interface.ip), adapter)
+        for interface, adapter in found
+        if not interface.is_loopback
+    ]
 
 
-def _unlikeliness(at: IPv4Interface, adapter: str) -> tuple[bool, ...]:
-    """The default route is no guide: a VPN takes it over."""
-    has_no_neighbours = at.network.num_addresses <= 2
-    is_gateway = int(at.ip) == int(at.network.network_address) + 1  # as to its own guests
+def _unlikeliness(interface: IPv4Interface, adapter: str) -> tuple[bool, ...]:
+    """A sort key: the signs that no phone shares this network, the surest first.
+
+    The default route is no guide: a VPN takes it over.
+    """
+    has_no_neighbours = interface.network.num_addresses <= 2
+    # A computer is the first address of the network that it keeps for its virtual machines.
+    is_gateway = int(interface.ip) == int(interface.network.network_address) + 1
     return (
-        at.is_link_local,
+        interface.is_link_local,
         has_no_neighbours or bool(_VIRTUAL.search(adapter)),
         is_gateway,
-        not at.is_private,
-        at.ip not in _HOME_NETWORKS,
+        not interface.is_private,
+        interface.ip not in _HOME_NETWORKS,
     )
 
 

@@ -32,7 +32,7 @@ mimetypes.add_type("text/javascript", ".js")
 
 
 def create_app(access: Access, cameras: Cameras) -> FastAPI:
-    store, photos, uploads, sessions = Store(), Photos(), Uploads(), cameras.sessions
+    store, photos, uploads = Store(), Photos(), Uploads()
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -43,8 +43,8 @@ def create_app(access: Access, cameras: Cameras) -> FastAPI:
     app.add_middleware(Guard, access=access)
     explain_errors(app)
     for router in (
-        screen_routes(store, access, sessions),
-        live_routes(store, sessions),
+        screen_routes(store, access, cameras.sessions),
+        live_routes(store, cameras.sessions),
         camera_routes(store, access, cameras),
         video_routes(store, uploads),
         photo_routes(photos, store),

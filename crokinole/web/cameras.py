@@ -22,28 +22,28 @@ from crokinole.live.sources.stream import Stream
 from crokinole.live.speech import Line, speech
 from crokinole.live.watch import Watch
 from crokinole.parsing import parse_place
-from crokinole.web import scene
 from crokinole.web.access import Access, address_of
 from crokinole.web.guard import host_of, whole_body
 from crokinole.web.live import session_at
-from crokinole.web.rates import at_most
+from crokinole.web.rates import CHANGES_PER_SECOND, POLLS_PER_SECOND, at_most
 from crokinole.web.routing import api_router
+from crokinole.web.scene import Polyline
 from crokinole.web.server import port_of
 from scoring.errors import InputError
 
 PREVIEW_WIDTH_PX = 640
-CHANGES_A_SECOND, LOOKS_A_SECOND, BATCHES_A_SECOND = 5, 50, 100
+BATCHES_PER_SECOND = 100  # a phone sends about 17
 
 
-class Kind(StrEnum):
+class SourceKind(StrEnum):
     BROWSER = "browser"
     COMPUTER = "computer"
     STREAM = "stream"
     VIDEO = "video"  # only `watch` plays one
 
 
-class Start(BaseModel):
-    """One of the first three."""
+class StartRequest(BaseModel):
+    """One source: a browser by the name that it sends under, a device, or a stream's address."""
 
     sender: Annotated[str, Field(min_length=1, max_length=100)] | None = None
     device: int | None = None
@@ -51,12 +51,12 @@ class Start(BaseModel):
     replace: bool = False
 
 
-class Preview(BaseModel):
+class PreviewRequest(BaseModel):
     device: int
 
 
-class Running(BaseModel):
-    kind: Kind
+class RunningCamera(BaseModel):
+    kind: SourceKind
     name: str
     advice: str
     ready: bool
@@ -64,18 +64,16 @@ class Running(BaseModel):
     seen: int
     dropped: int
     size: tuple[int, int] | None
-    rings: list[scene.Line]
+    rings: list[Polyline]
 
 
 class CameraReply(BaseModel):
-    camera: Running | None
+    camera: RunningCamera | None
     notice: str  # why the last camera here was stopped, if no person did that
     is_the_computer: bool  # that asked
 
 
-class Received(BaseModel):
-    """Counts of the camera's frames so far."""
-
+class FrameCounts(BaseModel):
     seen: int
     dropped: int
 
@@ -112,15 +110,20 @@ def _jpeg(frame: Frame) -> Response:
     return Response(to_jpeg(frame.bgr, PREVIEW_WIDTH_PX), media_type="image/jpeg")
 
 
-def _kind_of(source: Source) -> Kind:
-    kinds = {BrowserCamera: Kind.BROWSER, Camera: Kind.COMPUTER, Stream: Kind.STREAM}
-    return kinds.get(type(source), Kind.VIDEO)
+def _kind_of(source: Source) -> SourceKind:
+    kinds = {
+        BrowserCamera: SourceKind.BROWSER,
+        Camera: SourceKind.COMPUTER,
+        Stream: SourceKind.STREAM,
+    }
+    return kinds.get(type(source), SourceKind.VIDEO)
 
 
-def _running(watch: Watch, *, is_behind: bool) -> Running:
-    session, source, frame, fps = watch.session, watch.source, watch.frame, watch.fps
+def _running(watch: Watch, *, is_behind: bool) -> RunningCamera:
+    session, source = watch.session, watch.source
+    frame, fps = watch.frame, watch.fps  # read once, since the camera's thread goes on
     aim = aim_of(session, frame, fps, is_behind=is_behind)
-    return Running(
+    return RunningCamera(
         kind=_kind_of(source),
         name=source.name,
         advice=aim.advice,
@@ -136,35 +139,52 @@ def _running(watch: Watch, *, is_behind: bool) -> Running:
 def camera_routes(store: Store, access: Access, cameras: Cameras) -> APIRouter:
     """Each takes the `game` or the `table` whose camera is meant."""
     router = api_router()
-    changes, looks = [at_most(CHANGES_A_SECOND)], [at_most(LOOKS_A_SECOND)]
-    own_changes = [*changes, Depends(only_the_computer)]
+    changes = [at_most(CHANGES_PER_SECOND)]
+    polls = [at_most(POLLS_PER_SECOND)]
+    changes_by_the_computer = [*changes, Depends(only_the_computer)]
 
     def watch_at(place: Place) -> Watch | None:
         return cameras.watch_of(session_at(cameras.sessions, place, store.find(place)))
 
-    def watch_through(device: int) -> Watch | None:
-        sources = ((watch, watch.source) for watch in cameras.watches)
-        return next((w for w, s in sources if isinstance(s, Camera) and s.device == device), None)
+    def watch_of_device(device: int) -> Watch | None:
+        for watch in cameras.watches:
+            if isinstance(watch.source, Camera) and watch.source.device == device:
+                return watch
+        return None
 
     def open_camera(device: int) -> Camera:
         names = cameras.on_main_thread(camera_names)
         if device not in names:
             raise InputError("That camera is no longer there. Plug it in, and look again.")
-        if watch_through(device):
+        if watch_of_device(device):
             raise HTTPException(409, f"{names[device]} is already watching a table. Stop it first.")
         return cameras.on_main_thread(partial(Camera, device, names[device]))
 
-    @router.get("/camera", dependencies=looks)
+    def opener_for(asked: StartRequest, request: Request) -> Callable[[], Source]:
+        match asked.sender, asked.device, asked.address:
+            case str(sender), None, None:
+                return partial(BrowserCamera, sender)
+            case None, int(device), None:
+                only_the_computer(request)
+                return partial(open_camera, device)
+            case None, None, str(address):
+                only_the_computer(request)
+                return partial(Stream, address)
+        raise InputError("Give one of sender, device and address.")
+
+    @router.get("/camera", dependencies=polls)
     def camera(request: Request, game: int | None = None, table: str | None = None) -> CameraReply:
         place = parse_place(game, table)
-        watch, why = watch_at(place), cameras.why_stopped_at(place)
+        watch = watch_at(place)
+        why_stopped = cameras.why_stopped_at(place)
+        is_news = watch is None and why_stopped not in (STOPPED, REPLACED)
         return CameraReply(
             camera=_running(watch, is_behind=cameras.load.is_behind) if watch else None,
-            notice="" if watch or why in (STOPPED, REPLACED) else why,
+            notice=why_stopped if is_news else "",
             is_the_computer=is_the_computer(request),
         )
 
-    @router.get("/camera/picture", dependencies=looks)
+    @router.get("/camera/picture", dependencies=polls)
     def picture(game: int | None = None, table: str | None = None) -> Response:
         """As the camera has it. The live view's is steadied, which would hide how it is aimed."""
         watch = watch_at(parse_place(game, table))
@@ -174,26 +194,17 @@ def camera_routes(store: Store, access: Access, cameras: Cameras) -> APIRouter:
 
     @router.post("/camera/start", dependencies=changes)
     def start(
-        request: Request, asked: Start, game: int | None = None, table: str | None = None
+        request: Request, asked: StartRequest, game: int | None = None, table: str | None = None
     ) -> CameraReply:
         place = parse_place(game, table)
-        opener: Callable[[], Source]
-        match asked.sender, asked.device, asked.address:
-            case str(sender), None, None:
-                opener = partial(BrowserCamera, sender)
-            case None, int(device), None:
-                only_the_computer(request)
-                opener = partial(open_camera, device)
-            case None, None, str(address):
-                only_the_computer(request)
-                opener = partial(Stream, address)
-            case _:
-                raise InputError("Give one of sender, device and address.")
+        opener = opener_for(asked, request)
         if place.game_id is not None:
             store.game(place)  # there may be no such game
         with cameras.changing:
-            old, own = watch_at(place), cameras.watch_fed_by(asked.sender)
-            if own is None or own is not old:  # or else its page has only come back
+            old = watch_at(place)
+            own = cameras.watch_fed_by(asked.sender)  # this browser may be filming already
+            has_only_come_back = own is not None and own is old
+            if not has_only_come_back:
                 if old and not asked.replace:
                     raise HTTPException(409, f"This table is watched by {old.source.name}.")
                 if own:
@@ -207,28 +218,30 @@ def camera_routes(store: Store, access: Access, cameras: Cameras) -> APIRouter:
             cameras.stop(watch)
         return camera(request, game, table)
 
-    @router.post("/camera/frames", dependencies=[at_most(BATCHES_A_SECOND)])
-    async def frames(request: Request, sender: str) -> Received:
-        batch, watch = await whole_body(request), cameras.watch_fed_by(sender)
+    @router.post("/camera/frames", dependencies=[at_most(BATCHES_PER_SECOND)])
+    async def frames(request: Request, sender: str) -> FrameCounts:
+        batch = await whole_body(request)
+        watch = cameras.watch_fed_by(sender)
         if watch and isinstance(watch.source, BrowserCamera):
             await to_thread.run_sync(watch.source.receive, batch)
-            return Received(seen=watch.seen, dropped=watch.source.dropped)
-        if why := cameras.why_stopped(sender):
-            raise HTTPException(409, why)
+            return FrameCounts(seen=watch.seen, dropped=watch.source.dropped)
+        if why_stopped := cameras.why_stopped(sender):
+            raise HTTPException(409, why_stopped)
         raise HTTPException(404, "This camera has not been started.")
 
-    @router.get("/camera/devices", dependencies=own_changes)
+    @router.get("/camera/devices", dependencies=changes_by_the_computer)
     def devices() -> Devices:
         names = cameras.on_main_thread(camera_names)
         return Devices(devices=[Device(device=index, name=name) for index, name in names.items()])
 
-    @router.post("/camera/preview", dependencies=own_changes)
-    def preview(asked: Preview) -> Response:
+    @router.post("/camera/preview", dependencies=changes_by_the_computer)
+    def preview(asked: PreviewRequest) -> Response:
         """A POST, so that no other site's picture link can switch a camera on."""
         with cameras.changing:
-            watch = watch_through(asked.device)
-            frame = (watch and watch.frame) or snapshot(open_camera(asked.device))[-1]
-        return _jpeg(frame)
+            watch = watch_of_device(asked.device)
+            if watch and watch.frame:
+                return _jpeg(watch.frame)
+            return _jpeg(snapshot(open_camera(asked.device))[-1])
 
     @router.post("/camera/secure-page", dependencies=changes)
     def secure_page(
@@ -242,12 +255,14 @@ def camera_routes(store: Store, access: Access, cameras: Cameras) -> APIRouter:
         place = None if game is None and table is None else parse_place(game, table)
         return SecurePage(address=f"https://{host}:{port}{address_of('/', place, access.key)}")
 
-    @router.get("/speech", dependencies=looks)
+    @router.get("/speech", dependencies=polls)
     def lines(game: int | None = None, table: str | None = None) -> Speech:
         place = parse_place(game, table)
-        played = store.find(place)
-        if (session := session_at(cameras.sessions, place, played)) is None:
-            return Speech(lines=speech(played, None, 0))
-        return Speech(lines=speech(played, session.state(played), session.view.log.play.number))
+        current_game = store.find(place)
+        if (session := session_at(cameras.sessions, place, current_game)) is None:
+            return Speech(lines=speech(current_game, None, 0))
+        return Speech(
+            lines=speech(current_game, session.state(current_game), session.view.log.play.number)
+        )
 
     return router

@@ -28,7 +28,8 @@ def _name_of(host: str) -> x509.GeneralName:
 
 
 def _self_signed(names: Iterable[x509.GeneralName]) -> bytes:
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
+    key = ec.generate_private_key(ec.SECP256R1())
+    now = datetime.now(UTC)
     subject = x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, "Crokinole Scorer")])
     certificate = (
         x509.CertificateBuilder(subject, subject, key.public_key(), x509.random_serial_number())

@@ -16,7 +16,7 @@ from crokinole.web.access import Access
 from crokinole.web.refusals import refusal
 
 MAX_UPLOAD_BYTES = 100_000_000  # a 200-megapixel JPEG has about 60 million
-MAX_BODY_BYTES = 200_000
+MAX_BODY_BYTES = 200_000  # of any other request; a photo's 500 corrections fit
 MAX_BATCH_BYTES = 4_000_000  # of a camera's frames
 _SMALLER_PHOTO = MAX_UPLOAD_BYTES, "Send a smaller photo."
 _LIMITS = {
@@ -52,10 +52,10 @@ async def whole_body(request: Request) -> bytes:
 class Guard:
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self.app, self.access = app, access
-        self.names = {"localhost", "127.0.0.1", "[::1]"}
+        self.own_hosts = {"localhost", "127.0.0.1", "[::1]"}
         if access.key:
             own = socket.gethostname().lower()
-            self.names |= {own, f"{own.split('.')[0]}.local", access.host or own}
+            self.own_hosts |= {own, f"{own.split('.')[0]}.local", access.host or own}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "websocket":  # none is served: Safari refuses them our certificate
@@ -64,26 +64,27 @@ class Guard:
             return await self.app(scope, receive, send)
         limit, advice = _LIMITS.get(scope["path"], (MAX_BODY_BYTES, "Send less."))
         too_large = f"That is over the limit of {limit / 1e6:g} MB. {advice}"
-        received, remember_key = 0, False
+        received_bytes = 0
+        remember_key = False
 
-        async def counting() -> Message:
-            nonlocal received
+        async def receive_within_limit() -> Message:
+            nonlocal received_bytes
             message = await receive()
-            received += len(message.get("body", b""))
-            if received > limit:  # a chunked request states no length
+            received_bytes += len(message.get("body", b""))
+            if received_bytes > limit:  # a chunked request states no length
                 raise HTTPException(413, too_large)
             return message
 
-        async def with_headers(message: Message) -> None:
+        async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers.update(SAFETY_HEADERS)
                 if remember_key:
-                    terms = f"Max-Age={COOKIE_LIFE_S}; Path=/; HttpOnly; SameSite=Lax"
-                    headers.append("set-cookie", f"{COOKIE}={self.access.key}; {terms}")
+                    attributes = f"Max-Age={COOKIE_LIFE_S}; Path=/; HttpOnly; SameSite=Lax"
+                    headers.append("set-cookie", f"{COOKIE}={self.access.key}; {attributes}")
             await send(message)
 
-        request = Request(scope, counting)
+        request = Request(scope, receive_within_limit)
         answer: ASGIApp = self.app
         if not self._is_ours(request):
             answer = refusal(403, "This address is not this computer's. Use the one it printed.")
@@ -95,14 +96,14 @@ class Guard:
             remember_key = True
         elif not self._has_key(request):
             answer = self._ask_for_key(request)
-        await answer(scope, counting, with_headers)
+        await answer(scope, receive_within_limit, send_with_headers)
 
     def _is_ours(self, request: Request) -> bool:
         """A foreign host means DNS rebinding; a foreign origin, another site's script."""
         reached_at = (request.scope.get("server") or [""])[0]
         own_origin = f"{request.scope['scheme']}://{request.headers.get('host', '')}".lower()
         origin = request.headers.get("origin", own_origin).lower()
-        return host_of(request) in {*self.names, reached_at} and origin == own_origin
+        return host_of(request) in {*self.own_hosts, reached_at} and origin == own_origin
 
     def _has_key(self, request: Request) -> bool:
         bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
@@ -115,6 +116,7 @@ class Guard:
         return refusal(401, "This device is not paired. Reload the page to pair it.")
 
     async def _pair(self, request: Request) -> tuple[Response, bool]:
+        """The answer to the pairing form, and whether the device is now paired."""
         try:
             typed = (await request.form(max_files=0)).get("code", "")
         except Exception:  # whatever is no small, well-formed form holds no code

@@ -22,12 +22,14 @@ from crokinole.pipeline import score
 from crokinole.result import Result
 from crokinole.sides import SideAction, with_sides_changed
 from crokinole.web.routing import api_router
-from crokinole.web.scene import Change, Scene, scene
+from crokinole.web.scene import CorrectionRequest, Scene, scene
 
 SCORED_AT_ONCE = 2  # other uploads wait their turn on disk
 PHOTOS_KEPT = 16  # two for each of a club's boards
-MAX_CORRECTIONS = 500
-Text = Annotated[str | None, Form()]
+MAX_CORRECTIONS = 500  # each is applied again at every request
+SHOWN_WIDTH_PX = 2100  # enough to zoom in on a disc, and quick over Wi-Fi
+SHOWN_QUALITY = 85
+FormText = Annotated[str | None, Form()]
 
 
 class SideChange(BaseModel):
@@ -40,7 +42,9 @@ class Review(BaseModel):
     """All that a person has said about a photo. The page keeps it, so it outlives the server."""
 
     photo: str
-    corrections: list[Change | SideChange] = Field(default=[], max_length=MAX_CORRECTIONS)
+    corrections: list[CorrectionRequest | SideChange] = Field(
+        default=[], max_length=MAX_CORRECTIONS
+    )
     twenties: dict[str, int] = {}
 
 
@@ -67,7 +71,9 @@ class Photos:
             raise HTTPException(410, "That photo is no longer here. Send it again.")
         for change in review.corrections:
             if isinstance(change, SideChange):
-                position = with_sides_changed(result.position, **dict(change))
+                position = with_sides_changed(
+                    result.position, change.action, change.color, change.to
+                )
                 result = replace(result, position=position)
             else:
                 result = result.corrected(change.correction(result))
@@ -76,15 +82,18 @@ class Photos:
 
 def photo_routes(photos: Photos, store: Store) -> APIRouter:
     router = api_router()
-    turns = CapacityLimiter(SCORED_AT_ONCE)
+    limiter = CapacityLimiter(SCORED_AT_ONCE)
 
-    async def in_turn(photo: UploadFile, scorer: Callable[[bytes], Result]) -> Result:
-        result = await to_thread.run_sync(lambda: scorer(photo.file.read()), limiter=turns)
+    async def score_upload(photo: UploadFile, scorer: Callable[[bytes], Result]) -> Result:
+        result = await to_thread.run_sync(lambda: scorer(photo.file.read()), limiter=limiter)
         return replace(result, source=photo.filename or "")
 
     @router.post("/score")
     async def score_photo(
-        photo: UploadFile, colors: Text = None, twenties: Text = None, overhang: Text = None
+        photo: UploadFile,
+        colors: FormText = None,
+        twenties: FormText = None,
+        overhang: FormText = None,
     ) -> Response:
         scorer = partial(
             score,
@@ -92,17 +101,18 @@ def photo_routes(photos: Photos, store: Store) -> APIRouter:
             twenties=parse_twenties([twenties] if twenties else None),
             overhang_mm=parse_overhang(overhang),
         )
-        result = await in_turn(photo, scorer)
+        result = await score_upload(photo, scorer)
         return JSONResponse(result.as_dict(), 200 if result.scored else 422)
 
     @router.post("/photos")
     async def keep_photo(
-        photo: UploadFile, game: Annotated[int | None, Form()] = None, points: Text = None
+        photo: UploadFile, game: Annotated[int | None, Form()] = None, points: FormText = None
     ) -> PhotoScene:
         scorer: Callable[..., Result] = score
         if game is not None:
-            scorer = partial(score_for, store, await to_thread.run_sync(store.game, Place(game)))
-        result = await in_turn(photo, partial(scorer, points=parse_points(points)))
+            stored_game = await to_thread.run_sync(store.game, Place(game))
+            scorer = partial(score_for, store, stored_game)
+        result = await score_upload(photo, partial(scorer, points=parse_points(points)))
         return PhotoScene(**dict(scene(result)), photo=photos.keep(result))
 
     @router.post("/review")
@@ -118,7 +128,7 @@ def photo_routes(photos: Photos, store: Store) -> APIRouter:
         photo = photos.reviewed(Review(photo=name)).photo
         if photo is None:
             raise HTTPException(404, "That file was no picture.")
-        return Response(to_jpeg(photo.bgr, 2100, 85), media_type="image/jpeg")
+        return Response(to_jpeg(photo.bgr, SHOWN_WIDTH_PX, SHOWN_QUALITY), media_type="image/jpeg")
 
     @router.get("/sample")
     def sample() -> Response:

@@ -6,6 +6,8 @@ from collections import Counter
 from fastapi import Depends, HTTPException, Request, params
 
 WINDOW_S = 5
+CHANGES_PER_SECOND = 5  # more than a person can tap
+POLLS_PER_SECOND = 50  # a screen makes under 10, and a computer may show several
 
 
 def at_most(per_second: int) -> params.Depends:
@@ -15,8 +17,9 @@ def at_most(per_second: int) -> params.Depends:
 
     async def count(request: Request) -> None:
         nonlocal window
-        if window != (now := int(time.monotonic() / WINDOW_S)):
-            window = now
+        current_window = int(time.monotonic() / WINDOW_S)
+        if window != current_window:
+            window = current_window
             counts.clear()
         peer = request.client.host if request.client else ""
         counts[peer] += 1

@@ -55,6 +55,13 @@ STATUS_OF = {
 }
 
 
+def _status_of(error: CrokinoleError) -> int:
+    for kind, status in STATUS_OF.items():
+        if isinstance(error, kind):
+            return status
+    return 400
+
+
 def refusal(status: int, message: str) -> Response:
     return Refusal(message=message).response(status)
 
@@ -69,7 +76,7 @@ def explain_errors(app: FastAPI) -> None:
             reply.moved_on = isinstance(error, MovedOnError)
         if isinstance(error, TwentiesQuestion):
             reply.fewest_twenties = error.fewest
-        return reply.response(next((s for k, s in STATUS_OF.items() if isinstance(error, k)), 400))
+        return reply.response(_status_of(error))
 
     @app.exception_handler(HTTPException)
     def restate(_: Request, error: HTTPException) -> Response:

@@ -13,9 +13,11 @@ from crokinole_imaging.geometry import unit_circle
 from scoring.position import Action, Choice, Correction, Point, Status
 from vision.shape import DiscShape
 
-Coordinate = Annotated[float, Field(ge=-1e6, le=1e6)]
-Pair = tuple[Coordinate, Coordinate]
-Line = list[list[float]]  # pixels
+Coordinate = Annotated[float, Field(ge=-1e6, le=1e6)]  # finite, and past any picture or board
+BoundedPoint = tuple[Coordinate, Coordinate]
+Polyline = list[list[float]]  # pixels
+HOLE = (0.0, 0.0)  # in mm
+FRAME_RADII = 1.16  # of the outer ring: the page shows the board as far as its ditch
 
 
 class DiscReply(BaseModel):
@@ -27,7 +29,7 @@ class DiscReply(BaseModel):
     margin_mm: float | None
     margin_error_mm: float | None
     close_call: bool
-    outline: Line
+    outline: Polyline
     in_hole: bool
 
 
@@ -40,8 +42,8 @@ class DoubtReply(BaseModel):
     remark: bool
     gap_mm: float | None
     choices: list[Choice]
-    around: Line | None = None
-    footprint: Line | None = None
+    around: Polyline | None = None  # what its close-up shows
+    footprint: Polyline | None = None  # of a disc there, seen from above
 
 
 class Scene(BaseModel):
@@ -60,40 +62,45 @@ class Scene(BaseModel):
     set_aside: dict[str, int] = {}
     paints: dict[str, str] = {}  # how to show each side's colour
     hole: Point | None = None
-    rings: list[Line] | None = None
-    frame: Line | None = None
+    rings: list[Polyline] | None = None
+    frame: Polyline | None = None  # what the page shows before it is zoomed
 
 
-class Change(BaseModel):
+class CorrectionRequest(BaseModel):
     """A `Correction` whose place may be the pixel that was tapped."""
 
     action: Action
     disc: int | None = None
     color: str | None = None
     value: int | None = None
-    xy_mm: Pair | None = None
-    pixel: Pair | None = None
+    xy_mm: BoundedPoint | None = None
+    pixel: BoundedPoint | None = None
     doubt: str | None = None
 
     def correction(self, result: Result) -> Correction:
         # People point at the middle of a disc, which is half its height above its base.
-        middle_mm = DiscShape(result.position.disc_radius_mm).height_mm / 2
-        xy_mm = result.point_at(self.pixel, middle_mm) if self.pixel else self.xy_mm
+        half_height_mm = DiscShape(result.position.disc_radius_mm).height_mm / 2
+        xy_mm = result.point_at(self.pixel, half_height_mm) if self.pixel else self.xy_mm
         return Correction(self.action, self.disc, self.color, self.value, xy_mm, self.doubt)
 
 
-def pixels_of(result: Result, xy_mm: Any, z_mm: float = 0.0) -> Line:
+def pixels_of(result: Result, xy_mm: Any, z_mm: float = 0.0) -> Polyline:
     photo, calibration = result.board()
     points = calibration.camera.to_pixels(np.reshape(xy_mm, (-1, 2)), z_mm)
     return photo.to_full(points).round(1).tolist()
+
+
+def _circle(result: Result, centre_mm: Point, radius_mm: float, *, points: int) -> Polyline:
+    return pixels_of(result, centre_mm + unit_circle(points) * radius_mm)
 
 
 def scene(result: Result) -> Scene:
     record: dict[str, Any] = result.as_dict() | {"verdict": result.verdict}
     if not result.scored:
         return Scene(**record, size=result.photo.full_size_wh if result.photo else None)
-    (photo, calibration), position = result.board(), result.position
-    shape, circle = DiscShape(position.disc_radius_mm), unit_circle(72)
+    photo, calibration = result.board()
+    position = result.position
+    shape = DiscShape(position.disc_radius_mm)
     for entry, disc in zip(record["discs"], position.discs):
         outline = shape.outline_px(calibration.camera, np.array(disc.xy_mm), in_hole=disc.in_hole)
         entry["outline"] = photo.to_full(outline).round(1).tolist()
@@ -101,17 +108,21 @@ def scene(result: Result) -> Scene:
     for entry, doubt in zip(record["doubts"], position.doubts):
         entry |= {"id": doubt.id, "gap_mm": doubt.gap_mm, "choices": doubt.choices}
         if doubt.xy_mm:
-            entry["around"] = pixels_of(result, doubt.xy_mm + circle[::6] * close_up_mm(doubt))
-            entry["footprint"] = pixels_of(
-                result, doubt.xy_mm + circle * position.touching_radius_mm
+            entry["around"] = _circle(result, doubt.xy_mm, close_up_mm(doubt), points=12)
+            entry["footprint"] = _circle(
+                result, doubt.xy_mm, position.touching_radius_mm, points=72
             )
-    edges_mm = np.subtract(position.rings.radii_mm, position.rings.line_width_mm / 2)
+    inner_edges_mm = np.subtract(position.rings.radii_mm, position.rings.line_width_mm / 2)
     return Scene(
         **record,
         size=photo.full_size_wh,
         set_aside=dict(position.set_aside),
         paints={color: paint_of(color) for color in position.colors},
-        hole=result.pixel_of((0, 0)),
-        rings=[pixels_of(result, unit_circle(180) * radius) for radius in edges_mm],
-        frame=pixels_of(result, circle[::3] * edges_mm[2] * 1.16),
+        hole=result.pixel_of(HOLE),
+        rings=[_circle(result, HOLE, radius_mm, points=180) for radius_mm in inner_edges_mm],
+        frame=_circle(result, HOLE, inner_edges_mm[-1] * FRAME_RADII, points=24),
     )
+
+
+Change = CorrectionRequest
+Line = Polyline

@@ -17,16 +17,20 @@ from crokinole.web.certificate import Certificate
 from scoring.errors import CrokinoleError
 
 DEFAULT_PORT = 8420
-ANY = "0.0.0.0"
+ANY_FREE_PORT = 0
+PORT_COUNT = 2**16
+EVERY_ADDRESS = "0.0.0.0"
+GRACE_S = 3  # for open requests to end, once the server is told to stop
+STOP_TIMEOUT_S = 10
 
 
 def listen(port: int | None, *, lan: bool, any_free: bool = False) -> socket.socket:
     chosen = DEFAULT_PORT if port is None else port
     try:
-        listener = socket.create_server((ANY if lan else "127.0.0.1", chosen))
+        listener = socket.create_server((EVERY_ADDRESS if lan else "127.0.0.1", chosen))
     except OSError as error:
         if port is None and any_free:
-            return listen(0, lan=lan)
+            return listen(ANY_FREE_PORT, lan=lan)
         cause = "is in use" if error.errno == errno.EADDRINUSE else "may not be used"
         raise CrokinoleError(
             f"Port {chosen} {cause}. Is the page already running? Choose another with --port."
@@ -51,11 +55,14 @@ class Https:
     @classmethod
     def beside(cls, plain: socket.socket, host: str) -> "Https":
         """On the next port up, or on any if that is taken: the page is told which."""
-        certificate, port, lan = Certificate(host), port_of(plain), plain.getsockname()[0] == ANY
+        certificate = Certificate(host)
+        address, plain_port = plain.getsockname()
+        lan = address == EVERY_ADDRESS
         try:
-            return cls(listen((port + 1) % 2**16, lan=lan), certificate, port)
+            listener = listen((plain_port + 1) % PORT_COUNT, lan=lan)
         except CrokinoleError:
-            return cls(listen(0, lan=lan), certificate, port)
+            listener = listen(ANY_FREE_PORT, lan=lan)
+        return cls(listener, certificate, plain_port)
 
 
 def _server(app: ASGIApp, tls: ssl.SSLContext | None = None) -> uvicorn.Server:
@@ -64,7 +71,7 @@ def _server(app: ASGIApp, tls: ssl.SSLContext | None = None) -> uvicorn.Server:
         log_level="error",
         access_log=False,  # an address may hold the key
         proxy_headers=False,
-        timeout_graceful_shutdown=3,
+        timeout_graceful_shutdown=GRACE_S,
         lifespan="off" if tls else "on",
     )
     config.load()
@@ -79,7 +86,7 @@ def running(app: ASGIApp, listener: socket.socket, https: Https | None = None) -
         servers[_server(app, https.certificate.context)] = https.listener
 
     async def serve() -> None:  # in one loop, which the routes' limiters belong to
-        await asyncio.gather(*(server.serve([at]) for server, at in servers.items()))
+        await asyncio.gather(*(server.serve([sock]) for server, sock in servers.items()))
 
     thread = threading.Thread(target=asyncio.run, args=[serve()], daemon=True)
     thread.start()
@@ -90,4 +97,4 @@ def running(app: ASGIApp, listener: socket.socket, https: Https | None = None) -
         logging.getLogger("uvicorn.error").setLevel(logging.CRITICAL)
         for server in servers:
             server.should_exit = True
-        thread.join(10)
+        thread.join(STOP_TIMEOUT_S)

@@ -11,10 +11,10 @@ from crokinole.games.records import Place
 from crokinole.games.store import Store
 from crokinole.live.uploads import CANCELLED, PIECE_BYTES, Stage, Upload, Uploads
 from crokinole.web.guard import whole_body
-from crokinole.web.rates import at_most
+from crokinole.web.rates import CHANGES_PER_SECOND, POLLS_PER_SECOND, at_most
 from crokinole.web.routing import api_router
 
-CHANGES_A_SECOND, LOOKS_A_SECOND, PIECES_A_SECOND = 5, 50, 50
+PIECES_PER_SECOND = 50  # of 4 MB: faster than gigabit Ethernet
 
 
 class NewVideo(BaseModel):
@@ -54,14 +54,17 @@ def _message(upload: Upload) -> str:
 
 
 def _reply(upload: Upload) -> VideoReply:
-    is_sending = upload.stage is Stage.SENDING
+    if upload.stage is Stage.SENDING:
+        share = upload.received_bytes / upload.size_bytes
+    else:
+        share = upload.progress.share
     return VideoReply(
         id=upload.id,
         name=upload.name,
         stage=upload.stage,
         size_bytes=upload.size_bytes,
         received_bytes=upload.received_bytes,
-        share=upload.received_bytes / upload.size_bytes if is_sending else upload.progress.share,
+        share=share,
         rounds=upload.progress.rounds,
         message=_message(upload),
     )
@@ -69,15 +72,15 @@ def _reply(upload: Upload) -> VideoReply:
 
 def video_routes(store: Store, uploads: Uploads) -> APIRouter:
     router = api_router("/videos")
-    changes = [at_most(CHANGES_A_SECOND)]
+    changes = [at_most(CHANGES_PER_SECOND)]
 
-    def upload_called(video: str) -> Upload:
+    def find_upload(video: str) -> Upload:
         for upload in uploads.all:
             if upload.id == video:
                 return upload
         raise HTTPException(404, "The scorer no longer has that video. Send it again.")
 
-    @router.get("", dependencies=[at_most(LOOKS_A_SECOND)])
+    @router.get("", dependencies=[at_most(POLLS_PER_SECOND)])
     def videos(game: int) -> Videos:
         return Videos(videos=[_reply(upload) for upload in uploads.all if upload.game_id == game])
 
@@ -86,15 +89,16 @@ def video_routes(store: Store, uploads: Uploads) -> APIRouter:
         booking.check_open(store.game(Place(new.game)))
         return _reply(uploads.begin(new.name, new.size_bytes, new.game))
 
-    @router.post("/piece", dependencies=[at_most(PIECES_A_SECOND)])
+    @router.post("/piece", dependencies=[at_most(PIECES_PER_SECOND)])
     async def piece(request: Request, video: str, offset: int) -> VideoReply:
-        content, upload = await whole_body(request), upload_called(video)
+        content = await whole_body(request)
+        upload = find_upload(video)
         await to_thread.run_sync(uploads.append, upload, offset, content)
         return _reply(upload)
 
     @router.post("/cancel", dependencies=changes)
     def cancel(video: str) -> VideoReply:
-        upload = upload_called(video)
+        upload = find_upload(video)
         upload.stop(CANCELLED)
         return _reply(upload)
 
