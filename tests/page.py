@@ -7,6 +7,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from crokinole.games import seating
+from crokinole.games.records import Place
 from crokinole.games.store import Store
 from scoring.game import set_up
 
@@ -21,8 +22,8 @@ PHONE = phone(360, 640)
 TELEVISION = {"viewport": {"width": 1920, "height": 1080}}
 
 
-def start_game(players=("Ann", "Bob"), table=None, **terms):
-    setup = set_up(players, first=0, **{"colors": ["blue", "black"]} | terms)
+def start_game(players=("Ann", "Bob"), table=None, **settings):
+    setup = set_up(players, first=0, **{"colors": ["blue", "black"]} | settings)
     return seating.start(Store(), setup, seating.Seat(table))
 
 
@@ -64,7 +65,7 @@ class Hand:
         self._touch("End", timestamp=time.time() + 0.2)
 
     def pinch(self, centre, factor):
-        self.drag(*(np.add(centre, [[reach, 0], [reach * factor, 0]]) for reach in (-25, 25)))
+        self.drag(*(np.add(centre, [[offset, 0], [offset * factor, 0]]) for offset in (-25, 25)))
 
 
 def hand_on(page):
@@ -134,3 +135,18 @@ def expect_points(page, *points):
 def expect_in_sight(*locators):
     for locator in locators:
         expect(locator).to_be_in_viewport(ratio=0.99)
+
+
+def played(game_id=1):
+    """Each booked round's totals, then its 20s."""
+    rounds = Store().game(Place(game_id)).rounds
+    return [(*stored.played.totals, *stored.played.twenties) for stored in rounds]
+
+
+def type_totals(page, **totals):
+    for name, total in totals.items():
+        page.get_by_label(f"{name}: total").fill(str(total))
+
+
+def expect_closed(page):
+    expect(sheet_of(page)).to_be_hidden()

@@ -4,6 +4,7 @@ from contextlib import ExitStack
 
 import cv2
 import httpx
+import ifaddr
 import pytest
 from cv2_enumerate_cameras import CameraInfo
 from playwright.sync_api import expect, sync_playwright
@@ -14,6 +15,7 @@ from crokinole.web.access import Access
 from crokinole.web.app import create_app
 from crokinole.web.server import Https, listen, running
 from tests.cameras import Webcam
+from tests.crokinole.web.clients import client_of
 from tests.page import PHONE
 
 BROWSERS = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
@@ -67,6 +69,28 @@ def api(serve):
     with httpx.Client(base_url=f"{site.url}/api", trust_env=False, timeout=120) as client:
         client.sessions, client.cameras = site.sessions, site.cameras
         yield client
+
+
+@pytest.fixture
+def web(serve):
+    """A client of the whole site."""
+    with client_of(serve()) as client:
+        yield client
+
+
+@pytest.fixture
+def adapters(monkeypatch):
+    """Gives this computer network adapters, as `wlan0="10.1.2.20/24"`."""
+
+    def install(**addresses):
+        found = []
+        for name, address in {"lo": "127.0.0.1/8", **addresses}.items():
+            host, prefix = address.split("/")
+            ips = [ifaddr.IP(("fe80::1", 0, 1), 64, name), ifaddr.IP(host, int(prefix), name)]
+            found.append(ifaddr.Adapter(name, name, ips))
+        monkeypatch.setattr(ifaddr, "get_adapters", lambda: found)
+
+    return install
 
 
 @pytest.fixture

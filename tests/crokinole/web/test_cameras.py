@@ -10,7 +10,7 @@ import httpx
 import numpy as np
 import pytest
 
-from crokinole.cli.errands import Errands
+from crokinole.cli.main_thread import MainThreadQueue
 from crokinole.games.records import Place
 from crokinole.games.store import Store
 from crokinole.live import cameras
@@ -187,8 +187,8 @@ def test_when_it_stays_overloaded_the_newest_camera_is_stopped(api, monkeypatch)
 def test_the_computers_camera_is_named_previewed_and_opened_on_the_main_thread(
     api, webcam, monkeypatch
 ):
-    errands, openers, answers, opening = Errands(), set(), [], Webcam.__init__
-    api.cameras.on_main_thread = errands.call
+    main_thread, openers, answers, opening = MainThreadQueue(), set(), [], Webcam.__init__
+    api.cameras.on_main_thread = main_thread.call
 
     def noting_the_thread(*arguments):
         openers.add(threading.current_thread())
@@ -203,7 +203,7 @@ def test_the_computers_camera_is_named_previewed_and_opened_on_the_main_thread(
     monkeypatch.setattr(Webcam, "__init__", noting_the_thread)
     (asking := threading.Thread(target=ask)).start()
     while asking.is_alive():
-        errands.run(0.02)
+        main_thread.run_one(0.02)
     devices, preview, started, _, twice, unplugged = answers
     assert devices.json() == {"devices": [{"device": 0, "name": Webcam.name}]}
     assert cv2.imdecode(np.frombuffer(preview.content, np.uint8), 1).shape == (360, 640, 3)
@@ -250,29 +250,3 @@ def test_a_phone_cannot_make_the_server_open_anything(serve, webcam):
         assert [answer.status_code for answer in (*refused, both)] == [403] * 4 + [400]
         assert (server.requests, site.sessions) == (0, [])
         assert Phone(web).start().json()["is_the_computer"] is False
-
-
-def test_every_new_route_has_the_key_the_origin_and_a_rate(serve, monkeypatch):
-    monkeypatch.setattr("crokinole.web.rates.WINDOW_S", 1e-9)  # so that none is allowed
-    site = serve("k")
-    paths = ["/camera", "/camera/picture", "/camera/devices", "/speech", "/videos?game=1"]
-    posts = ["start", "stop", "frames", "preview", "secure-page"]
-    routes = [("GET", path) for path in paths] + [("POST", f"/camera/{p}") for p in posts]
-    routes += [("POST", f"/videos{path}") for path in ("", "/piece", "/cancel")]
-    key = {"authorization": "Bearer k"}
-    with httpx.Client(base_url=f"{site.url}/api", trust_env=False) as web:
-        for method, path in routes:
-            tried = (
-                {},
-                key | {"origin": "http://other.example"},
-                key | {"host": "other.example"},
-                key,
-            )
-            codes = [web.request(method, path, headers=sent).status_code for sent in tried]
-            assert codes == [401, 403, 403, 429], path
-
-
-def test_the_rate_is_what_is_stated(api, monkeypatch):
-    monkeypatch.setattr("crokinole.web.rates.time", type("Clock", (), {"monotonic": lambda: 7}))
-    codes = [api.post("/camera/stop").status_code for _ in range(26)]
-    assert codes == [200] * 25 + [429]

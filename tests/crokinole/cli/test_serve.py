@@ -1,114 +1,55 @@
-"""Other devices: the address that they are given, and how they pair."""
+"""`crokinole serve`, and how other devices get in from what it prints."""
 
 import json
 import re
 import shutil
+import signal
+import socket
 import subprocess
 import sys
 from contextlib import ExitStack
 
 import cv2
-import httpx
-import ifaddr
 import numpy as np
 import pytest
-from playwright.sync_api import expect
 
-from crokinole.web.addresses import addresses_to_offer, parse_host
-from scoring.errors import InputError
-from tests.page import TELEVISION, start_game, tap
+from tests.crokinole.web.clients import TUNNEL, WIFI
 from tests.support import scanned
 
-WIFI, TUNNEL = "10.1.2.20", "192.168.77.6"
 # Run on the phone: one request, with a jar of cookies that outlasts it.
 BROWSER = """
 import json, sys, httpx
 url, form, cookies = json.loads(sys.argv[1])
-terms = {"follow_redirects": True, "trust_env": False, "timeout": 30, "verify": False}
-with httpx.Client(cookies=cookies, **terms) as web:
+options = {"follow_redirects": True, "trust_env": False, "timeout": 30, "verify": False}
+with httpx.Client(cookies=cookies, **options) as web:
     answer = web.request("POST" if form else "GET", url, data=form)
     print(json.dumps([answer.status_code, str(answer.url), answer.content.hex(), {**web.cookies}]))
 """
 
 
-@pytest.fixture
-def adapters(monkeypatch):
-    def install(**addresses):
-        found = []
-        for name, address in {"lo": "127.0.0.1/8", **addresses}.items():
-            host, prefix = address.split("/")
-            ips = [ifaddr.IP(("fe80::1", 0, 1), 64, name), ifaddr.IP(host, int(prefix), name)]
-            found.append(ifaddr.Adapter(name, name, ips))
-        monkeypatch.setattr(ifaddr, "get_adapters", lambda: found)
-
-    return install
+def test_a_port_in_use(serve, cli):
+    done = cli("serve", "--port", serve().port, "--no-open")
+    assert (done.code, "is in use" in done.err) == (1, True)
 
 
-@pytest.mark.parametrize(
-    ("adapter", "address"),
-    [
-        ("tun0", "192.168.77.6/24"),
-        ("utun4", "10.8.0.6/24"),
-        ("TAP-Windows Adapter V9", "10.8.0.6/24"),
-        ("docker0", "172.17.0.1/16"),
-        ("office", "10.64.0.9/32"),
-        ("guests", "192.168.56.1/24"),
-        ("mesh", "100.101.102.103/10"),
-        ("Ethernet 2", "169.254.3.4/16"),
-    ],
-)
-def test_the_rooms_network_is_offered_first(adapters, adapter, address):
-    adapters(**{adapter: address}, wlan0=f"{WIFI}/24")
-    assert [offer.host for offer in addresses_to_offer()] == [WIFI, address.split("/")[0]]
-
-
-def test_with_no_network_that_is_said(adapters):
-    adapters()
-    assert [offer.adapter for offer in addresses_to_offer()] == ["no network"]
-
-
-def test_an_address_as_people_type_it():
-    assert {parse_host(typed) for typed in (" Den.local ", "http://den.local/")} == {"den.local"}
-    for typed in ("", "0.0.0.0", "den:8420", "a b", "::1", "den/tv"):
-        with pytest.raises(InputError, match="with no port"):
-            parse_host(typed)
-
-
-def test_a_named_host_is_ours_and_the_key_goes_to_no_other(serve, adapters):
-    adapters(wlan0=f"{WIFI}/24")
-    site = serve("k", host="den.example")
-    headers = {"host": "den.example", "authorization": "Bearer k"}
-    with httpx.Client(base_url=site.url, headers=headers, trust_env=False) as web:
-        assert scanned(web.get("/api/qr").content) == f"http://den.example:{site.port}/?key=k"
-        assert web.get("/api/qr?host=other.example").status_code == 400
-
-
-def test_screens_offers_the_computers_addresses_and_never_loopback(serve, visit, adapters):
-    adapters(tun0=f"{TUNNEL}/24", wlan0=f"{WIFI}/24")
-    site = serve("k")
-    page = visit(f"{site.url}/?key=k")
-    tap(page, "Screens")
-    expect(page.locator(".address")).to_have_text(f"{WIFI}:{site.port}/tv")
-    page.get_by_label("Try another").select_option(TUNNEL)
-    expect(page.locator(".address")).to_have_text(f"{TUNNEL}:{site.port}/tv")
-    png = page.request.get(site.url + page.locator(".qr").get_attribute("src")).body()
-    assert scanned(png) == f"http://{TUNNEL}:{site.port}/?key=k"
-
-
-def test_after_a_new_key_a_television_pairs_again_and_stays_as_it_was(serve, visit):
-    start_game()
-    site = serve("old")
-    tv = visit(f"{site.url}/tv?key=old&hide=1", TELEVISION)
-    expect(tv.get_by_text("Ann")).to_be_visible()
-    site.access.key = "new"
-    expect(tv.get_by_role("heading", name="Pair this screen")).to_be_visible()
-    expect(tv.locator("body")).not_to_contain_text("QR")
-    for code in ("wrong", site.access.code):
-        tv.get_by_role("textbox").fill(code)
-        with tv.expect_navigation():
-            tv.keyboard.press("Enter")
-    expect(tv.locator(".chip")).to_have_text(["Starts"])
-    assert tv.url == f"{site.url}/tv?hide=1"
+@pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="needs POSIX signals")
+def test_ctrl_c_during_a_stalled_upload_prints_no_traceback(command):
+    with subprocess.Popen(
+        [*command, "serve", "--port", "0", "--no-open"],
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as server:
+        port = int(server.stderr.readline().rstrip("/\n").rpartition(":")[2])
+        with socket.create_connection(("127.0.0.1", port), timeout=60) as link:
+            link.sendall(
+                b"POST /api/score HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9999\r\n"
+                b"Content-Type: multipart/form-data; boundary=b\r\nExpect: 100-continue\r\n\r\n"
+            )
+            assert b"100" in link.recv(99)  # the route is waiting for the body
+            server.send_signal(signal.SIGINT)
+            assert "Traceback" not in server.stderr.read()
+    assert server.returncode == 0
 
 
 class Machine:

@@ -1,9 +1,5 @@
 import csv
-import os
 import shutil
-import signal
-import subprocess
-import sys
 from pathlib import Path
 
 import cv2
@@ -12,11 +8,9 @@ import pytest
 from PIL import Image
 
 from crokinole import samples
-from crokinole.files import expand
 from tests.support import PLAIN, PLAIN_TOTALS, SAMPLES, totals, truth
 
 GPS_IFD = 0x8825
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
 
 def test_the_samples_through_the_real_command(spawn):
@@ -77,23 +71,6 @@ def test_standard_input(spawn):
     assert totals(spawn("score", "-", "--json", stdin=PLAIN.read_bytes()).json) == PLAIN_TOTALS
 
 
-def test_folders_and_wildcards(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for name in (
-        "r10.jpg",
-        "R2.HEIC",
-        "r1",
-        "[a]3.jpg",
-        ".hidden.jpg",
-        "r1.xmp",
-        "r1.MOV",
-        "Thumbs.db",
-    ):
-        (tmp_path / name).touch()
-    assert [Path(path).name for path in expand(["."])] == ["[a]3.jpg", "r1", "R2.HEIC", "r10.jpg"]
-    assert expand(["*.jpg", "[a]?.jpg", "none*"]) == ["[a]3.jpg", "r10.jpg", "[a]3.jpg", "none*"]
-
-
 def test_annotating_overwrites_nothing_and_leaks_no_place(cli, tmp_path):
     exif = Image.Exif()
     exif.get_ifd(GPS_IFD)[1] = "N"
@@ -126,48 +103,3 @@ def test_csv_keeps_text_as_text_and_spares_photos(cli, tmp_path, monkeypatch):
     assert (second["status"], second["difference"]) == ("unreadable", "")
     assert cli("score", PLAIN, "--csv", "=1+\u00e9.jpg").code == 2
     assert Path("=1+\u00e9.jpg").read_bytes() == PLAIN.read_bytes()
-
-
-def test_a_place_that_cannot_be_written(cli):
-    done = cli("score", PLAIN, "--annotate", PLAIN)
-    assert (done.code, "Cannot write" in done.err) == (1, True)
-
-
-def test_a_console_with_no_colour_and_no_utf8(spawn, tmp_path):
-    photo = shutil.copy(PLAIN, tmp_path / "\u56fe.jpg")
-    done = spawn("score", photo, env={"PYTHONIOENCODING": "ascii"})
-    assert (done.code, "blue wins" in done.out, "\x1b" in done.out) == (0, True, False)
-    forced = {"FORCE_COLOR": "1", "TERM": "xterm"}
-    assert "31m" in spawn("game", "show", env=forced).err
-    assert "31m" not in spawn("game", "show", env=forced | {"NO_COLOR": "1"}).err
-
-
-@posix_only
-@pytest.mark.parametrize("ending", ["closed pipe", "ctrl-c"])
-def test_a_closed_pipe_and_ctrl_c_end_quietly(command, ending):
-    with subprocess.Popen(
-        [*command, "score", *[str(PLAIN)] * 300, "--json"],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
-        assert process.stdout.readline()
-        if ending == "ctrl-c":
-            os.kill(process.pid, signal.SIGINT)
-        else:
-            process.stdout.close()
-        assert (process.stderr.read().strip(), process.wait(60) != 0) == (b"", True)
-
-
-def test_calibrate(cli, tmp_path):
-    fit = cli("calibrate", samples.FOLDER / "low.jpg", "--annotate", tmp_path, "--json").json
-    assert fit["tilt_deg"] == pytest.approx(truth("low")["tilt_deg"], abs=2)
-    assert Path(fit["annotated"]).is_file()
-    assert "residual" in cli("calibrate", PLAIN, "--annotate", tmp_path).out
-    assert cli("calibrate", tmp_path / "gone.jpg", "--json").json["status"] == "unreadable"
-
-
-def test_demo_and_version(cli, home):
-    assert str(home / "demo-scored.jpg") in cli("demo").out
-    assert (home / "demo-scored.jpg").is_file()
-    assert cli("--version").out.startswith("crokinole 0.")

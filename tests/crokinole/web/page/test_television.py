@@ -1,18 +1,15 @@
-"""The television and the overlay, and what the server tells them to show."""
+"""The television and the overlay."""
 
-import pytest
 from playwright.sync_api import expect
 
 from crokinole.games import booking
 from crokinole.games.records import Place
 from crokinole.games.store import Store
 from crokinole.live.session import Session
-from scoring.game import MAX_DISCS, MAX_TARGET, Round, set_up
+from scoring.game import MAX_DISCS, MAX_TARGET, Round
 from scoring.names import MAX_NAME_LENGTH
 from scoring.rules import Rules
-from scoring.shooters import shooter
 from tests.page import TELEVISION, expect_in_sight, expect_points, start_game, tap
-from tests.scripted import ScriptedBoard
 
 DOUBLES = ["Jennifer", "Stephanie", "Michael", "Robert"]
 FOUR_COLORS = ["black", "natural", "red", "blue"]
@@ -77,39 +74,3 @@ def test_a_television_pairs_hides_the_hammer_and_catches_up(serve, visit):
     expect(overlay.locator(".strip strong")).to_have_text(["2", "0"])
     for screen in (tv, overlay):
         expect(screen.locator(".notice")).to_contain_text("camera 0 to come back")
-
-
-def test_a_hidden_score_is_not_sent_until_the_round_is_over(api):
-    start_game(DOUBLES, rules=Rules.TOURNAMENT, discs=2)
-    api.sessions.append(Session(place=Place()))
-    board = ScriptedBoard(api.sessions[0].tell, ("blue", "black"))
-
-    def shown(**query):
-        sides = api.get("/state", params=query).json()["scoreboard"]["sides"]
-        return [(side["running"], *side["tags"]) for side in sides]
-
-    board.play(15, 10)
-    assert shown() == [(None, "Michael to shoot", "1 left"), (None, "1 left")]
-    assert shown(hide=0) == [(15, "Michael to shoot", "1 left"), (10, "Hammer", "1 left")]
-    board.play(5, 5)
-    api.post("/live/end")
-    assert shown() == [(20,), (15, "Stephanie starts")]
-    assert api.get("/state").json()["live"]["shot"]["caption"].startswith("Robert: ")
-
-
-@pytest.mark.parametrize(
-    ("players", "rounds_before", "shots", "who"),
-    [
-        ("AB", 1, "y", "B"),
-        ("AB", 0, "y", "B"),
-        ("ABCD", 0, "xyx", "C"),
-        ("ABCD", 3, "yxy", "B"),
-        ("ABCD", 0, "xx", "A & C"),
-        ("ABCD", 1, "xyx", "A & C"),
-        ("ABC", 2, "yxy", "B"),
-        ("AB", 0, "z", None),
-    ],
-)
-def test_a_partner_is_named_only_while_the_turns_are_in_order(players, rounds_before, shots, who):
-    setup = set_up(players, first=0, colors="xy")
-    assert shooter(setup, rounds_before, shots) == who
