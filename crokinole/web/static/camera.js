@@ -8,7 +8,7 @@ import { bookingCard } from "./live.js";
 import { newGameSheet } from "./newgame.js";
 import { placeQuery } from "./place.js";
 import { heldRounds } from "./rounds.js";
-import { nextGameButton } from "./setup.js";
+import { nextGameButton } from "./manage.js";
 import { confirmIn, sheet } from "./sheet.js";
 import { sourceButtons } from "./sources.js";
 import { say, speechButton } from "./speech.js";

@@ -1,7 +1,7 @@
 // A player's figures: the counts, a plot over time, and where their open shots stop.
 
 import { choice, fill, h } from "./dom.js";
-import { TOURNAMENT_BOARD, dot, drawnBoard } from "./drawn.js";
+import { TOURNAMENT_BOARD, dot, drawnBoard } from "./diagram.js";
 import { fetched } from "./fetched.js";
 
 const FIGURES_MS = 30000;

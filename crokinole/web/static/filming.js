@@ -2,7 +2,7 @@
 
 import { newRequestId, request } from "./api.js";
 import { h, pause } from "./dom.js";
-import { closeLens, holdSettings, keepAwake, openLens } from "./lens.js";
+import { closeLens, holdSettings, keepAwake, openLens } from "./usermedia.js";
 import { placeQuery } from "./place.js";
 import { readTabNote, writeTabNote } from "./storage.js";
 import { startUplink } from "./uplink.js";

@@ -5,7 +5,7 @@ import { acting, button, choice, field, fill, h, nameInput, select } from "./dom
 import { fetched } from "./fetched.js";
 import { progressOf, scoreboard, tableLabel, termsOf, titleOf } from "./game.js";
 import { heldRounds, roundList } from "./rounds.js";
-import { gameSheet, resumeButton } from "./setup.js";
+import { gameSheet, resumeButton } from "./manage.js";
 import { closeSheet, confirmIn, navigate, sheet } from "./sheet.js";
 
 const HISTORY_MS = 30000;

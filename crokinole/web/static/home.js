@@ -2,7 +2,7 @@
 
 import { state } from "./api.js";
 import { cameraButton, fileButton, gameInPlay, sampleButton } from "./capture.js";
-import { screensSheet } from "./devices.js";
+import { screensSheet } from "./pairing.js";
 import { button, fillIfChanged, h } from "./dom.js";
 import { draft } from "./draft.js";
 import { scoreboard } from "./game.js";
@@ -10,7 +10,7 @@ import { bookingCard } from "./live.js";
 import { newGameSheet } from "./newgame.js";
 import { draftCard } from "./photo.js";
 import { heldRounds, roundList, totalsSheet } from "./rounds.js";
-import { gameSheet, nextGameButton } from "./setup.js";
+import { gameSheet, nextGameButton } from "./manage.js";
 import { speechButton } from "./speech.js";
 import { tableBar } from "./tables.js";
 

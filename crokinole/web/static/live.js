@@ -8,7 +8,7 @@ import { placeQuery } from "./place.js";
 import { practiceButtons, practicePanel } from "./practice.js";
 import { shotCard } from "./referee.js";
 import { heldStrip, totalsSheet } from "./rounds.js";
-import { nextGameButton } from "./setup.js";
+import { nextGameButton } from "./manage.js";
 import { closeSheet, confirmIn } from "./sheet.js";
 import { speechButton } from "./speech.js";
 import { tableBar } from "./tables.js";

@@ -2,7 +2,7 @@
 
 import { state } from "./api.js";
 import { h } from "./dom.js";
-import { following, noticeStrips, noticesOf } from "./screen.js";
+import { following, noticeStrips, noticesOf } from "./television.js";
 import { token } from "./tokens.js";
 
 const title = new URLSearchParams(location.search).get("title");

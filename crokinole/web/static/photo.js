@@ -5,7 +5,7 @@ import { correctableBoard, doubtCards, doubtsButton } from "./board.js";
 import { cameraButton, fileButton, gameInPlay } from "./capture.js";
 import { button, fill, h, working } from "./dom.js";
 import { discardDraft, draft } from "./draft.js";
-import { fitStage, pinsOf } from "./fit.js";
+import { fitStage, pinsOf } from "./pins.js";
 import { titleOf } from "./game.js";
 import { savablePicture } from "./share.js";
 import { closeSheet, confirmIn, navigate, sheet } from "./sheet.js";

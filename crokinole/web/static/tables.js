@@ -1,7 +1,7 @@
 // Choosing a table, and the QR code that brings a phone to one.
 
 import { goTo, hasTables, request, state } from "./api.js";
-import { qrSheet } from "./devices.js";
+import { qrSheet } from "./pairing.js";
 import { acting, button, choice, field, h, nameInput } from "./dom.js";
 import { fetched } from "./fetched.js";
 import { progressOf, tableLabel, titleOf } from "./game.js";

@@ -3,7 +3,7 @@
 import { POLL_TIMEOUT_MS, request, state } from "./api.js";
 import { button, fillIfChanged, h, pause, toast } from "./dom.js";
 import { filming } from "./filming.js";
-import { keepAwake } from "./lens.js";
+import { keepAwake } from "./usermedia.js";
 
 const PIECE_TIMEOUT_MS = 60000;
 const RETRY_MS = 2000;

@@ -2,7 +2,7 @@
 
 import { change } from "./api.js";
 import { button, capital, choice, fill, h, select } from "./dom.js";
-import { drawnBoard, drawnDisc, drawnPath } from "./drawn.js";
+import { drawnBoard, drawnDisc, drawnPath } from "./diagram.js";
 import { fetched } from "./fetched.js";
 import { figureRows, stopMap } from "./figures.js";
 import { closing, sheet } from "./sheet.js";
