@@ -2,7 +2,7 @@
 
 import { follow, goTo, isLost, state } from "./api.js";
 import { cameraScreen, placeVideo } from "./camera.js";
-import { button, fill, fillIfChanged, h, hideToast, working } from "./dom.js";
+import { button, fill, fillIfChanged, h, hideToast, spinner } from "./dom.js";
 import { playerScreen } from "./figures.js";
 import { resumeFilming } from "./filming.js";
 import { historyScreen, pastGameScreen } from "./history.js";
@@ -11,26 +11,40 @@ import { liveScreen } from "./live.js";
 import { overlayScreen } from "./overlay.js";
 import { photoScreen } from "./photo.js";
 import { keepInAddress } from "./place.js";
-import { reviewScreen } from "./shots.js";
-import { televisionScreen } from "./television.js";
+import { shotsScreen } from "./shots.js";
 import { followSpeech } from "./speech.js";
 import { tablesScreen } from "./tables.js";
 import { ignoreStrayTaps } from "./taps.js";
+import { televisionScreen } from "./television.js";
 
-// Each gives its `root`, and an `update` that is called with every new state.
-const SCREENS = new Map(Object.entries({ photo: photoScreen, history: historyScreen, games: pastGameScreen, live: liveScreen, camera: cameraScreen, tables: tablesScreen,
-  shots: reviewScreen, players: playerScreen }));
-const display = { "/tv": televisionScreen, "/overlay": overlayScreen }[location.pathname];
+// The phone's screens, by the name in `#/NAME/ARGUMENT`, with the header's link that they belong
+// to. `build` gives a `root`, and an `update` that is called with every new state.
+const HOME = { build: homeScreen, section: "" };
+const SCREENS = new Map([
+  ["photo", { build: photoScreen, section: "" }],
+  ["camera", { build: cameraScreen, section: "" }],
+  ["tables", { build: tablesScreen, section: "" }],
+  ["live", { build: liveScreen, section: "live" }],
+  ["history", { build: historyScreen, section: "history" }],
+  ["games", { build: pastGameScreen, section: "history" }],
+  ["shots", { build: shotsScreen, section: "history" }],
+  ["players", { build: playerScreen, section: "history" }],
+]);
+// These have an address of their own, and no header.
+const DISPLAYS = { "/tv": televisionScreen, "/overlay": overlayScreen };
+
+const display = DISPLAYS[location.pathname];
 const main = document.querySelector("main");
 let screen = null;
-let section;
+let section = HOME.section;
 
 function route() {
   const [, name, argument] = location.hash.split("/");
-  section = { live: "live", history: "history", games: "history", shots: "history", players: "history" }[name] || "";
+  const chosen = SCREENS.get(name) || HOME;
+  section = chosen.section;
   keepInAddress();
   hideToast();
-  screen = (display || SCREENS.get(name) || homeScreen)(argument);
+  screen = display ? display() : chosen.build(argument);
   document.documentElement.classList.toggle("staged", screen.root.matches(".stage"));
   fill(main, screen.root);
   scrollTo(0, 0);
@@ -38,16 +52,33 @@ function route() {
 }
 
 function updateHeader() {
-  const links = [["", "Play"], state.live && ["live", "Live"], ["history", "History"]].filter(Boolean);
+  const links = [["", "Play"], state.live && ["live", "Live"], ["history", "History"]].filter(
+    Boolean,
+  );
   fillIfChanged(document.querySelector("nav"), [links, section], () =>
-    links.map(([name, label]) => h("a", { href: `#/${name}`, "aria-current": name === section && "page" }, label)));
+    links.map(([name, label]) =>
+      h("a", { href: `#/${name}`, "aria-current": name === section && "page" }, label),
+    ),
+  );
   // It takes the name's place, so that it covers nothing and moves nothing.
   const offline = document.querySelector("#offline");
-  fillIfChanged(offline, isLost(), () => (isLost() ? "Cannot reach the scorer" : "The scorer has finished"));
+  fillIfChanged(offline, isLost(), () =>
+    isLost() ? "Cannot reach the scorer" : "The scorer has finished",
+  );
   offline.hidden = !state.offline;
   document.querySelector(".brand").hidden = state.offline;
-  fillIfChanged(document.querySelector("#trouble"), state.trouble, () => state.trouble && h("section.card.doubt", { role: "status" },
-    h("p", {}, state.trouble), state.misaddressed && button("Go to the game in play", () => goTo({}), "primary")));
+  fillIfChanged(
+    document.querySelector("#trouble"),
+    state.trouble,
+    () =>
+      state.trouble &&
+      h(
+        "section.card.doubt",
+        { role: "status" },
+        h("p", state.trouble),
+        state.misaddressed && button("Go to the game in play", () => goTo({}), "primary"),
+      ),
+  );
 }
 
 function update() {
@@ -61,7 +92,9 @@ ignoreStrayTaps();
 addEventListener("hashchange", () => screen && route());
 addEventListener("redraw", () => screen.update(true));
 // No screen is shown before the first state: a photo must know its game.
-if (!display) fill(main, working("Loading…"));
-if (!display) resumeFilming();
+if (!display) {
+  fill(main, spinner("Loading…"));
+  resumeFilming();
+}
 followSpeech();
 follow(() => (screen ? update() : route()));

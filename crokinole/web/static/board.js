@@ -2,20 +2,28 @@
 // Every correction is sent to the server: no rule is applied here.
 
 import { state } from "./api.js";
-import { button, capital, choice, h } from "./dom.js";
+import { button, choice, h } from "./dom.js";
 import { bounds } from "./geometry.js";
 import { boardBox, circleAround, closeUp, discHandles, ringMarks, shapes } from "./marks.js";
-import { closing, sheet } from "./sheet.js";
+import { sheet, thenCloseSheet } from "./sheet.js";
 import { token } from "./tokens.js";
 import { viewer } from "./viewer.js";
+import { capitalize, counted } from "./words.js";
 
-const CLOSE_UP_RADII = 2.2;
+export const NO_SIDES_YET = "The sides appear as their discs are shot.";
+const CLOSE_UP_RADII = 2.2; // of a disc
+const INNER_RING_IN_DISCS = 6; // the ratio of their radii, roughly
 
 // `correct` sends corrections, and `urlOf` gives the picture as it is now.
 // `pickNewSide`, where sides can be added, asks for a colour and then makes the correction for it.
 export function correctableBoard({ correct, urlOf, pickNewSide }) {
-  const apply = closing(correct);
-  const prompt = h("div.prompt", { hidden: true }, h("span", { role: "status" }, "Tap where the disc is"), button("Cancel", stopAdding));
+  const apply = thenCloseSheet(correct);
+  const prompt = h(
+    "div.prompt",
+    { hidden: true },
+    h("span", { role: "status" }, "Tap where the disc is"),
+    button("Cancel", stopAdding),
+  );
   let scene = null;
   let sides = [];
   let drawn = null;
@@ -34,36 +42,63 @@ export function correctableBoard({ correct, urlOf, pickNewSide }) {
   }
 
   function sideChoices(chosen, correctionFor) {
-    const label = (side) => [token(side), h("span.name", {}, side.name)];
-    return h("div.sides", {}, sides.map((side) => choice(label(side), side.color === chosen, () => apply(correctionFor(side.color)))),
-      pickNewSide && pickNewSide(correctionFor));
+    const label = (side) => [token(side), h("span.name", side.name)];
+    return h(
+      "div.sides",
+      sides.map((side) =>
+        choice(label(side), side.color === chosen, () => apply(correctionFor(side.color))),
+      ),
+      pickNewSide && pickNewSide(correctionFor),
+    );
   }
 
   function enlarged({ centre: [x, y], radius }, mark) {
-    const reach = radius * CLOSE_UP_RADII;
-    return closeUp(urlOf(), scene.size, [x - reach, y - reach, 2 * reach, 2 * reach], ringMarks(scene), mark);
+    const half = radius * CLOSE_UP_RADII;
+    return closeUp(
+      urlOf(),
+      scene.size,
+      [x - half, y - half, 2 * half, 2 * half],
+      ringMarks(scene),
+      mark,
+    );
   }
 
   function editDisc(disc) {
-    sheet(`${capital(disc.color)} disc, ${disc.value}`,
-      h("div.beside", {}, enlarged(circleAround(disc.outline), h("polygon.outline", { points: disc.outline.join(" ") })),
-        sideChoices(disc.color, (color) => ({ action: "recolor", disc: disc.id, color }))),
-      h("div.even", { role: "group", "aria-label": "Value" }, state.disc_values.map((value) =>
-        choice(String(value), value === disc.value, () => apply({ action: "decide", disc: disc.id, value })))),
-      button("Remove this disc", () => apply({ action: "remove", disc: disc.id }), "danger"));
+    const outline = h("polygon.outline", { points: disc.outline.join(" ") });
+    const recolorTo = (color) => ({ action: "recolor", disc: disc.id, color });
+    const valueChoice = (value) =>
+      choice(String(value), value === disc.value, () =>
+        apply({ action: "decide", disc: disc.id, value }),
+      );
+    sheet(
+      `${capitalize(disc.color)} disc, ${disc.value}`,
+      h(
+        "div.beside",
+        enlarged(circleAround(disc.outline), outline),
+        sideChoices(disc.color, recolorTo),
+      ),
+      h("div.even", { role: "group", "aria-label": "Value" }, state.disc_values.map(valueChoice)),
+      button("Remove this disc", () => apply({ action: "remove", disc: disc.id }), "danger"),
+    );
   }
 
   function addDisc(pixel) {
     stopAdding();
-    const radius = circleAround(scene.rings[0]).radius / 6; // about a disc's
-    sheet("Add a disc: whose is it?",
-      h("div.beside", {}, enlarged({ centre: pixel, radius }, h("circle.halo", { cx: pixel[0], cy: pixel[1], r: radius })),
-        sides.length || pickNewSide ? sideChoices(null, (color) => ({ action: "add", pixel, color })) : h("p", {}, "The sides appear as their discs are shot.")));
+    const radius = circleAround(scene.rings[0]).radius / INNER_RING_IN_DISCS;
+    const halo = h("circle.halo", { cx: pixel[0], cy: pixel[1], r: radius });
+    const addFor = (color) => ({ action: "add", pixel, color });
+    const choices = sides.length || pickNewSide ? sideChoices(null, addFor) : h("p", NO_SIDES_YET);
+    sheet(
+      "Add a disc: whose is it?",
+      h("div.beside", enlarged({ centre: pixel, radius }, halo), choices),
+    );
   }
 
-  // A finger shows the place. With a key the disc starts in the middle of the view, for the arrows to move.
+  // A finger shows the place. With a key the disc starts in the middle of the view, for the arrows
+  // to move.
   function startAdding(event) {
-    if (event.detail) prompt.hidden = false;
+    const isByPointer = event.detail > 0;
+    if (isByPointer) prompt.hidden = false;
     else addDisc(view.centre());
   }
 
@@ -74,8 +109,13 @@ export function correctableBoard({ correct, urlOf, pickNewSide }) {
     show(newScene, newSides, toLift = []) {
       const now = JSON.stringify([newScene, newSides, toLift]);
       if (now === drawn) return;
-      [scene, sides, drawn] = [newScene, newSides, now];
-      const marks = scene.rings && { shapes: shapes(scene), handles: (unit) => discHandles(scene, sides, toLift, unit) };
+      scene = newScene;
+      sides = newSides;
+      drawn = now;
+      const marks = scene.rings && {
+        shapes: shapes(scene),
+        handles: (unit) => discHandles(scene, sides, toLift, unit),
+      };
       view.show({ size: scene.size, box: boardBox(scene), ...marks });
     },
   };
@@ -83,19 +123,41 @@ export function correctableBoard({ correct, urlOf, pickNewSide }) {
 
 export function doubtCards(scene, url, correct) {
   return scene.doubts.map((doubt) => {
-    const measured = doubt.kind === "line" && [ringMarks(scene), h("polygon.footprint", { points: doubt.footprint.join(" ") })];
-    const gap = doubt.gap_mm !== null && h("strong", {}, `Gap ${doubt.gap_mm > 0 ? "+" : "−"}${Math.abs(doubt.gap_mm).toFixed(1)} mm`);
-    return h(doubt.remark ? "section.card.doubt.remark" : "section.card.doubt", {},
-      h("div.beside", {}, doubt.around && closeUp(url, scene.size, bounds(doubt.around), measured), h("p", {}, gap, doubt.message)),
-      h("div.choices", {}, doubt.choices.map(({ label, correction }) =>
-        button(capital(label), () => correct(correction), "", { "data-key": `${doubt.id} ${label}` }))));
+    const measured = doubt.kind === "line" && [
+      ringMarks(scene),
+      h("polygon.footprint", { points: doubt.footprint.join(" ") }),
+    ];
+    const gap =
+      doubt.gap_mm !== null &&
+      h("strong", `Gap ${doubt.gap_mm > 0 ? "+" : "−"}${Math.abs(doubt.gap_mm).toFixed(1)} mm`);
+    return h(
+      doubt.remark ? "section.card.doubt.remark" : "section.card.doubt",
+      h(
+        "div.beside",
+        doubt.around && closeUp(url, scene.size, bounds(doubt.around), measured),
+        h("p", gap, doubt.message),
+      ),
+      h(
+        "div.choices",
+        doubt.choices.map(({ label, correction }) =>
+          button(capitalize(label), () => correct(correction), "", {
+            "data-key": `${doubt.id} ${label}`,
+          }),
+        ),
+      ),
+    );
   });
 }
 
 // The way to the cards in `list`, which may lie out of sight.
 export function doubtsButton(scene, list) {
   const open = scene.doubts.filter((doubt) => !doubt.remark).length;
-  const counted = (count, noun) => `${count} ${noun}${count > 1 ? "s" : ""}`;
-  const label = open ? `Check ${counted(open, "doubt")}` : `See ${counted(scene.doubts.length, "remark")}`;
+  const label = open
+    ? `Check ${counted(open, "doubt")}`
+    : `See ${counted(scene.doubts.length, "remark")}`;
   return scene.doubts.length > 0 && button(label, () => list.scrollIntoView(), open ? "alert" : "");
 }
+
+// The stage keeps room below the picture for each side's line, and for two while there are fewer.
+export const setStageSides = (stage, count) =>
+  stage.style.setProperty("--sides", Math.max(count, 2));

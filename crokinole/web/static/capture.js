@@ -12,14 +12,21 @@ function openPhoto(file, game) {
   return navigate("#/photo");
 }
 
-// They stay in the page while a phone's camera is open, whatever the screens do meanwhile.
-const [camera, files] = ["environment", null].map((capture) => document.body.appendChild(
-  h("input", { type: "file", accept: "image/*,.heic,.heif", capture, hidden: true,
-    onchange({ target }) {
-      if (target.files[0]) openPhoto(target.files[0], gameInPlay());
-      target.value = "";
-    } })));
+// It stays in the page while a phone's camera is open, whatever the screens do meanwhile.
+function photoInput(capture) {
+  function onchange({ target }) {
+    if (target.files[0]) openPhoto(target.files[0], gameInPlay());
+    target.value = "";
+  }
+  return document.body.appendChild(
+    h("input", { type: "file", accept: "image/*,.heic,.heif", capture, hidden: true, onchange }),
+  );
+}
+
+const camera = photoInput("environment");
+const files = photoInput(null);
 
 export const cameraButton = (label, kind) => button(label, () => camera.click(), kind);
 export const fileButton = (label, kind) => button(label, () => files.click(), kind);
-export const sampleButton = () => button("Try a sample photo", async () => openPhoto(await requestPicture("/sample"), null));
+export const sampleButton = () =>
+  button("Try a sample photo", async () => openPhoto(await requestPicture("/sample"), null));

@@ -2,45 +2,92 @@
 // The browser keeps both, so that they outlast a reload, and a restarted server can be told again.
 
 import { change, newRequestId, request, requestPicture } from "./api.js";
+import { redraw } from "./dom.js";
 import { distance } from "./geometry.js";
 import { conflictMessage } from "./rounds.js";
-import { forgetFile, keepFile, keptFile, readNote, writeNote } from "./storage.js";
+import { deleteStoredFile, readStored, storeFile, storedFile, writeStored } from "./storage.js";
 
 const STORED = "crokinole-photo-1"; // the number is the format's
-const KEPT = ["id", "game", "photo", "found", "points", "pins", "said", "earlier", "totals", "done"];
+const STORED_FIELDS = [
+  "id", // names the request that books it
+  "game", // that it is scored for, if any
+  "photo", // the server's name for it
+  "found", // the discs as they were first found
+  "points", // that the board was fitted to, if a person showed where it is
+  "pins", // those points while they are being placed
+  "said", // the corrections and the 20s
+  "earlier", // what `said` was before each step, for undo
+  "totals",
+  "done", // with no game: the person has finished with it
+];
 const UNDO_STEPS = 50;
-const SAME_DISC_PX = 5;
+const SAME_DISC_PX = 5; // a photo that is scored again by the same program agrees far better
 const NOTHING_SAID = { corrections: [], twenties: {} };
+export const GONE = 410; // the status of an error: the photo is no longer there
+
+const isSameDisc = (one, other) =>
+  one.id === other.id &&
+  one.color === other.color &&
+  distance(one.pixel, other.pixel) < SAME_DISC_PX;
+
+const areSameDiscs = (before, now) =>
+  before.length === now.length && before.every((disc, n) => isSameDisc(disc, now[n]));
+
+const colorsOf = (game) => game.sides.map((side) => side.color).join();
+
+const sceneOf = (review) => request("/review", review);
 
 class Draft {
-  constructor(kept, file) {
-    Object.assign(this, { points: [], pins: null, said: NOTHING_SAID, earlier: [] }, kept);
-    Object.assign(this, { file, scene: null, url: null, working: false, failure: null, queue: Promise.resolve() });
+  constructor(stored, file) {
+    Object.assign(this, { points: [], pins: null, said: NOTHING_SAID, earlier: [] }, stored);
+    Object.assign(this, {
+      file,
+      scene: null,
+      url: null,
+      working: false,
+      failure: null,
+      queue: Promise.resolve(),
+    });
   }
 
   update(changes) {
     Object.assign(this, changes);
     if (this !== draft) return;
     if (this.scene) this.totals = this.scene.sides.map((side) => side.total);
-    writeNote(STORED, JSON.stringify(Object.fromEntries(KEPT.map((name) => [name, this[name]]))));
-    dispatchEvent(new Event("redraw"));
+    writeStored(
+      STORED,
+      JSON.stringify(Object.fromEntries(STORED_FIELDS.map((name) => [name, this[name]]))),
+    );
+    redraw();
   }
 
-  // Corrections name discs by number, so they hold only if the same discs are found. Says whether they were.
+  // Corrections name discs by number, so they hold only if the same discs are found. Says whether
+  // they were.
   async upload(points) {
-    const file = this.file || (await keptFile(this.id));
-    if (!file) throw Object.assign(new Error("This browser could not keep the photo. Take it again."), { status: 410 });
+    const file = this.file || (await storedFile(this.id));
+    if (!file)
+      throw Object.assign(new Error("This browser could not keep the photo. Take it again."), {
+        status: GONE,
+      });
     const form = new FormData();
     form.append("photo", file, "photo");
     if (this.game) form.append("game", this.game.id);
-    if (points.length) form.append("points", points.map((point) => point.map(Math.round)).join(" "));
+    if (points.length)
+      form.append("points", points.map((point) => point.map(Math.round)).join(" "));
     const { photo, discs, sides } = await request("/photos", form);
     const found = discs.map(({ id, color, pixel }) => ({ id, color, pixel }));
-    const isAsBefore = (disc, n) => disc.id === found[n].id && disc.color === found[n].color && distance(disc.pixel, found[n].pixel) < SAME_DISC_PX;
-    const same = this.found && this.found.length === found.length && this.found.every(isAsBefore);
-    const twenties = Object.entries(this.said.twenties).filter(([color]) => sides.some((side) => side.color === color));
-    Object.assign(this, { photo, found, points }, !same && { said: { corrections: [], twenties: Object.fromEntries(twenties) }, earlier: [] });
-    return same;
+    const isAsBefore = Boolean(this.found) && areSameDiscs(this.found, found);
+    Object.assign(this, { photo, found, points });
+    if (!isAsBefore) this.dropCorrections(sides);
+    return isAsBefore;
+  }
+
+  // The 20s of the sides that still play are kept.
+  dropCorrections(sides) {
+    const plays = ([color]) => sides.some((side) => side.color === color);
+    const twenties = Object.fromEntries(Object.entries(this.said.twenties).filter(plays));
+    this.said = { corrections: [], twenties };
+    this.earlier = [];
   }
 
   review(said = this.said) {
@@ -52,20 +99,24 @@ class Draft {
     try {
       return await sender(this.review(said));
     } catch (error) {
-      if (error.status !== 410) throw error;
+      if (error.status !== GONE) throw error;
     }
     if (await this.upload(this.points)) return sender(this.review(said));
-    this.update({ scene: await request("/review", this.review()) });
-    throw new Error("The photo had to be scored again, and its discs came out differently. Check it afresh.");
+    this.update({ scene: await sceneOf(this.review()) });
+    throw new Error(
+      "The photo had to be scored again, and its discs came out differently. Check it afresh.",
+    );
   }
 
-  // With `points` the board is fitted to them. A photo that is on the screen stays there if that fails.
+  // With `points` the board is fitted to them. A photo that is on the screen stays there if that
+  // fails.
   async load(points = null) {
     this.update({ working: true, failure: null });
     try {
       if (points || !this.photo) await this.upload(points || this.points);
-      const scene = await this.send((review) => request("/review", review));
-      if (scene.size && !this.url) this.url = URL.createObjectURL(await requestPicture(`/photos/${this.photo}`));
+      const scene = await this.send(sceneOf);
+      if (scene.size && !this.url)
+        this.url = URL.createObjectURL(await requestPicture(`/photos/${this.photo}`));
       this.update({ scene, working: false, pins: points ? null : this.pins });
     } catch (error) {
       this.update({ working: false, failure: this.url ? null : error });
@@ -74,37 +125,49 @@ class Draft {
   }
 
   // Changes go one at a time, and are kept only once the server has accepted them.
-  inTurn(next) {
+  enqueue(next) {
     const step = this.queue.then(async () => {
       const changes = next();
-      this.update({ ...changes, scene: await this.send((review) => request("/review", review), changes.said) });
+      this.update({ ...changes, scene: await this.send(sceneOf, changes.said) });
     });
     this.queue = step.catch(() => {});
     return step;
   }
 
-  say(edit) {
-    return this.inTurn(() => ({ said: { ...this.said, ...edit(this.said) }, earlier: [...this.earlier, this.said].slice(-UNDO_STEPS) }));
+  // `edit` takes what has been said, and gives the parts that change.
+  amend(edit) {
+    return this.enqueue(() => ({
+      said: { ...this.said, ...edit(this.said) },
+      earlier: [...this.earlier, this.said].slice(-UNDO_STEPS),
+    }));
   }
 
   undo() {
-    return this.inTurn(() => ({ said: this.earlier[this.earlier.length - 1] || this.said, earlier: this.earlier.slice(0, -1) }));
+    return this.enqueue(() => ({
+      said: this.earlier[this.earlier.length - 1] || this.said,
+      earlier: this.earlier.slice(0, -1),
+    }));
   }
 
   correct(...more) {
-    return this.say(({ corrections }) => ({ corrections: [...corrections, ...more] }));
+    return this.amend(({ corrections }) => ({ corrections: [...corrections, ...more] }));
   }
 
   countTwenty(color, by) {
-    return this.say(({ twenties }) => ({ twenties: { ...twenties, [color]: Math.max((twenties[color] || 0) + by, 0) } }));
+    return this.amend(({ twenties }) => ({
+      twenties: { ...twenties, [color]: Math.max((twenties[color] || 0) + by, 0) },
+    }));
   }
 
   // A side's 20s go where its discs go: `to` another colour, or away.
   changeSide(color, to) {
-    return this.say(({ corrections, twenties: { [color]: its = 0, ...others } }) => ({
-      corrections: [...corrections, to ? { action: "rename_side", color, to } : { action: "remove_side", color }],
-      twenties: to ? { ...others, [to]: (others[to] || 0) + its } : others,
-    }));
+    const correction = to ? { action: "rename_side", color, to } : { action: "remove_side", color };
+    return this.amend((said) => {
+      const twenties = { ...said.twenties };
+      delete twenties[color];
+      if (to) twenties[to] = (twenties[to] || 0) + (said.twenties[color] || 0);
+      return { corrections: [...said.corrections, correction], twenties };
+    });
   }
 
   // The 20s of colours that play in that game are kept.
@@ -125,22 +188,23 @@ class Draft {
       await this.send((review) => change(`/games/${this.game.id}/rounds`, { ...entry, review }));
     } catch (error) {
       if (!error.game || error.repeated) throw error;
-      const colorsOf = (game) => game.sides.map((side) => side.color).join();
       if (colorsOf(error.game) === colorsOf(this.game)) {
         this.update({ game: error.game });
         throw new Error(conflictMessage(error));
       }
       this.said = NOTHING_SAID;
       await this.scoreFor(error.game);
-      throw new Error("The game’s colours have changed, so the photo was scored again. Check it, and add the 20s.");
+      throw new Error(
+        "The game’s colours have changed, so the photo was scored again. Check it, and add the 20s.",
+      );
     }
   }
 }
 
 function restored() {
   try {
-    const kept = JSON.parse(readNote(STORED));
-    return kept && kept.id ? new Draft(kept, null) : null;
+    const stored = JSON.parse(readStored(STORED));
+    return stored && stored.id ? new Draft(stored, null) : null;
   } catch (error) {
     return null;
   }
@@ -151,14 +215,14 @@ export let draft = restored();
 export function discardDraft() {
   if (!draft) return;
   URL.revokeObjectURL(draft.url);
-  forgetFile(draft.id);
-  writeNote(STORED, null);
+  deleteStoredFile(draft.id);
+  writeStored(STORED, null);
   draft = null;
 }
 
 export function startDraft(file, game) {
   discardDraft();
   draft = new Draft({ id: newRequestId(), game }, file);
-  keepFile(draft.id, file);
+  storeFile(draft.id, file);
   draft.load();
 }

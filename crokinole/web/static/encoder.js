@@ -1,23 +1,24 @@
-// A worker that makes JPEGs of a camera's frames. A message brings the `frames`, or a new `quality`.
+// A worker that makes JPEGs of a camera's frames. A message brings the `frames`, or a new
+// `quality`.
 
-const settings = {};
+import { drawFrame } from "./canvas.js";
+
+let quality;
 
 async function encodeAll(frames) {
-  const [reader, canvas] = [frames.getReader(), new OffscreenCanvas(1, 1)]; // optional
-  const context = canvas.getContext("2d", { alpha: false, willReadFrequently: true });
-  for (let next = await reader.read(); !next.done; next = await reader.read()) {
-    const { displayWidth, displayHeight, timestamp } = next.value;
-    const scale = Math.min(settings.longSidePx / Math.max(displayWidth, displayHeight), 1);
-    const [width, height] = [displayWidth, displayHeight].map((side) => Math.round(side * scale));
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    context.globalCompositeOperation = "copy"; // quicker than blending
-    context.drawImage(next.value, 0, 0, width, height);
-    next.value.close();
-    postMessage({ clockMs: timestamp / 1000, jpeg: await canvas.convertToBlob({ type: "image/jpeg", quality: settings.quality }) });
+  const reader = frames.getReader();
+  const canvas = new OffscreenCanvas(1, 1); // optional
+  for (;;) {
+    const { value: frame, done } = await reader.read();
+    if (done) return;
+    const clockMs = frame.timestamp / 1000;
+    drawFrame(canvas, frame, frame.displayWidth, frame.displayHeight);
+    frame.close();
+    postMessage({ clockMs, jpeg: await canvas.convertToBlob({ type: "image/jpeg", quality }) });
   }
 }
 
 addEventListener("message", ({ data }) => {
-  Object.assign(settings, data);
+  quality = data.quality;
   if (data.frames) encodeAll(data.frames);
 });

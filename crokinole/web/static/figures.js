@@ -1,80 +1,134 @@
-// A player's figures: the counts, a plot over time, and where their open shots stop.
+// A player's figures: the counts, plots over time, and where their open shots stop.
 
-import { choice, fill, h } from "./dom.js";
-import { TOURNAMENT_BOARD, dot, drawnBoard } from "./diagram.js";
+import { TOURNAMENT_BOARD, boardDiagram, dot } from "./diagram.js";
+import { fill, h } from "./dom.js";
 import { fetched } from "./fetched.js";
+import { ALL_TIME, periodButtons } from "./periods.js";
+import { plot } from "./plot.js";
+import { counted } from "./words.js";
 
 const FIGURES_MS = 30000;
-const SHARES = [["open_twenties", "Open 20s"], ["takeouts", "Take-outs"], ["fouls", "Fouls"],
-  ["with_hammer", "Rounds won with the hammer"], ["without_hammer", "Rounds won without it"]];
-const PLOTS = [
-  { title: "Open 20s", unit: "%", of: ({ open_twenties: share }) => [share.percent, share.tried] },
-  { title: "Take-outs", unit: "%", of: ({ takeouts: share }) => [share.percent, share.tried] },
-  { title: "20s a round", unit: "", of: ({ twenties, rounds }) => [twenties / rounds, rounds] },
-];
-const [PLOT_LEFT, PLOT_RIGHT, PLOT_TOP, PLOT_FOOT] = [36, 290, 10, 90];
-const LEAST_MAP_MM = 130;
+const MIN_MAP_MM = 130; // from the hole: the inner ring is always in it
+const MAP_MARGIN_MM = 25;
+const MIN_STOP_RADIUS_MM = 6;
+const STOP_RADII_TO_THE_EDGE = 28; // so that a dot keeps its size on the screen as the map grows
 
-const counted = (count, one, many) => count > 0 && `${count} ${count > 1 ? many : one}`;
-const figureRow = (label, figure, counts) => h("div.figure", {}, h("span", {}, label), h("small", {}, counts), h("b", {}, figure));
-const dateOf = ({ started_at: at }) => new Date(at).toLocaleDateString();
+const pointOfShare = ({ percent, tried }) => ({ value: percent, count: tried });
+const PLOTS = [
+  { title: "Open 20s", unit: "%", pointOf: (figures) => pointOfShare(figures.open_twenties) },
+  { title: "Take-outs", unit: "%", pointOf: (figures) => pointOfShare(figures.takeouts) },
+  {
+    title: "20s a round",
+    unit: "",
+    pointOf: ({ twenties, rounds }) => ({ value: twenties / rounds, count: rounds }),
+  },
+];
+
+const figureRow = (label, figure, counts) =>
+  h("div.figure", h("span", label), h("small", counts), h("b", figure));
+
+function shareRow(label, { made, tried, percent }) {
+  return tried ? figureRow(label, `${percent}%`, `${made} of ${tried}`) : figureRow(label, "–");
+}
+
+function leftOutHint(figures) {
+  const part = (count, one, many) => count > 0 && counted(count, one, many);
+  const parts = [
+    part(
+      figures.unsure_shots,
+      "shot that was too close to call",
+      "shots that were too close to call",
+    ),
+    part(figures.partner_shots, "shot that may be a partner’s", "shots that may be a partner’s"),
+    part(figures.unseen_stretches, "stretch that was not seen", "stretches that were not seen"),
+  ].filter(Boolean);
+  return parts.length > 0 && h("p.hint", `Left out: ${parts.join(", ")}.`);
+}
 
 export function figureRows(figures) {
-  const leftOut = [counted(figures.unsure_shots, "shot that was too close to call", "shots that were too close to call"),
-    counted(figures.partner_shots, "shot that may be a partner’s", "shots that may be a partner’s"),
-    counted(figures.unseen_stretches, "stretch that was not seen", "stretches that were not seen")].filter(Boolean);
-  const rows = SHARES.map(([key, label]) => [label, figures[key]]).map(([label, { made, tried, percent }]) =>
-    figureRow(label, tried ? `${percent}%` : "–", tried > 0 && `${made} of ${tried}`));
-  rows.splice(3, 0, figureRow("20s a round", (figures.twenties / figures.rounds).toFixed(1), `${figures.twenties} in ${figures.rounds}`));
-  return [h("div", {}, rows), leftOut.length > 0 && h("p.hint", {}, `Left out: ${leftOut.join(", ")}.`)];
+  const { twenties, rounds } = figures;
+  const rows = [
+    shareRow("Open 20s", figures.open_twenties),
+    shareRow("Take-outs", figures.takeouts),
+    shareRow("Fouls", figures.fouls),
+    figureRow("20s a round", (twenties / rounds).toFixed(1), `${twenties} in ${rounds}`),
+    shareRow("Rounds won with the hammer", figures.with_hammer),
+    shareRow("Rounds won without it", figures.without_hammer),
+  ];
+  return [h("div", rows), leftOutHint(figures)];
 }
 
-// A dot for each game, the larger the more it rests on.
-function plot({ title, unit, of }, games) {
-  const points = games.map((game) => [...of(game.figures), game]).filter(([, count]) => count > 0);
-  if (points.length < 2) return null;
-  const top = unit ? 100 : Math.max(1, ...points.map(([value]) => Math.ceil(value)));
-  const most = Math.max(...points.map(([, count]) => count));
-  const yOf = (value) => PLOT_FOOT - ((PLOT_FOOT - PLOT_TOP) * value) / top;
-  const places = points.map(([value], index) => [PLOT_LEFT + 6 + ((PLOT_RIGHT - PLOT_LEFT - 6) * index) / (points.length - 1), yOf(value)]);
-  const values = points.map(([value]) => `${Math.round(10 * value) / 10}${unit}`);
-  return [h("h3", {}, title), h("svg.plot", { viewBox: "0 0 300 112", role: "img", "aria-label": `${title}, game by game: ${values.join(", ")}` },
-    [0, top / 2, top].map((value) => [h("polyline.rule", { points: `${PLOT_LEFT},${yOf(value)} 300,${yOf(value)}` }),
-      h("text", { x: PLOT_LEFT - 4, y: yOf(value) + 3.5, "text-anchor": "end" }, `${value}${unit}`)]),
-    h("polyline.trend", { points: places.join(" ") }),
-    places.map(([cx, cy], index) => h("circle", { cx, cy, r: 1.5 + 3 * Math.sqrt(points[index][1] / most) })),
-    h("text", { x: PLOT_LEFT, y: 108 }, dateOf(points[0][2])),
-    h("text", { x: 300, y: 108, "text-anchor": "end" }, dateOf(points[points.length - 1][2])))];
-}
-
+// Each stop is in mm to the right of the hole and beyond it, as the shooter sees it.
 export function stopMap(stops) {
   if (!stops.length) return null;
-  const reachMm = Math.max(LEAST_MAP_MM, ...stops.map((stop) => Math.max(...stop.map(Math.abs)) + 25));
-  const sunk = stops.filter(([right, beyond]) => !right && !beyond).length;
-  return [h("h3", {}, "Where open shots stop"),
-    drawnBoard(TOURNAMENT_BOARD, `${stops.length} open shots, ${sunk} of them in the hole`, [
-      stops.map((stop) => dot("stop", stop, Math.max(6, reachMm / 28))), sunk > 0 && h("text.sunk", { y: 6 }, sunk)], reachMm),
-    h("p.hint", {}, "All are shot from below. Discs that left the board are not shown.")];
+  const furthestMm = Math.max(...stops.flat().map(Math.abs));
+  const shownMm = Math.max(MIN_MAP_MM, furthestMm + MAP_MARGIN_MM);
+  const radiusMm = Math.max(MIN_STOP_RADIUS_MM, shownMm / STOP_RADII_TO_THE_EDGE);
+  const sunk = stops.filter(([right, beyond]) => right === 0 && beyond === 0).length;
+  const marks = [
+    stops.map((stop) => dot("stop", stop, radiusMm)),
+    sunk > 0 && h("text.sunk", { y: 6 }, sunk),
+  ];
+  const label = `${stops.length} open shots, ${sunk} of them in the hole`;
+  return [
+    h("h3", "Where open shots stop"),
+    boardDiagram(TOURNAMENT_BOARD, label, marks, shownMm),
+    h("p.hint", "All are shot from below. Discs that left the board are not shown."),
+  ];
+}
+
+function plotsOf(games) {
+  const plots = PLOTS.map(({ title, unit, pointOf }) => {
+    const points = games.map((game) => ({ ...pointOf(game.figures), startedAt: game.started_at }));
+    return plot(
+      title,
+      unit,
+      points.filter(({ count }) => count > 0),
+    );
+  });
+  return plots.filter(Boolean);
+}
+
+function playerCards({ name, figures, games, stops_mm: stops }) {
+  const plots = plotsOf(games);
+  const hasShots = figures.fouls.tried > 0;
+  return [
+    h(
+      "section.card",
+      h("h1.name", name),
+      figureRows(figures),
+      !hasShots && h("p.hint", "Shots are counted only in rounds that a camera has watched."),
+    ),
+    plots.length > 0 && h("section.card", h("h2", "Game by game"), plots),
+    stops.length > 0 && h("section.card", stopMap(stops)),
+  ];
 }
 
 export function playerScreen(argument) {
+  // Unlike decodeURIComponent, this takes a mistyped address too.
   const name = new URLSearchParams(`name=${argument || ""}`).get("name");
-  const periods = [["", "All time"], [String(new Date().getFullYear()), "This year"], ["tonight", "Tonight"]];
-  let since = "";
-  const results = fetched(() => `/figures?${new URLSearchParams(since ? { player: name, since } : { player: name })}`, ({ players: [player] }) => {
-    if (!player) return h("section.card", {}, h("p", {}, `${name} has no booked round${since ? " in that time" : ""}.`));
-    const plots = PLOTS.map((kind) => plot(kind, player.games)).filter(Boolean);
-    return [h("section.card", {}, h("h1.name", {}, player.name), figureRows(player.figures),
-      !player.figures.fouls.tried && h("p.hint", {}, "Shots are counted only in rounds that a camera has watched.")),
-    plots.length > 0 && h("section.card", {}, h("h2", {}, "Game by game"), plots),
-    player.stops_mm.length > 0 && h("section.card", {}, stopMap(player.stops_mm))];
-  }, FIGURES_MS);
   const chooser = h("div.even");
-  const draw = () => fill(chooser, periods.map(([value, label]) => choice(label, value === since, () => {
-    since = value;
-    draw();
+  let since = ALL_TIME;
+
+  function path() {
+    const query = new URLSearchParams({ player: name });
+    if (since !== ALL_TIME) query.set("since", since);
+    return `/figures?${query}`;
+  }
+
+  function build({ players: [player] }) {
+    if (player) return playerCards(player);
+    const when = since === ALL_TIME ? "" : " in that time";
+    return h("section.card", h("p", `${name} has no booked round${when}.`));
+  }
+
+  function choose(period) {
+    since = period;
+    fill(chooser, periodButtons(since, choose));
     return results.update(true);
-  })));
-  draw();
-  return { root: h("div.stack.narrow", {}, chooser, results.root), update: results.update };
+  }
+
+  const results = fetched(path, build, FIGURES_MS);
+  fill(chooser, periodButtons(since, choose));
+  return { root: h("div.stack.narrow", chooser, results.root), update: results.update };
 }

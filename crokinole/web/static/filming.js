@@ -1,21 +1,30 @@
-// This device as a table's camera. It goes on behind other screens, and picks up again after any break.
+// This device as a table's camera. It goes on behind other screens, and picks up again after any
+// break.
 
 import { newRequestId, request } from "./api.js";
-import { h, pause } from "./dom.js";
-import { closeLens, holdSettings, keepAwake, openLens } from "./usermedia.js";
+import { h, sleep } from "./dom.js";
 import { placeQuery } from "./place.js";
-import { readTabNote, writeTabNote } from "./storage.js";
+import { readStoredForTab, writeStoredForTab } from "./storage.js";
 import { startUplink } from "./uplink.js";
+import { closeCamera, holdSettings, keepAwake, openCamera } from "./usermedia.js";
 
-const NOTE = "crokinole-filming";
+const STORED = "crokinole-filming";
 const SEND_TIMEOUT_MS = 3000;
+const START_TIMEOUT_MS = 9000; // the scorer may first have to stop another camera
 const RETRY_MS = 500;
 const CHECK_MS = 1000;
-const STALL_MS = 4000;
+const STALL_MS = 4000; // with no frame for this long, the camera is opened again
 const UNSETTLED_MS = 5000; // not ready for this long, and focus and exposure are the camera's again
-const NO_NETWORK = "The pictures are not reaching the scorer. Check the Wi-Fi; if it is fine, reload this page. The round is kept.";
+// Not paired, no such game, stopped or replaced, no room: sending again would not help.
+const FINAL_STATUSES = [401, 404, 409, 503];
+const NO_NETWORK =
+  "The pictures are not reaching the scorer. Check the Wi-Fi; if it is fine, reload this page. The round is kept.";
 
-export const video = h("video", { autoplay: true, playsinline: true, "aria-label": "This device’s camera" });
+export const video = h("video", {
+  autoplay: true,
+  playsinline: true,
+  "aria-label": "This device’s camera",
+});
 video.muted = true;
 
 // `job` has the name that this tab sends under, and the `query` of the table that it films.
@@ -25,54 +34,63 @@ let hold = {};
 
 function useStream(stream) {
   if (uplink) uplink.stop();
-  closeLens(video.srcObject);
+  closeCamera(video.srcObject);
   video.srcObject = stream;
   hold = { isHeld: false, readyAtMs: 0 };
   uplink = stream && startUplink(video, send);
 }
 
-const announce = (job, replace) => request(`/camera/start${job.query}`, { sender: job.sender, replace }, SEND_TIMEOUT_MS * 3);
+const announce = (job, { replace }) =>
+  request(`/camera/start${job.query}`, { sender: job.sender, replace }, START_TIMEOUT_MS);
 
 export function stopFilming(trouble = "") {
   useStream(null);
   keepAwake(false);
-  writeTabNote(NOTE, null);
+  writeStoredForTab(STORED, null);
   Object.assign(filming, { job: null, trouble });
+}
+
+async function postFrames(job, batch) {
+  try {
+    await request(`/camera/frames?sender=${job.sender}`, batch, SEND_TIMEOUT_MS);
+  } catch (error) {
+    if (error.status !== 404 || filming.job !== job) throw error;
+    // A scorer that was restarted no longer knows this camera.
+    await announce(job, { replace: false });
+  }
 }
 
 async function send(batch) {
   const { job } = filming;
   try {
-    // A scorer that was restarted no longer knows this camera.
-    await request(`/camera/frames?sender=${job.sender}`, batch, SEND_TIMEOUT_MS)
-      .catch((error) => (error.status === 404 && filming.job === job ? announce(job, false) : Promise.reject(error)));
+    await postFrames(job, batch);
     if (filming.job === job) filming.trouble = "";
   } catch ({ status, message }) {
     if (filming.job !== job) return;
-    if ([401, 404, 409, 503].includes(status)) return stopFilming(message);
+    if (FINAL_STATUSES.includes(status)) return stopFilming(message);
     filming.trouble = status ? message : NO_NETWORK;
-    await pause(RETRY_MS);
+    await sleep(RETRY_MS);
   }
 }
 
 // A call or a lock screen may end the camera's track, or leave it silent.
-async function lookAfter(job) {
+async function keepRunning(job) {
   while (filming.job === job) {
     if (!document.hidden) {
       filming.staysAwake = await keepAwake(true);
       if (!uplink || Date.now() - uplink.lastFrameMs > STALL_MS) await reopen(job);
       if (uplink && video.paused) video.play().catch(() => {});
     }
-    await pause(CHECK_MS);
+    await sleep(CHECK_MS);
   }
 }
 
 async function reopen(job) {
   useStream(null);
   try {
-    const stream = await openLens();
+    const stream = await openCamera();
     if (filming.job === job) useStream(stream);
-    else closeLens(stream);
+    else closeCamera(stream);
   } catch (error) {
     if (filming.job === job) filming.trouble = error.message;
   }
@@ -80,8 +98,8 @@ async function reopen(job) {
 
 function begin(job) {
   Object.assign(filming, { job, trouble: "" });
-  writeTabNote(NOTE, JSON.stringify(job));
-  lookAfter(job);
+  writeStoredForTab(STORED, JSON.stringify(job));
+  keepRunning(job);
 }
 
 // The camera is opened first, so that a refusal leaves the table's old one running.
@@ -90,10 +108,10 @@ export async function startFilming() {
   let stream = null;
   stopFilming();
   try {
-    stream = await openLens();
-    await announce(job, true);
+    stream = await openCamera();
+    await announce(job, { replace: true });
   } catch (error) {
-    closeLens(stream);
+    closeCamera(stream);
     return stopFilming(error.message);
   }
   useStream(stream);
@@ -101,7 +119,7 @@ export async function startFilming() {
 }
 
 export function resumeFilming() {
-  const job = JSON.parse(readTabNote(NOTE));
+  const job = JSON.parse(readStoredForTab(STORED));
   if (job) begin(job);
 }
 

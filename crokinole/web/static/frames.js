@@ -1,16 +1,21 @@
-// A camera's frames as JPEGs. A frame's size follows the phone when it is turned.
+// A camera's frames as JPEGs.
 
-const LONG_SIDE_PX = 1280;
-const FRAMES_BUFFERED = 12;
+import { drawFrame } from "./canvas.js";
+import { FPS } from "./usermedia.js";
+
+const FRAMES_BUFFERED = 12; // so that a short stall of the encoder loses none
 const PREVIEW_FPS = 10; // enough to aim by, and it spares the phone
-const CLOCK_SLIP_MS = 2000;
+const CLOCK_SLIP_MS = 2000; // a camera's clock that slips more has stopped or restarted
 
-// Chromium from 94 hands over every frame with its capture time, and the work is off the page's thread.
+// Chromium from 94 hands over every frame with its capture time, and the work is off the page's
+// thread.
 function fromTrack(track, qualityOf, take) {
-  const [worker, filmed] = [new Worker("/static/encoder.js"), track.clone()];
+  const worker = new Worker("/static/encoder.js", { type: "module" });
+  const filmed = track.clone();
   track.applyConstraints({ ...track.getConstraints(), frameRate: PREVIEW_FPS }).catch(() => {});
-  const frames = new MediaStreamTrackProcessor({ track: filmed, maxBufferSize: FRAMES_BUFFERED }).readable; // optional
-  worker.postMessage({ frames, longSidePx: LONG_SIDE_PX, quality: qualityOf() }, [frames]);
+  const settings = { track: filmed, maxBufferSize: FRAMES_BUFFERED };
+  const frames = new MediaStreamTrackProcessor(settings).readable; // optional
+  worker.postMessage({ frames, quality: qualityOf() }, [frames]);
   worker.onmessage = ({ data }) => {
     worker.postMessage({ quality: qualityOf() });
     take(data.clockMs, data.jpeg);
@@ -27,18 +32,20 @@ function jpegOf(canvas, quality) {
   return new Blob([new Uint8Array(text.length).map((_, index) => text.charCodeAt(index))]);
 }
 
-// Other browsers show their frames only in a video element. The oldest do not say when, so it is sampled at the camera's rate.
+// Other browsers show their frames only in a video element. The oldest do not say when, so it is
+// sampled at the camera's rate.
 function fromVideo(video, track, qualityOf, take) {
   const canvas = document.createElement("canvas");
-  const context = canvas.getContext("2d", { alpha: false, willReadFrequently: true });
-  const next = () => (video.requestVideoFrameCallback ? video.requestVideoFrameCallback(shown) : requestAnimationFrame(sampled)); // optional
-  let [isWanted, dueMs] = [true, 0];
+  let isWanted = true;
+  let dueMs = 0;
+
+  function next() {
+    if (!("requestVideoFrameCallback" in video)) return requestAnimationFrame(sampled);
+    video.requestVideoFrameCallback(shown); // optional
+  }
 
   function encode(clockMs) {
-    const scale = Math.min(LONG_SIDE_PX / Math.max(video.videoWidth, video.videoHeight), 1);
-    const [width, height] = [video.videoWidth, video.videoHeight].map((side) => Math.round(side * scale));
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    context.drawImage(video, 0, 0, width, height);
+    drawFrame(canvas, video, video.videoWidth, video.videoHeight);
     take(clockMs, jpegOf(canvas, qualityOf()));
   }
 
@@ -51,24 +58,33 @@ function fromVideo(video, track, qualityOf, take) {
   function sampled(nowMs) {
     if (!isWanted) return;
     next();
-    if (nowMs < dueMs || video.paused || !video.videoWidth || track.muted || track.readyState !== "live") return;
-    const stepMs = 1000 / (track.getSettings().frameRate || 30);
+    const isPlaying =
+      !video.paused && video.videoWidth && !track.muted && track.readyState === "live";
+    if (nowMs < dueMs || !isPlaying) return;
+    const stepMs = 1000 / (track.getSettings().frameRate || FPS);
     dueMs = Math.max(dueMs + stepMs, nowMs + stepMs / 2);
     encode(nowMs);
   }
 
   next();
-  return () => (isWanted = false);
+  return () => {
+    isWanted = false;
+  };
 }
 
 // Gives `take` each frame's capture time and JPEG, until the function that is returned is called.
-// Times are set to the wall clock, since the camera's own stops with a lock screen and restarts with a reload.
+// Times are set to the wall clock, since the camera's own stops with a lock screen and restarts
+// with a reload.
 export function eachFrame(video, qualityOf, take) {
   const [track] = video.srcObject.getVideoTracks();
-  let offsetMs = -Infinity;
+  let offsetMs = null;
   const timed = (clockMs, jpeg) => {
-    if (Math.abs(Date.now() - clockMs - offsetMs) > CLOCK_SLIP_MS) offsetMs = Date.now() - clockMs;
+    const offsetNowMs = Date.now() - clockMs;
+    if (offsetMs === null || Math.abs(offsetNowMs - offsetMs) > CLOCK_SLIP_MS)
+      offsetMs = offsetNowMs;
     take(clockMs + offsetMs, jpeg);
   };
-  return window.MediaStreamTrackProcessor ? fromTrack(track, qualityOf, timed) : fromVideo(video, track, qualityOf, timed);
+  return window.MediaStreamTrackProcessor
+    ? fromTrack(track, qualityOf, timed)
+    : fromVideo(video, track, qualityOf, timed);
 }

@@ -2,52 +2,77 @@
 
 import { state } from "./api.js";
 import { cameraButton, fileButton, gameInPlay, sampleButton } from "./capture.js";
-import { screensSheet } from "./pairing.js";
 import { button, fillIfChanged, h } from "./dom.js";
 import { draft } from "./draft.js";
-import { scoreboard } from "./game.js";
-import { bookingCard } from "./live.js";
+import { gameCard } from "./game.js";
+import { bookingCard, turnAndBooking } from "./live.js";
+import { gameSheet, nextGameButton } from "./manage.js";
 import { newGameSheet } from "./newgame.js";
+import { screensSheet } from "./pairing.js";
 import { draftCard } from "./photo.js";
 import { heldRounds, roundList, totalsSheet } from "./rounds.js";
-import { gameSheet, nextGameButton } from "./manage.js";
 import { speechButton } from "./speech.js";
 import { tableBar } from "./tables.js";
 
 function welcome() {
-  return h("section.hero", {}, h("img", { src: "/static/icon.svg", alt: "", width: 80, height: 80 }),
-    h("h1", {}, "Who won that round?"), h("p", {}, "Take a photo from above with the whole board in it. Every disc is found, measured and scored."));
+  return h(
+    "section.hero",
+    h("img", { src: "/static/icon.svg", alt: "", width: 80, height: 80 }),
+    h("h1", "Who won that round?"),
+    h(
+      "p",
+      "Take a photo with all three rings in it, from your seat or from above. Every disc is found, measured and scored.",
+    ),
+  );
 }
 
-const troubleCard = (live) => live && live.trouble && h("a.card.notice", { href: "#/live" }, h("b", {}, "The camera is not following play"), live.trouble);
+const troubleCard = (live) =>
+  live &&
+  live.trouble &&
+  h("a.card.notice", { href: "#/live" }, h("b", "The camera is not following play"), live.trouble);
 
 export function homeScreen() {
-  const [above, below] = [h("div.stack"), h("div.stack")];
-  const root = h("div.stack.narrow", {}, above, below);
+  const above = h("div.stack");
+  const below = h("div.stack");
+  const root = h("div.stack.narrow", above, below);
   const update = () => {
     root.hidden = state.misaddressed;
     const { game, live, earlier } = state;
-    const camera = live && [live.trouble, live.warning, live.booking, live.game_id, live.turn, live.shooter, live.shooting];
+    const camera = live && [live.trouble, turnAndBooking(live)];
     const waiting = draft && [draft.id, draft.totals, draft.done];
-    const isPhotoNext = !(draft && !draft.done) && (!game || gameInPlay());
+    const isPhotoOpen = draft && !draft.done;
+    const isPhotoNext = !isPhotoOpen && (!game || gameInPlay());
     fillIfChanged(above, [game, earlier, camera, state.table, state.tables], () => [
       tableBar(),
       troubleCard(live),
-      game ? scoreboard(game, live) : welcome(),
+      game ? gameCard(game, live) : welcome(),
       live && gameInPlay() && bookingCard(live, game),
       game && [heldRounds(game, earlier), nextGameButton(game)],
     ]);
     fillIfChanged(below, [game, waiting, !live], () => [
       draftCard(),
-      h("a.button", { href: "#/camera" }, live ? "This board’s camera" : "Prop up a phone and play"),
+      h(
+        "a.button",
+        { href: "#/camera" },
+        live ? "This board’s camera" : "Prop up a phone and play",
+      ),
       cameraButton("Photograph the board", isPhotoNext ? "primary.big" : ""),
-      h("div.even", {}, fileButton("Choose a photo"),
-        gameInPlay() ? button("Type the totals", () => totalsSheet(game, null, `Round ${game.rounds.length + 1}`)) : sampleButton()),
+      h(
+        "div.even",
+        fileButton("Choose a photo"),
+        gameInPlay()
+          ? button("Type the totals", () =>
+              totalsSheet(game, null, `Round ${game.rounds.length + 1}`),
+            )
+          : sampleButton(),
+      ),
       game && roundList(game),
-      h("div.even", {},
+      h(
+        "div.even",
         button(game ? "New game" : "Start a game", newGameSheet, "quiet"),
         game && button("This game", () => gameSheet(game), "quiet"),
-        button("Screens", screensSheet, "quiet")),
+        button("Screens", screensSheet, "quiet"),
+      ),
       speechButton("quiet"),
     ]);
   };

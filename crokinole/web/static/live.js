@@ -1,15 +1,21 @@
 // The live view: the camera's picture with its marks, the running totals and the referee.
 
-import { POLL_TIMEOUT_MS, change, isLost, request, requestPicture, state } from "./api.js";
-import { correctableBoard, doubtCards, doubtsButton } from "./board.js";
-import { button, fillIfChanged, h, pause } from "./dom.js";
-import { scoreboard, titleOf, turnOf } from "./game.js";
+import { change, isLost, poll, pollPicture, repeatWhileShown, state } from "./api.js";
+import {
+  NO_SIDES_YET,
+  correctableBoard,
+  doubtCards,
+  doubtsButton,
+  setStageSides,
+} from "./board.js";
+import { button, fillIfChanged, h } from "./dom.js";
+import { gameCard, titleOf, turnOf } from "./game.js";
+import { nextGameButton } from "./manage.js";
 import { placeQuery } from "./place.js";
 import { practiceButtons, practicePanel } from "./practice.js";
 import { shotCard } from "./referee.js";
 import { heldStrip, totalsSheet } from "./rounds.js";
-import { nextGameButton } from "./manage.js";
-import { closeSheet, confirmIn } from "./sheet.js";
+import { closeSheet, confirmSheet } from "./sheet.js";
 import { speechButton } from "./speech.js";
 import { tableBar } from "./tables.js";
 import { compactName, nameOf, sideRow } from "./tokens.js";
@@ -17,53 +23,88 @@ import { compactName, nameOf, sideRow } from "./tokens.js";
 const PICTURE_MS = 90;
 const SCENE_MS = 400;
 
-const tell = (action, body) => change(`/live/${action}${placeQuery()}`, body);
+const postLive = (action, body) => change(`/live/${action}${placeQuery()}`, body);
 const freshPath = (name) => `/live/${name}${placeQuery({ at: Date.now() })}`;
+const pictureUrl = () => `/api${freshPath("picture")}`;
+const replayUrl = () => `/api${freshPath("replay")}`;
 const cameraLink = (label) => h("a.button", { href: "#/camera" }, label);
 
 function headline(live, game) {
   const turn = !live.over && turnOf(game, live);
-  const words = turn ? [compactName(turn[0]), ` ${turn[1]}`] : live.over ? "Round over" : "This round";
+  let words = live.over ? "Round over" : "This round";
+  if (turn) words = [compactName(turn.name), ` ${turn.does}`];
   return h("h1", { "aria-live": "polite" }, words);
 }
 
 function sideRows(live, sides) {
-  if (!sides.length) return h("p.hint", {}, "The sides appear as their discs are shot.");
+  if (!sides.length) return h("p.hint", NO_SIDES_YET);
   return sides.map((side) => {
-    const row = sideRow(side, { note: side.discs_left === null ? side.color : `${side.discs_left} left`,
-      twenties: side.twenties, count: (by) => tell("twenty", { color: side.color, by }) });
+    const row = sideRow(side, {
+      note: side.discs_left === null ? side.color : `${side.discs_left} left`,
+      twenties: side.twenties,
+      count: (by) => postLive("twenty", { color: side.color, by }),
+    });
     row.classList.toggle("to-shoot", live.turn === side.color);
     return row;
   });
 }
 
-// It names the step that it showed, so a round that has just ended, or another phone, makes it undo nothing else.
+// It names the step that it showed, so a round that has just ended, or another phone, makes it undo
+// nothing else.
 function undoButton(undo) {
   if (!undo) return button("Undo", () => {}, "", { disabled: true });
-  const send = () => tell("undo", { step: undo.step }).catch((error) => closeSheet().then(() => Promise.reject(error)));
-  return button(undo.label, undo.asks_first ? () => confirmIn(`${undo.label}?`, "Take it back", send) : send);
+  async function send() {
+    try {
+      await postLive("undo", { step: undo.step });
+    } catch (error) {
+      await closeSheet();
+      throw error;
+    }
+  }
+  const ask = () => confirmSheet(`${undo.label}?`, "Take it back", send);
+  return button(undo.label, undo.asks_first ? ask : send);
 }
 
 // Players often count their 20s after the discs are swept off.
 function lastRoundCard(live, game) {
+  if (!live.round && !live.notice) return null;
   const booked = game && game.rounds.find((round) => round.id === live.round_id);
-  return (live.round || live.notice) && h("section.card", { "aria-label": "Last round" },
-    h("p.hint", {}, !live.round_id && live.round && `${live.round.caption} `, live.notice),
-    booked && !live.over && button("Add 20s to it, or correct it", () => totalsSheet(game, booked, `Round ${game.rounds.indexOf(booked) + 1}`)),
-    live.redo && button(live.redo, () => tell("redo")));
+  const edit = () => totalsSheet(game, booked, `Round ${game.rounds.indexOf(booked) + 1}`);
+  return h(
+    "section.card",
+    { "aria-label": "Last round" },
+    h("p.hint", !live.round_id && live.round && `${live.round.caption} `, live.notice),
+    booked && !live.over && button("Add 20s to it, or correct it", edit),
+    live.redo && button(live.redo, () => postLive("redo")),
+  );
 }
 
 // Why the camera's rounds do not go to the game on this screen, and the way to send them there.
 export function bookingCard(live, game) {
-  const elsewhere = game && live.game_id !== game.id;
-  return live.warning && h("section.card.doubt", { "aria-label": "Booking" }, h("p", {}, live.warning),
-    !live.booking ? button(game ? `Book them for ${titleOf(game)}` : "Book them in the next game", () => tell("book"))
-      : elsewhere && button(`Count it for ${titleOf(game)}`, () => tell("book")));
+  if (!live.warning) return null;
+  const offer = bookingOffer(live, game);
+  return h(
+    "section.card.doubt",
+    { "aria-label": "Booking" },
+    h("p", live.warning),
+    offer && button(offer, () => postLive("book")),
+  );
 }
 
+function bookingOffer(live, game) {
+  if (!live.booking) return game ? `Book them for ${titleOf(game)}` : "Book them in the next game";
+  return game && live.game_id !== game.id ? `Count it for ${titleOf(game)}` : null;
+}
+
+// What `bookingCard` and a game's card show of a camera, so that they are rebuilt only when it
+// changes.
+export const turnAndBooking = (live) =>
+  live && [live.warning, live.booking, live.game_id, live.turn, live.shooter, live.shooting];
+
 function practiceButton(live) {
-  const start = () => tell("practice", { on: true });
-  return button("Practise open 20s", live.shooting ? () => confirmIn("End this round, and hold it?", "End it and practise", start) : start);
+  const start = () => postLive("practice", { on: true });
+  const ask = () => confirmSheet("End this round, and hold it?", "End it and practise", start);
+  return button("Practise open 20s", live.shooting ? ask : start);
 }
 
 function quietStatus(live) {
@@ -77,79 +118,124 @@ function alarm() {
   return state.live ? state.live.trouble : "No camera is watching this board.";
 }
 
-export function liveScreen() {
-  const pictureUrl = () => `/api${freshPath("picture")}`;
-  const correct = (correction) => tell("correct", correction).then(lookAtScene);
-  const board = correctableBoard({ correct, urlOf: pictureUrl });
-  const [over, totals, doubts, match, dock] = [h("div.over"), h("div.totals"), h("div.stack"), h("div.stack"), h("div.dock")];
-  const root = h("div.stage.live", {}, board.root, h("div.panel.stack", {}, totals, doubts, match), dock);
-  let scene = {};
-  board.root.append(over);
+// The game whose players the sides are named for. A round that is in no game may have other
+// colours.
+function gameOf(live, game) {
+  if (!game) return null;
+  if (live.game_id !== null) return live.game_id === game.id ? game : null;
+  const plays = ({ color }) => game.sides.some((side) => side.color === color);
+  return live.sides.every(plays) ? game : null;
+}
 
-  async function lookAtScene() {
-    scene = await request(`/live/scene${placeQuery()}`, null, POLL_TIMEOUT_MS);
+function endButton(live) {
+  const ask = () => confirmSheet("End the round now?", "End it", () => postLive("end"));
+  return button("End the round", ask, "", { disabled: live.over });
+}
+
+const setUpCards = (live, game) => [bookingCard(live, game), nextGameButton(game)].filter(Boolean);
+
+// The last call. Before the first, there is room for what else is to be settled.
+function dockCards(live, game) {
+  if (live.shot) return shotCard(live, gameOf(live, game), { postLive, replayUrl });
+  const cards = setUpCards(live, game);
+  if (cards.length) return cards;
+  return h("section.call", h("span.hint", "Tap a disc to correct it, and pinch to zoom."));
+}
+
+const cameraButtons = (...more) =>
+  h("div.choices", speechButton(), cameraLink("Aim or stop the camera"), more);
+
+export function liveScreen() {
+  const correct = (correction) => postLive("correct", correction).then(pollScene);
+  const board = correctableBoard({ correct, urlOf: pictureUrl });
+  const overPicture = h("div.over");
+  const totals = h("div.totals");
+  const doubts = h("div.stack");
+  const gamePart = h("div.stack");
+  const dock = h("div.dock");
+  const root = h(
+    "div.stage.live",
+    board.root,
+    h("div.panel.stack", totals, doubts, gamePart),
+    dock,
+  );
+  let scene = {};
+  board.root.append(overPicture);
+
+  async function pollScene() {
+    scene = await poll(`/live/scene${placeQuery()}`);
     update();
   }
 
-  async function lookAtPicture() {
-    const old = board.picture.src;
-    board.picture.src = URL.createObjectURL(await requestPicture(freshPath("picture"), null, POLL_TIMEOUT_MS));
-    URL.revokeObjectURL(old);
+  function showStatus(live) {
+    const trouble = alarm();
+    const status = live && quietStatus(live);
+    fillIfChanged(overPicture, [trouble, status], () =>
+      trouble ? h("p.notice", { role: "alert" }, trouble) : status && h("p.quiet-status", status),
+    );
+    root.classList.toggle("stale", Boolean(trouble || live.waiting_for));
+    root.classList.toggle("alarmed", Boolean(trouble));
   }
 
-  async function repeat(everyMs, step) {
-    do {
-      if (!document.hidden && state.live) await step().catch(() => {}); // the header tells of a lost connection
-      await pause(everyMs);
-    } while (root.isConnected);
+  function showNoCamera() {
+    for (const part of [totals, doubts, gamePart]) fillIfChanged(part, null, () => null);
+    fillIfChanged(dock, null, () => cameraLink("Start a camera"));
   }
 
   function showPractice({ practice, sides }) {
     if (scene.size) board.show({ ...scene, discs: [], doubts: [] }, sides, []);
     fillIfChanged(totals, practice, () => practicePanel(practice));
     fillIfChanged(doubts, null, () => null);
-    fillIfChanged(match, "practice", () => h("div.choices", {}, speechButton(), cameraLink("Aim or stop the camera")));
-    fillIfChanged(dock, "practice", () => practiceButtons(tell));
+    fillIfChanged(gamePart, "practice", cameraButtons);
+    fillIfChanged(dock, "practice", () => practiceButtons(postLive));
+  }
+
+  function showRound({ live, game, earlier }) {
+    const ownGame = gameOf(live, game);
+    const sides = live.sides.map((side, index) => ({
+      ...side,
+      index,
+      name: nameOf(side.color, ownGame),
+    }));
+    // The scene comes by another route, and may be a moment ahead or behind.
+    const isKnown = (disc) => sides.some((side) => side.color === disc.color);
+    if (scene.size)
+      board.show({ ...scene, discs: (scene.discs || []).filter(isKnown) }, sides, live.to_lift);
+    // Not their pixels, which change when the camera is moved.
+    const openDoubts = (scene.doubts || []).map(({ id, message }) => [id, message]);
+    const hasDoubts = openDoubts.length > 0;
+    // Nor what changes with every frame.
+    const steady = [{ ...live, time_s: null, waiting_for: null }, game, earlier];
+    setStageSides(root, sides.length);
+    fillIfChanged(totals, [steady, openDoubts], () => [
+      h("div.headline", headline(live, ownGame), hasDoubts && doubtsButton(scene, doubts)),
+      sideRows(live, sides),
+      h("div.tools", board.addButton(), undoButton(live.undo), endButton(live)),
+    ]);
+    fillIfChanged(doubts, openDoubts, () => hasDoubts && doubtCards(scene, pictureUrl(), correct));
+    fillIfChanged(gamePart, [steady, state.tables], () => [
+      live.shot && setUpCards(live, game),
+      lastRoundCard(live, game),
+      game && gameCard(game, live),
+      cameraButtons(practiceButton(live)),
+      tableBar(),
+    ]);
+    fillIfChanged(dock, steady, () => [game && heldStrip(game, earlier), dockCards(live, game)]);
   }
 
   function update() {
-    const { live, game, earlier } = state;
-    const status = live && quietStatus(live);
-    fillIfChanged(over, [alarm(), status], () => (alarm() ? h("p.notice", { role: "alert" }, alarm()) : status && h("p.quiet-status", {}, status)));
-    root.classList.toggle("stale", Boolean(alarm() || live.waiting_for));
-    root.classList.toggle("alarmed", Boolean(alarm()));
-    if (!live) return [totals, doubts, match, dock].forEach((part) => fillIfChanged(part, null, () => part === dock && cameraLink("Start a camera")));
-
-    if (live.practice) return showPractice(live);
-
-    const own = game && [null, game.id].includes(live.game_id) ? game : null;
-    const sides = live.sides.map((side, index) => ({ ...side, index, name: nameOf(side.color, own) }));
-    // The scene comes by another route, and may be a moment ahead or behind.
-    const isKnown = (disc) => sides.some((side) => side.color === disc.color);
-    if (scene.size) board.show({ ...scene, discs: (scene.discs || []).filter(isKnown) }, sides, live.to_lift);
-    // Not their pixels, which change when the camera is moved.
-    const open = (scene.doubts || []).map(({ id, message }) => [id, message]);
-    const steady = [{ ...live, time_s: null, waiting_for: null }, game, earlier];
-    root.style.setProperty("--sides", Math.max(sides.length, 2));
-    fillIfChanged(totals, [steady, open], () => [
-      h("div.headline", {}, headline(live, own), open.length > 0 && doubtsButton(scene, doubts)),
-      sideRows(live, sides),
-      h("div.tools", {}, board.addButton(), button("End the round", () => confirmIn("End the round now?", "End it", () => tell("end")), "", { disabled: live.over })),
-      undoButton(live.undo),
-    ]);
-    fillIfChanged(doubts, open, () => open.length > 0 && doubtCards(scene, pictureUrl(), correct));
-    // The dock has the last call. Before the first, it has room for what else is to be settled.
-    const setUp = () => [bookingCard(live, game), nextGameButton(game)].filter(Boolean);
-    fillIfChanged(match, [steady, state.tables], () => [live.shot && setUp(), lastRoundCard(live, game), game && scoreboard(game, live),
-      h("div.choices", {}, speechButton(), cameraLink("Aim or stop the camera"), practiceButton(live)), tableBar()]);
-    fillIfChanged(dock, steady, () => [
-      game && heldStrip(game, earlier),
-      live.shot ? shotCard(live, own, { tell, replayUrl: () => `/api${freshPath("replay")}` })
-        : setUp().length ? setUp() : h("section.call", {}, h("span.hint", {}, "Tap a disc to correct it, and pinch to zoom.")),
-    ]);
+    showStatus(state.live);
+    if (!state.live) showNoCamera();
+    else if (state.live.practice) showPractice(state.live);
+    else showRound(state);
   }
 
-  repeat(PICTURE_MS, lookAtPicture);
-  repeat(SCENE_MS, lookAtScene);
+  const whileWatched = (step) => async () => state.live && step();
+  repeatWhileShown(
+    root,
+    PICTURE_MS,
+    whileWatched(() => pollPicture(board.picture, freshPath("picture"))),
+  );
+  repeatWhileShown(root, SCENE_MS, whileWatched(pollScene));
   return { root, update };
 }

@@ -1,7 +1,7 @@
 // What follows a game, and changes to a game as a whole.
 
 import { request, state } from "./api.js";
-import { acting, button, field, h } from "./dom.js";
+import { actionHandler, button, field, h } from "./dom.js";
 import { titleOf } from "./game.js";
 import { colorSelect, newGameSheet } from "./newgame.js";
 import { changeGame, confirmChange } from "./rounds.js";
@@ -21,27 +21,52 @@ export function nextGameButton(game) {
   if (!game) return button("Start a game", newGameSheet, "primary");
   if (game.status === "abandoned") return resumeButton(game);
   // Phones that ask for the same rematch get one game.
-  const once = { request: `rematch ${game.id} ${game.revision}` };
-  return game.finished && button("Rematch", () => seat(`/games/${game.id}/rematch`, once), "primary");
+  const sameRequest = { request: `rematch ${game.id} ${game.revision}` };
+  return (
+    game.finished &&
+    button("Rematch", () => seat(`/games/${game.id}/rematch`, sameRequest), "primary")
+  );
 }
 
 export function gameSheet(game) {
   const colors = game.sides.map((side) => colorSelect(side.color));
   let seen = game;
-  const recolor = acting(async () => {
-    await changeGame(seen, "colors", { colors: colors.map((control) => control.value) }).catch((error) => {
-      seen = error.game || seen;
-      throw error;
-    });
+  const recolor = actionHandler(async () => {
+    await changeGame(seen, "colors", { colors: colors.map((control) => control.value) }).catch(
+      (error) => {
+        seen = error.game || seen;
+        throw error;
+      },
+    );
     await closeSheet();
   });
-  const abandon = () => confirmChange("Abandon this game? It will count in nobody’s record.", "Abandon it", seen, "abandon");
-  const leave = () => location.hash.startsWith("#/games") && navigate("#/history", { replace: true });
-  const remove = () => confirmChange(`Delete ${titleOf(game)} for good?`, "Delete it", seen, "delete", leave);
-  sheet("This game",
-    h("form.stack", { onsubmit: recolor },
-      h("div.halves", {}, game.sides.map((side, index) => field(`${side.name}: discs`, colors[index]))),
-      h("p.hint", {}, "The rounds so far stay with their players."),
-      h("button", {}, "Change the colours")),
-    h("div.even", {}, isUnfinished(game) && button("Abandon", abandon, "danger"), button("Delete", remove, "danger")));
+  const abandon = () =>
+    confirmChange(
+      "Abandon this game? It will count in nobody’s record.",
+      "Abandon it",
+      seen,
+      "abandon",
+    );
+  const leave = () =>
+    location.hash.startsWith("#/games") && navigate("#/history", { replace: true });
+  const remove = () =>
+    confirmChange(`Delete ${titleOf(game)} for good?`, "Delete it", seen, "delete", leave);
+  sheet(
+    "This game",
+    h(
+      "form.stack",
+      { onsubmit: recolor },
+      h(
+        "div.halves",
+        game.sides.map((side, index) => field(`${side.name}: discs`, colors[index])),
+      ),
+      h("p.hint", "The rounds so far stay with their players."),
+      h("button", "Change the colours"),
+    ),
+    h(
+      "div.even",
+      isUnfinished(game) && button("Abandon", abandon, "danger"),
+      button("Delete", remove, "danger"),
+    ),
+  );
 }

@@ -1,71 +1,148 @@
 // The form for a new game. The server says which seatings there are, and what each can play.
 
 import { hasTables, newRequestId, request, state } from "./api.js";
-import { acting, capital, field, fill, h, nameInput, numberInput, options, select } from "./dom.js";
+import { actionHandler, field, fill, h, nameInput, numberInput, options, select } from "./dom.js";
 import { tableLabel } from "./game.js";
 import { seat } from "./seat.js";
 import { sheet } from "./sheet.js";
+import { capitalize } from "./words.js";
 
-const RULES = { classic: "Classic: the difference", tournament: "Tournament: 2 for a win", simple: "Simple: keep your total" };
+const RULES = {
+  classic: "Classic: the difference",
+  tournament: "Tournament: 2 for a win",
+  simple: "Simple: keep your total",
+};
+const DRAWN_BLIND = ""; // in the menu of who shoots first; the others are players' numbers
 
-export const colorSelect = (chosen) => select([...new Set([...Object.keys(state.paints), chosen])].map((color) => [color, capital(color)]), chosen);
+export function colorSelect(chosen) {
+  const colors = [...new Set([...Object.keys(state.paints), chosen])];
+  return select(
+    colors.map((color) => [color, capitalize(color)]),
+    chosen,
+  );
+}
 
+const numberOrNull = (input) => Number(input.value) || null;
+
+// It starts as the last game was. A seating has each player's side in `sides`, each side's usual
+// colour in `colors`, and in `terms` the rule sets that it can play, with their defaults.
 export async function newGameSheet() {
   const { seatings } = await request("/games/seatings");
-  const once = newRequestId();
+  const requestId = newRequestId();
   const last = state.game || { players: [], sides: [], rules: null };
-  const widest = seatings[seatings.length - 1];
-  const asLast = seatings.findIndex(({ sides, colors }) => sides.length === last.players.length && colors.length === last.sides.length);
+  const lastSeating = seatings.find(
+    ({ sides, colors }) =>
+      sides.length === last.players.length && colors.length === last.sides.length,
+  );
 
-  const seatingMenu = select(seatings.map(({ label }, n) => [n, label]), asLast);
-  const names = widest.sides.map((_, player) => nameInput(last.players[player]));
-  const colors = widest.colors.map((usual, side) => colorSelect(last.sides[side] ? last.sides[side].color : usual));
-  const headStarts = colors.map(() => numberInput({ placeholder: "none" }));
-  const [rules, first, to, discs] = [h("select"), h("select"), numberInput({ min: 1 }), numberInput({ min: 1 })];
-  const [seats, handicaps, notes] = [h("div.stack"), h("div.halves"), h("p.ask", { role: "status" })];
+  // There are controls for the most players and sides, so that what was typed outlasts a change.
+  const widest = seatings[seatings.length - 1];
+  const nameInputs = widest.sides.map((_, player) => nameInput(last.players[player]));
+  const colorMenus = widest.colors.map((usual, side) =>
+    colorSelect(last.sides[side] ? last.sides[side].color : usual),
+  );
+  const headStartInputs = widest.colors.map(() => numberInput({ placeholder: "none" }));
+  const seatingMenu = select(
+    seatings.map(({ label }, n) => [n, label]),
+    seatings.indexOf(lastSeating),
+  );
+  const rulesMenu = h("select");
+  const firstMenu = h("select");
+  const targetInput = numberInput({ min: 1 });
+  const discsInput = numberInput({ min: 1 });
+  const seats = h("div.stack");
+  const headStarts = h("div.halves");
+  const notes = h("p.ask", { role: "status" });
+
   // What was asked for outlasts a seating that cannot have it.
-  const wanted = { rules: asLast >= 0 && seatings[asLast].terms.length > 1 ? last.rules : null, first: "" };
+  const hadAChoiceOfRules = lastSeating && lastSeating.terms.length > 1;
+  const wanted = { rules: hadAChoiceOfRules ? last.rules : null, first: DRAWN_BLIND };
 
   const seating = () => seatings[seatingMenu.value];
-  const players = () => seating().sides.map((_, player) => names[player].value.trim() || `Player ${player + 1}`);
+  const typedNames = () => seating().sides.map((_, player) => nameInputs[player].value);
 
-  function layOutSeats() {
-    const { sides } = seating();
-    fill(seats, sides.map((side, player) => h("div.pair", {}, field(`Player ${player + 1}`, names[player]),
-      sides.indexOf(side) === player ? field(`Discs ${side + 1}`, colors[side]) : h("span.hint.partner", {}, `Partner of player ${sides.indexOf(side) + 1}`))));
-    fill(handicaps, seating().colors.map((_, side) => field(`Head start ${side + 1}`, headStarts[side])));
-    layOutTerms();
+  function seatRow(side, player) {
+    const firstOfSide = seating().sides.indexOf(side);
+    const colorOrPartner =
+      player === firstOfSide
+        ? field(`Discs ${side + 1}`, colorMenus[side])
+        : h("span.hint.partner", `Partner of player ${firstOfSide + 1}`);
+    return h("div.pair", field(`Player ${player + 1}`, nameInputs[player]), colorOrPartner);
   }
 
-  function layOutTerms() {
-    const { terms } = seating();
-    const chosen = terms.find((usual) => usual.rules === wanted.rules) || terms[0];
-    fill(rules, options(terms.map((usual) => [usual.rules, RULES[usual.rules]]), chosen.rules));
-    fill(first, options([["", "Drawn blind"], ...players().map((name, player) => [String(player), name])], wanted.first));
-    to.placeholder = chosen.to || "by rounds";
-    discs.placeholder = chosen.discs;
-    fill(notes, terms.length === 1 && `So many sides can only play ${chosen.rules} rules. `,
-      first.value !== wanted.first && `There is no player ${Number(wanted.first) + 1} now, so the first shot is drawn blind.`);
+  function layOutSeats() {
+    fill(seats, seating().sides.map(seatRow));
+    fill(
+      headStarts,
+      seating().colors.map((_, side) => field(`Head start ${side + 1}`, headStartInputs[side])),
+    );
+    layOutRules();
+  }
+
+  function layOutRules() {
+    const ruleSets = seating().terms;
+    const chosen = ruleSets.find(({ rules }) => rules === wanted.rules) || ruleSets[0];
+    const players = typedNames().map((name, player) => [
+      String(player),
+      name.trim() || `Player ${player + 1}`,
+    ]);
+    fill(
+      rulesMenu,
+      options(
+        ruleSets.map(({ rules }) => [rules, RULES[rules]]),
+        chosen.rules,
+      ),
+    );
+    fill(firstMenu, options([[DRAWN_BLIND, "Drawn blind"], ...players], wanted.first));
+    targetInput.placeholder = chosen.to || "by rounds";
+    discsInput.placeholder = chosen.discs;
+    fill(
+      notes,
+      ruleSets.length === 1 && `So many sides can only play ${chosen.rules} rules. `,
+      firstMenu.value !== wanted.first &&
+        `There is no player ${Number(wanted.first) + 1} now, so the first shot is drawn blind.`,
+    );
   }
 
   function start() {
-    const sides = seating().colors.map((_, side) => [colors[side].value, Number(headStarts[side].value)]);
-    return seat("/games", { request: once, players: seating().sides.map((_, player) => names[player].value), colors: sides.map(([color]) => color),
-      rules: rules.value, to: Number(to.value) || null, discs: Number(discs.value) || null,
-      first: first.value ? names[first.value].value : null, head_start: Object.fromEntries(sides) });
+    const players = typedNames();
+    const colors = seating().colors.map((_, side) => colorMenus[side].value);
+    const headStartOf = (color, side) => [color, Number(headStartInputs[side].value)];
+    return seat("/games", {
+      request: requestId,
+      players,
+      colors,
+      rules: rulesMenu.value,
+      to: numberOrNull(targetInput),
+      discs: numberOrNull(discsInput),
+      first: firstMenu.value === DRAWN_BLIND ? null : players[firstMenu.value],
+      head_start: Object.fromEntries(colors.map(headStartOf)),
+    });
+  }
+
+  function want(changes) {
+    Object.assign(wanted, changes);
+    layOutRules();
   }
 
   seatingMenu.addEventListener("change", layOutSeats);
-  seats.addEventListener("input", layOutTerms);
-  for (const [name, menu] of Object.entries({ rules, first })) {
-    menu.addEventListener("change", () => {
-      wanted[name] = menu.value;
-      layOutTerms();
-    });
-  }
+  seats.addEventListener("input", layOutRules);
+  rulesMenu.addEventListener("change", () => want({ rules: rulesMenu.value }));
+  firstMenu.addEventListener("change", () => want({ first: firstMenu.value }));
   layOutSeats();
-  sheet(hasTables() ? `${tableLabel(state.table)}: new game` : "New game", h("form.stack", { onsubmit: acting(start) },
-    field("Who plays, in clockwise order", seatingMenu), notes, seats, field("Rules", rules), field("First shot", first),
-    h("div.halves", {}, field("Play to", to), field("Discs a side", discs)), handicaps,
-    h("button.primary", {}, "Start the game")));
+  sheet(
+    hasTables() ? `${tableLabel(state.table)}: new game` : "New game",
+    h(
+      "form.stack",
+      { onsubmit: actionHandler(start) },
+      field("Who plays, in clockwise order", seatingMenu),
+      notes,
+      seats,
+      field("Rules", rulesMenu),
+      field("First shot", firstMenu),
+      h("div.halves", field("Play to", targetInput), field("Discs a side", discsInput)),
+      headStarts,
+      h("button.primary.pinned", "Start the game"),
+    ),
+  );
 }

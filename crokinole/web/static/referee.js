@@ -1,6 +1,6 @@
 // The last shot's call, and what the players can do about it.
 
-import { button, h, pause } from "./dom.js";
+import { button, h, sleep } from "./dom.js";
 import { sheet } from "./sheet.js";
 import { nameOf } from "./tokens.js";
 
@@ -9,22 +9,40 @@ const STILLS_HELD = 6; // the last one, before the replay starts again
 
 async function replay(url) {
   const stills = Object.assign(new Image(), { src: url });
-  await stills.decode().catch(() => Promise.reject(new Error("That shot was too quick to replay.")));
-  const [size, count] = [stills.width, stills.height / stills.width];
-  const canvas = h("canvas.replay", { width: size, height: size, role: "img", "aria-label": "The last shot in slow motion" });
+  await stills
+    .decode()
+    .catch(() => Promise.reject(new Error("That shot was too quick to replay.")));
+  const size = stills.width; // they are squares in one column
+  const count = stills.height / size;
+  const canvas = h("canvas.replay", {
+    width: size,
+    height: size,
+    role: "img",
+    "aria-label": "The last shot in slow motion",
+  });
   sheet("The last shot, slowly", canvas);
   for (let n = 0; canvas.isConnected; n = (n + 1) % (count + STILLS_HELD)) {
     canvas.getContext("2d").drawImage(stills, 0, -size * Math.min(n, count - 1));
-    await pause(STILL_MS);
+    await sleep(STILL_MS);
   }
 }
 
-export function shotCard({ shot, fouled_twenties: fouled }, game, { tell, replayUrl }) {
-  return h(shot.foul ? "section.call.foul" : "section.call", { "aria-label": "Last shot" },
-    h("p", { "aria-live": "polite" }, h("span", {}, shot.caption)),
-    h("div.even", {},
+export function shotCard({ shot, fouled_twenties: fouled }, game, { postLive, replayUrl }) {
+  const strikeButton = (color) =>
+    button("Strike its 20", () => postLive("twenty", { color, by: -1 }), "danger", {
+      "aria-label": `Strike the foul 20 of ${nameOf(color, game)}`,
+    });
+  return h(
+    shot.foul ? "section.call.foul" : "section.call",
+    { "aria-label": "Last shot" },
+    h("p", { "aria-live": "polite" }, h("span", shot.caption)),
+    h(
+      "div.even",
       button("Replay", () => replay(replayUrl())),
-      button(shot.foul ? "Not a foul" : "It was a foul", () => tell("overrule", { foul: !shot.foul })),
-      [...new Set(fouled)].map((color) => button("Strike its 20", () => tell("twenty", { color, by: -1 }), "danger",
-        { "aria-label": `Strike the foul 20 of ${nameOf(color, game)}` }))));
+      button(shot.foul ? "Not a foul" : "It was a foul", () =>
+        postLive("overrule", { foul: !shot.foul }),
+      ),
+      [...new Set(fouled)].map(strikeButton),
+    ),
+  );
 }

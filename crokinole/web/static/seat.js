@@ -22,10 +22,16 @@ export async function seat(path, body, where = { table: state.table }) {
 async function askForBoard(other, answer) {
   const { boards } = await request("/tables");
   const free = boards.filter((board) => !isUnfinished(board.game));
-  sheet("Are you at another board?",
-    h("p", {}, `The game of ${titleOf(other)} is not finished.`),
+  sheet(
+    "Are you at another board?",
+    h("p", `The game of ${titleOf(other)} is not finished.`),
     free.map(({ table }) => button(`Yes: ${tableLabel(table)}`, () => answer({ table }))),
-    button(boards.length > 1 ? "Yes, at a new table" : "Yes, at another board", () => answer({ new_table: true }), "primary"),
+    button(
+      boards.length > 1 ? "Yes, at a new table" : "Yes, at another board",
+      () => answer({ new_table: true }),
+      "primary",
+    ),
     button("No, take this board over", () => answer({ table: other.table, replacing: other.id })),
-    h("p.hint", {}, "A game that is put aside can be resumed from the history."));
+    h("p.hint", "A game that is put aside can be resumed from the history."),
+  );
 }

@@ -4,15 +4,27 @@ import { button, h } from "./dom.js";
 
 let url = null; // of the one picture that is shown
 
-// Browsers offer their share menu only to a secure page. Elsewhere a long press on the picture does it.
+async function share(files) {
+  try {
+    await navigator.share({ files }); // optional
+  } catch (error) {
+    if (error.name !== "AbortError") throw error; // that one is a person who changed their mind
+  }
+}
+
+// Browsers offer their share menu only to a secure page. Elsewhere a long press on the picture does
+// it.
 export function savablePicture(jpeg, name) {
   URL.revokeObjectURL(url);
   url = URL.createObjectURL(jpeg);
   const files = [new File([jpeg], `${name}.jpg`, { type: "image/jpeg" })];
   const canShare = navigator.canShare && navigator.canShare({ files }); // optional
-  const share = () => navigator.share({ files }).catch((error) => error.name === "AbortError" || Promise.reject(error)); // optional
   return [
     h("img.kept", { src: url, alt: "The board with each disc’s value, and the totals" }),
-    h("div.even", {}, h("a.button", { href: url, download: files[0].name }, "Save the picture"), canShare && button("Share it", share)),
+    h(
+      "div.even",
+      h("a.button", { href: url, download: files[0].name }, "Save the picture"),
+      canShare && button("Share it", () => share(files)),
+    ),
   ];
 }

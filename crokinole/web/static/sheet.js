@@ -1,4 +1,5 @@
-// The sheet that rises over a screen. It is a step in the browser's history, so that Back closes it.
+// The sheet that rises over a screen. It is a step in the browser's history, so that Back closes
+// it.
 
 import { button, fill, h, hideToast } from "./dom.js";
 import { keepInAddress } from "./place.js";
@@ -10,11 +11,24 @@ let onBack = null;
 
 const isSheetStep = () => Boolean(history.state && history.state.sheet);
 
+function pushSheetStep() {
+  if (!isSheetStep()) history.pushState({ sheet: true }, "");
+}
+
+function popSheetStep() {
+  if (!isSheetStep()) return;
+  return new Promise((resolve) => {
+    onBack = resolve;
+    history.back();
+  });
+}
+
 function show(content) {
   backdrop.hidden = !content;
   fill(backdrop, content);
   document.documentElement.classList.toggle("covered", Boolean(content));
-  for (const behind of document.querySelectorAll("header, main")) behind.setAttribute("aria-hidden", Boolean(content));
+  for (const behind of document.querySelectorAll("header, main"))
+    behind.setAttribute("aria-hidden", Boolean(content));
   const next = content || opener;
   if (next) next.focus({ preventScroll: true });
 }
@@ -22,30 +36,34 @@ function show(content) {
 export function sheet(title, ...content) {
   if (backdrop.hidden) opener = document.activeElement;
   hideToast();
-  show(h("section", { role: "dialog", "aria-modal": "true", "aria-labelledby": "sheet-title", tabindex: -1 },
-    h("div.spread", {}, h("h2", { id: "sheet-title" }, title), button("Close", closeSheet, "quiet")),
-    h("p.error", { role: "alert", hidden: true }),
-    h("div.body.stack", {}, content)));
-  steps = steps.then(() => isSheetStep() || history.pushState({ sheet: true }, ""));
+  show(
+    h(
+      "section",
+      { role: "dialog", "aria-modal": "true", "aria-labelledby": "sheet-title", tabindex: -1 },
+      h("div.spread", h("h2", { id: "sheet-title" }, title), button("Close", closeSheet, "quiet")),
+      h("p.error", { role: "alert", hidden: true }),
+      h("div.body.stack", content),
+    ),
+  );
+  steps = steps.then(pushSheetStep);
 }
 
 export function closeSheet() {
   if (!backdrop.hidden) show(null);
-  steps = steps.then(() => isSheetStep() && new Promise((resolve) => {
-    onBack = resolve;
-    history.back();
-  }));
+  steps = steps.then(popSheetStep);
   return steps;
 }
 
 // An action that closes the sheet once it has worked.
-export const closing = (action) => async (...given) => {
-  await action(...given);
-  await closeSheet();
-};
+export const thenCloseSheet =
+  (action) =>
+  async (...given) => {
+    await action(...given);
+    await closeSheet();
+  };
 
-export function confirmIn(title, label, action) {
-  sheet(title, button(label, closing(action), "primary"));
+export function confirmSheet(title, label, action) {
+  sheet(title, button(label, thenCloseSheet(action), "primary"));
 }
 
 export async function navigate(hash, { replace = false } = {}) {
@@ -62,6 +80,8 @@ addEventListener("popstate", () => {
   keepInAddress();
 });
 addEventListener("keydown", (event) => event.key === "Escape" && closeSheet());
-addEventListener("focusin", (event) => backdrop.hidden || backdrop.contains(event.target) || backdrop.firstChild.focus());
+addEventListener("focusin", (event) => {
+  if (!backdrop.hidden && !backdrop.contains(event.target)) backdrop.firstChild.focus();
+});
 backdrop.addEventListener("click", (event) => event.target === backdrop && closeSheet());
 if (isSheetStep()) history.replaceState(null, ""); // reloaded with a sheet open

@@ -1,6 +1,7 @@
-// What the browser keeps between visits. Its settings may forbid that, and the page then does without.
+// What the browser keeps between visits. Its settings may forbid that, and the page then does
+// without.
 
-export function readNote(name, store = "localStorage") {
+export function readStored(name, store = "localStorage") {
   try {
     return window[store].getItem(name);
   } catch (error) {
@@ -8,7 +9,7 @@ export function readNote(name, store = "localStorage") {
   }
 }
 
-export function writeNote(name, text, store = "localStorage") {
+export function writeStored(name, text, store = "localStorage") {
   try {
     if (text) window[store].setItem(name, text);
     else window[store].removeItem(name);
@@ -18,24 +19,30 @@ export function writeNote(name, text, store = "localStorage") {
 }
 
 // These outlast a reload, and are this tab's alone.
-export const readTabNote = (name) => readNote(name, "sessionStorage");
-export const writeTabNote = (name, text) => writeNote(name, text, "sessionStorage");
+export const readStoredForTab = (name) => readStored(name, "sessionStorage");
+export const writeStoredForTab = (name, text) => writeStored(name, text, "sessionStorage");
 
-const settled = (asked) => new Promise((resolve, reject) => Object.assign(asked, { onsuccess: () => resolve(asked.result), onerror: reject }));
+const settled = (asked) =>
+  new Promise((resolve, reject) =>
+    Object.assign(asked, { onsuccess: () => resolve(asked.result), onerror: reject }),
+  );
 
 async function withFiles(use) {
   try {
     const opening = indexedDB.open("crokinole", 1);
     opening.onupgradeneeded = () => opening.result.createObjectStore("files");
     const database = await settled(opening);
-    return await settled(use(database.transaction("files", "readwrite").objectStore("files"))).finally(() => database.close());
+    return await settled(
+      use(database.transaction("files", "readwrite").objectStore("files")),
+    ).finally(() => database.close());
   } catch (error) {
     return null;
   }
 }
 
-// One file is kept at a time. It is kept as bytes, since a picked file may be gone by the next visit.
-export async function keepFile(name, file) {
+// One file is kept at a time. It is kept as bytes, since a picked file may be gone by the next
+// visit.
+export async function storeFile(name, file) {
   const bytes = await file.arrayBuffer().catch(() => null);
   await withFiles((files) => {
     files.clear();
@@ -43,9 +50,9 @@ export async function keepFile(name, file) {
   });
 }
 
-export async function keptFile(name) {
+export async function storedFile(name) {
   const bytes = await withFiles((files) => files.get(name));
   return bytes && new Blob([bytes]);
 }
 
-export const forgetFile = (name) => withFiles((files) => files.delete(name));
+export const deleteStoredFile = (name) => withFiles((files) => files.delete(name));

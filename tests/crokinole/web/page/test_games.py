@@ -130,6 +130,7 @@ def test_the_history_pages_filters_renames_and_exports(serve, visit, home):
 def test_the_form_for_a_new_game_keeps_what_was_chosen_and_shows_its_errors(serve, visit):
     page = visit(serve().url)
     tap(page, "Start a game")
+    expect_in_sight(control(page, "Start the game"))
     who, rules, first = (page.get_by_label(label) for label in ("Who plays", "Rules", "First shot"))
     rules.select_option("tournament")
     first.select_option("1")

@@ -28,7 +28,8 @@ def test_the_live_view_on_a_clip(serve, visit):
     expect_totals(page, 35, 30)
     expect(control(page, "black disc, 15, to be lifted")).to_be_visible()
     expect(page.get_by_label("Last shot")).to_contain_text("Foul by Bob: a miss")
-    expect_in_sight(*(control(page, name) for name in ("Replay", "Not a foul")))
+    in_reach = "Replay", "Not a foul", "Add a disc", "Undo", "End the round"
+    expect_in_sight(*(control(page, name) for name in in_reach))
     expect_in_sight(page.get_by_role("heading", name="Ann to shoot"))
     outer_ring_px = page.locator(".board .ring").last.bounding_box()["width"]
     assert outer_ring_px > 0.75 * page.viewport_size["width"]
@@ -41,6 +42,7 @@ def test_the_live_view_on_a_clip(serve, visit):
     tap(page, "red disc, 15")
     tap(page, "10")
     expect_totals(page, 30, 30)
+    expect_in_sight(control(page, "Undo changing a disc's value"), control(page, "End the round"))
     tap(page, "Undo changing a disc's value")
     expect_totals(page, 35, 30)
     tap(page, "red disc, 15")
@@ -73,6 +75,19 @@ def test_a_camera_is_taken_on_and_its_round_taken_back_only_when_confirmed(serve
     tap(page, "Redo the round of 20-15")
     expect(page.locator(".points")).to_have_text(["5", "0"])
     expect(page.get_by_role("button", name="Add 20s to it, or correct it")).to_be_visible()
+
+
+def test_a_round_in_no_game_takes_the_players_names_only_if_it_has_their_colours(serve, visit):
+    start_game(colors=["blue", "black"])
+    site = serve()
+    page = visit(f"{site.url}/#/live")
+    for colors, names in (
+        (("blue", "black"), ["Ann", "Bob"]),
+        (("red", "black"), ["Red", "Black"]),
+    ):
+        site.sessions[:] = [Session()]
+        ScriptedBoard(site.sessions[0].tell, colors).play(15, 10)
+        expect(page.locator(".side .name")).to_have_text(names)
 
 
 def test_turns_a_held_round_a_lost_camera_and_a_videos_end(serve, visit):
