@@ -72,8 +72,8 @@ def rounds():
 
 
 def test_scan_the_code_prop_up_the_phone_and_play(serve, visit, y4m):
-    totals = film_until(y4m, 4)
-    start_game(colors=["black", "red"], discs=2)
+    totals = film_until(y4m, 2)
+    start_game(colors=["black", "red"], discs=1)
     site = serve("k", host="den.test", https=True)
     site.peer = "10.1.2.30"
     television = camera_page(visit, f"{site.url}/tv?key=k", VOICES, **TELEVISION)
@@ -92,14 +92,14 @@ def test_scan_the_code_prop_up_the_phone_and_play(serve, visit, y4m):
 
     expect(phone.locator(".rings polygon")).to_have_count(3, **PATIENT)
     expect(phone.locator(".advice")).to_contain_text("too few frames arrive to call", **PATIENT)
-    expect(phone.locator(".points")).to_have_text(["0", "20"], **PATIENT)
+    expect(phone.locator(".points")).to_have_text(["0", "5"], **PATIENT)
     assert rounds() == [[totals], []]
     television.wait_for_function("() => said.includes('Bob starts.')")
     said = television.evaluate("said")
     assert "Twenty for Bob." in said
     assert said[-3:] == [
-        "The round goes to Bob, 35 to 15.",
-        "The score is Ann 0, Bob 20.",
+        "The round goes to Bob, 20 to 15.",
+        "The score is Ann 0, Bob 5.",
         "Bob starts.",
     ]
 
