@@ -5,18 +5,19 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from queue import Empty, SimpleQueue
 
-from crokinole.live.reports import EventReport, event_report
-from crokinole.live.session import Session, WatchOptions
+from crokinole.live.options import WatchOptions
+from crokinole.live.reports import EventReport, announcement_report
+from crokinole.live.session import Session
 from crokinole.live.sources import open_source
 from crokinole.live.watch import Watch
 from crokinole.parsing import parse_colors
 from scoring.errors import InputError
-from scoring.events import Event
 from scoring.game import check_discs
+from scoring.live.announcements import Announcement
 from scoring.position import check_overhang
 from scoring.rules import Rules
 
-POLL_S = 0.1
+POLL_S = 0.1  # between looks at whether the source has ended
 
 
 def watch(
@@ -37,17 +38,18 @@ def watch(
     if discs is not None:
         check_discs(discs)
     check_overhang(overhang_mm)
-    typed = colors if colors is None or isinstance(colors, str) else ",".join(colors)
-    options = WatchOptions(Rules(rules), discs, parse_colors(typed), overhang_mm)
+    if colors is not None and not isinstance(colors, str):
+        colors = ",".join(colors)  # as they are typed
+    options = WatchOptions(Rules(rules), discs, parse_colors(colors), overhang_mm)
     return _events(str(source), options, real_time=real_time)
 
 
 def _events(address: str, options: WatchOptions, *, real_time: bool) -> Iterator[EventReport]:
-    waiting: SimpleQueue[Event] = SimpleQueue()
+    waiting: SimpleQueue[Announcement] = SimpleQueue()
     session = Session(options, waiting.put)
     with closing(Watch(open_source(address, real_time=real_time), session)) as running:
         while not (running.ended.is_set() and waiting.empty()):
             with suppress(Empty):
-                yield event_report(waiting.get(timeout=POLL_S))
+                yield announcement_report(waiting.get(timeout=POLL_S))
     if running.fault:
         raise running.fault

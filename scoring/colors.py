@@ -3,11 +3,14 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from scoring.errors import InputError
+from scoring.totals import FEWEST_SIDES
 
+# fmt: off
 COLORS = (
-    *("natural", "black", "white", "red", "blue", "green"),
-    *("yellow", "orange", "purple", "brown", "pink", "gray"),
+    "natural", "black", "white", "red", "blue", "green",
+    "yellow", "orange", "purple", "brown", "pink", "gray",
 )
+# fmt: on
 MAX_SIDES = 4
 
 _OTHER_NAMES = {
@@ -26,17 +29,20 @@ _OTHER_NAMES = {
 _PLAIN = {color: color for color in COLORS} | {
     name: color for color, names in _OTHER_NAMES.items() for name in names.split()
 }
-# Two names for the same discs, and pairs that a lamp or a stain can turn into each other.
-_TWINS = "black-brown natural-white"
-_NEIGHBOURS = (
-    "natural-yellow natural-orange yellow-orange orange-red orange-brown red-brown red-pink "
-    "pink-purple purple-blue purple-black black-gray gray-white"
-)
-SAME, TWIN, NEIGHBOUR, UNLIKE = range(4)
-_KINSHIP = {
-    frozenset(pair.split("-")): step
-    for step, pairs in ((TWIN, _TWINS), (NEIGHBOUR, _NEIGHBOURS))
-    for pair in pairs.split()
+
+# How far one colour's name is from another's.
+SAME = 0
+TWIN = 1  # two names for the same discs
+NEIGHBOUR = 2  # a lamp or a stain can turn one into the other
+UNLIKE = 3
+
+_TWINS = {"black": ["brown"], "natural": ["white"]}
+_NEIGHBOURS = {
+    "natural": ["yellow", "orange"],
+    "orange": ["yellow", "red", "brown"],
+    "red": ["brown", "pink"],
+    "purple": ["pink", "blue", "black"],
+    "gray": ["black", "white"],
 }
 
 
@@ -57,12 +63,19 @@ def plain_color(typed: str) -> str:
     words = _words(typed)
     if not is_color(typed):
         raise InputError(f'"{typed}" is not a colour that is known here. Use: {", ".join(COLORS)}.')
+    # The last word is the colour, as in "dark blue", but for the likes of "dark wood".
     return _PLAIN[words[0] if words[-1] == "wood" else words[-1]]
 
 
 def kinship(one: str, other: str) -> int:
+    """The distance between two colours' names, from `SAME` to `UNLIKE`."""
     one, other = plain_color(one), plain_color(other)
-    return SAME if one == other else _KINSHIP.get(frozenset((one, other)), UNLIKE)
+    if one == other:
+        return SAME
+    for distance, pairs in ((TWIN, _TWINS), (NEIGHBOUR, _NEIGHBOURS)):
+        if other in pairs.get(one, ()) or one in pairs.get(other, ()):
+            return distance
+    return UNLIKE
 
 
 def side_colors(typed: Iterable[str]) -> tuple[str, ...]:
@@ -70,19 +83,22 @@ def side_colors(typed: Iterable[str]) -> tuple[str, ...]:
     colors = tuple(" ".join(color.casefold().split()) for color in typed)
     if len({plain_color(color) for color in colors}) < len(colors):
         raise InputError(f"Each side needs a colour of its own, not {', '.join(colors)}.")
-    if not 2 <= len(colors) <= MAX_SIDES:
-        raise InputError(f"Name 2 to {MAX_SIDES} colours, for example: black,natural")
+    if not FEWEST_SIDES <= len(colors) <= MAX_SIDES:
+        raise InputError(f"Name {FEWEST_SIDES} to {MAX_SIDES} colours, for example: black,natural")
     return colors
 
 
 def side_meant(typed: str, sides: Sequence[str]) -> str:
     """The side nearest to a typed colour, or a second side if it is plainly unlike the first."""
-    steps = [kinship(typed, side) for side in sides]
-    nearest = min(steps, default=UNLIKE)
-    if nearest == UNLIKE and len(sides) < 2:
+    distances = [kinship(typed, side) for side in sides]
+    nearest = min(distances, default=UNLIKE)
+    lacks_a_side = len(sides) < FEWEST_SIDES
+    if lacks_a_side and nearest == UNLIKE:
         return plain_color(typed)
-    if steps.count(nearest) == 1 and nearest < (NEIGHBOUR if len(sides) < 2 else UNLIKE):
-        return sides[steps.index(nearest)]
+    # While a side is not in view, a neighbouring colour may as well be that side's.
+    furthest_match = TWIN if lacks_a_side else NEIGHBOUR
+    if nearest <= furthest_match and distances.count(nearest) == 1:
+        return sides[distances.index(nearest)]
     doubt = "is not one of the sides" if nearest == UNLIKE else "could be either side"
     raise InputError(
         f'"{typed}" {doubt}. The sides are: {", ".join(sides)}. '
@@ -100,6 +116,7 @@ def counts_by_side(typed: Mapping[str, int], sides: Sequence[str]) -> dict[str, 
                 f"Two counts are given for {side}. The sides are: {', '.join(sides)}. "
                 "Give one count a side, or name all the sides with --colors."
             )
-        sides += [side] * (side not in sides)
+        if side not in sides:
+            sides.append(side)
         counts[side] = count
     return counts

@@ -1,44 +1,30 @@
-"""What goes into live play, and what comes out of it."""
+"""The events of a live round: what the camera saw, and what people said.
+
+`vision` makes the camera's, and `scoring.live` folds them all into a score.
+"""
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from scoring.area import NOWHERE, Area
-from scoring.position import Correction, Position, Status
-from scoring.practice import Practice
+from scoring.doubts import Correction
+from scoring.position import Position
 from scoring.rules import Rules
-from scoring.shot_facts import RoundShots
-from scoring.shots import FoulRules, Ruling, ShotRecord
-from scoring.totals import MAX_DISCS_A_SIDE, SideTotal
-
-
-@dataclass(frozen=True)
-class RoundSettings:
-    rules: Rules = Rules.CLASSIC
-    foul_rules: FoulRules = field(default_factory=lambda: FoulRules.of(Rules.CLASSIC))
-    discs: int = MAX_DISCS_A_SIDE
-    doubles: bool = False
-    referee: bool = True
-    game_id: int | None = None  # the game that the round belongs to
-
-
-@dataclass(frozen=True)
-class NewSettings:
-    """They apply from the next round that begins, or `at_once`."""
-
-    settings: RoundSettings
-    at_once: bool = False
+from scoring.shots import FoulRules, ShotRecord
+from scoring.totals import MAX_DISCS_A_SIDE
 
 
 @dataclass(frozen=True)
 class Shot:
+    """A disc was flicked, and all that it moved has stopped. A `Rest` follows."""
+
     record: ShotRecord
     quadrant: int | None = None  # None if it came from the border of two, or was not seen
 
 
 @dataclass(frozen=True)
 class Sunk:
-    """A disc came to lie in the hole, and no hand put it there."""
+    """A disc came to lie in the hole, and no hand put it there. It comes before its `Shot`."""
 
     color: str
 
@@ -83,13 +69,18 @@ class Rest:
 
 @dataclass(frozen=True)
 class Tick:
+    """Time has passed. The rules have no clock of their own."""
+
     busy: bool = False  # something is moving, or a hand is over the board
+
+
+CameraEvent = Shot | Sunk | KnockedOut | Rest | Tick
 
 
 @dataclass(frozen=True)
 class ChangeTwenties:
     color: str
-    by: int
+    by: int  # 1 adds a 20, and -1 strikes one
 
 
 @dataclass(frozen=True)
@@ -106,52 +97,28 @@ class Overrule:
 
 @dataclass(frozen=True)
 class EndRound:
-    cut_short: bool = False  # because the frames have ended
+    cut_short: bool = False  # because the watch has ended, and not the play
 
 
-Seen = Shot | Sunk | KnockedOut | Rest | Tick
-Said = ChangeTwenties | Corrected | Overrule | EndRound
-Happening = Seen | Said | NewSettings
-
-
-@dataclass(frozen=True)
-class ScoreEvent:
-    time_s: float
-    sides: tuple[SideTotal, ...]
+HumanEvent = ChangeTwenties | Corrected | Overrule | EndRound  # these can be undone
 
 
 @dataclass(frozen=True)
-class RoundEvent:
-    time_s: float
-    number: int  # of the rounds that were watched, from 0
-    game_id: int | None
-    position: Position  # as it stood before the clearing, with the 20s and every doubt
-    amended: bool = False  # this round has been announced before
-    shots: RoundShots = field(default_factory=RoundShots)
-
-    @property
-    def status(self) -> Status:
-        return self.position.status
+class RoundSettings:
+    rules: Rules = Rules.CLASSIC
+    foul_rules: FoulRules = field(default_factory=lambda: FoulRules.of(Rules.CLASSIC))
+    discs: int = MAX_DISCS_A_SIDE  # a side
+    doubles: bool = False  # a side may be two partners, who shoot from opposite quadrants
+    referee: bool = True  # shots are called
+    game_id: int | None = None  # the game that the round belongs to
 
 
 @dataclass(frozen=True)
-class ShotEvent:
-    record: ShotRecord
-    ruling: Ruling
-    notes: tuple[str, ...] = ()
-    overruled: bool = False
+class NewSettings:
+    """They apply from the next round that begins, or `at_once`."""
+
+    settings: RoundSettings
+    at_once: bool = False
 
 
-@dataclass(frozen=True)
-class UndoEvent:
-    time_s: float
-    label: str
-
-
-@dataclass(frozen=True)
-class PracticeEvent:
-    time_s: float
-    practice: Practice
-
-
-Event = ScoreEvent | RoundEvent | ShotEvent | UndoEvent | PracticeEvent
+Event = CameraEvent | HumanEvent | NewSettings

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from scoring.game import Round, Setup, hammer_of
+from scoring.game import Round, Setup
 from scoring.shooters import shooter
 from scoring.shot_facts import RoundShots, ShotFacts
 from scoring.totals import lead
@@ -11,6 +11,8 @@ from scoring.totals import lead
 
 @dataclass(frozen=True)
 class Share:
+    """So many made, of so many tried."""
+
     made: int = 0
     tried: int = 0
     percent: int | None = None  # None until something has been tried
@@ -30,7 +32,7 @@ class Share:
 
 @dataclass(frozen=True)
 class Figures:
-    """They add up. What a foul achieved is not made."""
+    """Of one round or of many: they add up. What a foul achieved is not made."""
 
     open_twenties: Share = Share()  # of the shots with no opposing disc in play
     takeouts: Share = Share()  # of the other shots
@@ -45,17 +47,23 @@ class Figures:
 
     @property
     def twenties_per_round(self) -> float | None:
-        return round(self.twenties / self.rounds, 2) if self.rounds else None
+        return twenties_per_round(self.twenties, self.rounds) if self.rounds else None
 
     def __add__(self, other: "Figures") -> "Figures":
         return Figures(**{name: own + vars(other)[name] for name, own in vars(self).items()})
 
 
+def twenties_per_round(twenties: int, rounds: int) -> float:
+    return round(twenties / rounds, 2) if rounds else 0.0
+
+
 def shot_figures(shots: Sequence[ShotFacts]) -> Figures:
     sure = [shot for shot in shots if not shot.is_unsure]
+    open_shots = [shot for shot in sure if shot.open]
+    opposed_shots = [shot for shot in sure if not shot.open]
     return Figures(
-        open_twenties=Share.among(s.twenty and not s.foul for s in sure if s.open),
-        takeouts=Share.among(s.takeouts > 0 and not s.foul for s in sure if not s.open),
+        open_twenties=Share.among(shot.twenty and not shot.foul for shot in open_shots),
+        takeouts=Share.among(shot.takeouts > 0 and not shot.foul for shot in opposed_shots),
         fouls=Share.among(shot.foul for shot in sure),
         unsure_shots=len(shots) - len(sure),
     )
@@ -67,25 +75,25 @@ def shooter_of(shot: ShotFacts, shots: RoundShots, setup: Setup, rounds_before: 
 
 def shots_by(name: str, shots: RoundShots, setup: Setup, rounds_before: int) -> list[ShotFacts]:
     """`name` is a player's; or a team's, for the shots that could be either partner's."""
-    return [s for s in shots.facts if shooter_of(s, shots, setup, rounds_before) == name]
+    return [shot for shot in shots.facts if shooter_of(shot, shots, setup, rounds_before) == name]
 
 
 def round_figures(
     player: str, setup: Setup, rounds_before: int, played: Round, shots: RoundShots | None
 ) -> Figures:
     """A photo's or a typed round has no `shots`, and gives what its totals can."""
-    side = next(index for index, team in enumerate(setup.teams) if player in team)
-    won = Share.among([lead(played.totals)[0] == side])
-    has_hammer = setup.players[hammer_of(setup, rounds_before)] in setup.teams[side]
-    figures = Figures(
-        with_hammer=won if has_hammer else Share(),
-        without_hammer=Share() if has_hammer else won,
-        rounds=1,
-        twenties=played.twenties[side],
-    )
+    side = setup.side_of(setup.players.index(player))
+    winner, _ = lead(played.totals)
+    won = Share.among([winner == side])
+    figures = Figures(rounds=1, twenties=played.twenties[side])
+    if setup.side_of(setup.hammer(rounds_before)) == side:
+        figures += Figures(with_hammer=won)
+    else:
+        figures += Figures(without_hammer=won)
     if shots is None:
         return figures
-    team = setup.side_names[side]
-    untold = shots_by(team, shots, setup, rounds_before) if team != player else []
-    left_out = Figures(partner_shots=len(untold), unseen_stretches=shots.unseen_stretches)
-    return figures + shot_figures(shots_by(player, shots, setup, rounds_before)) + left_out
+    figures += shot_figures(shots_by(player, shots, setup, rounds_before))
+    if len(setup.teams[side]) > 1:
+        either_partners = shots_by(setup.side_names[side], shots, setup, rounds_before)
+        figures += Figures(partner_shots=len(either_partners))
+    return figures + Figures(unseen_stretches=shots.unseen_stretches)

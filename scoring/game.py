@@ -12,20 +12,22 @@ from scoring.colors import is_color, side_meant
 from scoring.errors import InputError
 from scoring.names import checked_name, name_key
 from scoring.rules import ROUND_WON, RULE_SETS, Rules, usual_discs
-from scoring.totals import lead
+from scoring.totals import FEWEST_SIDES, lead, totals_label
 from scoring.values import RING_VALUES, TWENTY
 
-MAX_TARGET = 1_000_000
-MAX_DISCS = 50
+MAX_TARGET = 1_000_000  # points; this and the next are far above any real game's
+MAX_DISCS = 50  # a side
+FEWEST_PLAYERS, MAX_PLAYERS = 2, 4
 DEFAULT_COLORS = ("black", "natural", "red", "blue")
+POINT_STEP = 5  # every disc's value is a multiple of this
 
 
 @dataclass(frozen=True)
 class Setup:
-    """Player `i` sits `i` places clockwise."""
+    """Players and sides are known by their index. Player `i` sits `i` places clockwise."""
 
     players: tuple[str, ...]
-    colors: tuple[str, ...]
+    colors: tuple[str, ...]  # each side's
     rules: Rules
     target: int | None  # None for a game of a fixed number of rounds
     discs: int  # a side
@@ -33,21 +35,55 @@ class Setup:
     head_start: tuple[int, ...]  # each side's points before round one
 
     @property
-    def shot_order(self) -> tuple[int, ...]:
-        """The players as they take turns. One against two has every other shot."""
-        one_against_two = (len(self.players), len(self.colors)) == (3, 2)
-        return (0, 1, 0, 2) if one_against_two else tuple(range(len(self.players)))
+    def rounds_to_play(self) -> int | None:
+        """None for a game that is played to a target."""
+        return RULE_SETS[self.rules].rounds if self.target is None else None
 
     @property
+    def rules_label(self) -> str:
+        """Such as "Classic, to 100" or "Tournament, 4 rounds"."""
+        length = f"{self.rounds_to_play} rounds" if self.target is None else f"to {self.target}"
+        return f"{self.rules.capitalize()}, {length}"
+
+    @property
+    def shot_order(self) -> tuple[int, ...]:
+        """The players as they take turns. One against two has every other shot."""
+        one_against_two = len(self.players) == 3 and len(self.colors) == 2
+        return (0, 1, 0, 2) if one_against_two else tuple(range(len(self.players)))
+
+    def side_of(self, player: int) -> int:
+        """The sides take turns, as the players do."""
+        return self.shot_order.index(player) % len(self.colors)
+
+    def starter(self, rounds_before: int) -> int:
+        """The player who shoots first in a round. The start passes left."""
+        return (self.first + rounds_before) % len(self.players)
+
+    def player_at(self, rounds_before: int, turn: int) -> int:
+        """The player who is due to take a round's shot, counted from 0."""
+        order = self.shot_order
+        return order[(order.index(self.starter(rounds_before)) + turn) % len(order)]
+
+    def hammer(self, rounds_before: int) -> int:
+        """The player who shoots last in a round."""
+        return self.player_at(rounds_before, self.discs * len(self.colors) - 1)
+
+    @cached_property
     def teams(self) -> tuple[tuple[str, ...], ...]:
-        """Each side's players."""
-        sides = len(self.colors)
-        seats = (dict.fromkeys(self.shot_order[side::sides]) for side in range(sides))
-        return tuple(tuple(self.players[seat] for seat in team) for team in seats)
+        """The names of each side's players."""
+        teams: list[list[str]] = [[] for _ in self.colors]
+        for player, name in enumerate(self.players):
+            teams[self.side_of(player)].append(name)
+        return tuple(tuple(team) for team in teams)
 
     @cached_property
     def side_names(self) -> tuple[str, ...]:
-        return tuple(map(" & ".join, self.teams))
+        return tuple(" & ".join(team) for team in self.teams)
+
+    @property
+    def side_labels(self) -> list[str]:
+        """Such as "Ann & Cy (black)"."""
+        return [f"{name} ({color})" for name, color in zip(self.side_names, self.colors)]
 
     @property
     def names_by_color(self) -> dict[str, str]:
@@ -60,11 +96,14 @@ class Setup:
             side = self._side_called(name)
             if side in numbers:
                 raise InputError(
-                    f"Two numbers are given for {self.side_names[side]} ({self.colors[side]}). "
-                    "Give one a side."
+                    f"Two numbers are given for {self.side_labels[side]}. Give one a side."
                 )
             numbers[side] = number
         return numbers
+
+    def in_side_order(self, by_side: Mapping[int, int]) -> tuple[int, ...]:
+        """A side that is not among them has 0."""
+        return tuple(by_side.get(side, 0) for side in range(len(self.colors)))
 
     def _side_called(self, typed: str) -> int:
         """A side's own colour comes before a player's name, and that before a colour like it."""
@@ -73,22 +112,12 @@ class Setup:
         names |= {name_key(name): side for side, name in enumerate(self.side_names)}
         if key in names and key not in self.colors:
             return names[key]
-        sides = ", ".join(map("{} ({})".format, self.side_names, self.colors))
+        sides = ", ".join(self.side_labels)
         try:
             return self.colors.index(side_meant(key, self.colors))
         except InputError:
             what = "one side's colour" if is_color(key) else "a player or a colour"
             raise InputError(f'"{typed}" is not {what} here. The sides are: {sides}.') from None
-
-
-def _checked_names(players: Sequence[str]) -> tuple[str, ...]:
-    if not 2 <= len(players) <= 4:
-        raise InputError(f"A game has 2, 3 or 4 players, not {len(players)}. For example: Ann,Bob")
-    names = tuple(map(checked_name, players))
-    for index, name in enumerate(names):
-        if name_key(name) in map(name_key, names[:index]):
-            raise InputError(f"Two players are called {name}. Add an initial to one of them.")
-    return names
 
 
 def check_discs(discs: int) -> None:
@@ -108,39 +137,71 @@ def set_up(
 ) -> Setup:
     """Check a new game and fill in its defaults. `first` is a name, or a number drawn blind."""
     names = _checked_names(players)
-    colors = tuple(colors or DEFAULT_COLORS[: 3 if len(names) == 3 else 2])
+    colors = _checked_colors(colors, len(names))
     sides = len(colors)
-    if sides not in (2, len(names)):
-        wanted = f"2 or {len(names)}" if len(names) > 2 else 2
-        raise InputError(f"{len(names)} players need {wanted} colours, not {sides}.")
-    if len(set(colors)) < sides:
-        raise InputError("Each side needs a colour of its own.")
-    rules = rules or (Rules.CLASSIC if sides == 2 else Rules.SIMPLE)
+    if rules is None:
+        rules = Rules.CLASSIC if sides == FEWEST_SIDES else Rules.SIMPLE
     if sides > RULE_SETS[rules].most_sides:
         raise InputError(f"The {rules} rules are for two sides. {sides} sides play simple rules.")
-    target = RULE_SETS[rules].target if target is None else target
-    if target is not None and not 1 <= target <= MAX_TARGET:
+    if target is None:
+        target = RULE_SETS[rules].target
+    elif not 1 <= target <= MAX_TARGET:
         raise InputError(f"A game is played to between 1 and {MAX_TARGET:,} points, not {target}.")
-    discs = usual_discs(rules, sides, len(names)) if discs is None else discs
+    if discs is None:
+        discs = usual_discs(rules, sides, len(names))
     check_discs(discs)
-    if isinstance(first, str):
-        keys = [name_key(name) for name in names]
-        if name_key(first) not in keys:
-            raise InputError(f"{first} is not playing. The players are {', '.join(names)}.")
-        first = keys.index(name_key(first))
-    setup = Setup(names, colors, rules, target, discs, first % len(names), (0,) * sides)
+    setup = Setup(
+        players=names,
+        colors=colors,
+        rules=rules,
+        target=target,
+        discs=discs,
+        first=_player_called(first, names) if isinstance(first, str) else first % len(names),
+        head_start=(0,) * sides,
+    )
     return _with_head_start(setup, head_start or {})
 
 
+def _checked_names(players: Sequence[str]) -> tuple[str, ...]:
+    if not FEWEST_PLAYERS <= len(players) <= MAX_PLAYERS:
+        raise InputError(f"A game has 2, 3 or 4 players, not {len(players)}. For example: Ann,Bob")
+    names = tuple(checked_name(name) for name in players)
+    keys = [name_key(name) for name in names]
+    for index, name in enumerate(names):
+        if keys[index] in keys[:index]:
+            raise InputError(f"Two players are called {name}. Add an initial to one of them.")
+    return names
+
+
+def _checked_colors(colors: Sequence[str] | None, players: int) -> tuple[str, ...]:
+    """There are two sides, or one for each player. By default only three play each alone."""
+    if not colors:
+        return DEFAULT_COLORS[: 3 if players == 3 else FEWEST_SIDES]
+    allowed = sorted({FEWEST_SIDES, players})
+    if len(colors) not in allowed:
+        wanted = " or ".join(str(count) for count in allowed)
+        raise InputError(f"{players} players need {wanted} colours, not {len(colors)}.")
+    if len(set(colors)) < len(colors):
+        raise InputError("Each side needs a colour of its own.")
+    return tuple(colors)
+
+
+def _player_called(typed: str, names: Sequence[str]) -> int:
+    for player, name in enumerate(names):
+        if name_key(name) == name_key(typed):
+            return player
+    raise InputError(f"{typed} is not playing. The players are {', '.join(names)}.")
+
+
 def _with_head_start(setup: Setup, typed: Mapping[str, int]) -> Setup:
-    most = (setup.target or RULE_SETS[setup.rules].rounds * ROUND_WON) - 1
+    """It must be less than the target, or than all the rounds can pay."""
+    most = (setup.target or ROUND_WON * (setup.rounds_to_play or 0)) - 1
     for name, points in typed.items():
         if not 0 <= points <= most:
             raise InputError(
                 f"A head start in this game is from 0 to {most} points, not {points} for {name}."
             )
-    given = setup.by_side(typed)
-    return replace(setup, head_start=tuple(given.get(n, 0) for n in range(len(setup.colors))))
+    return replace(setup, head_start=setup.in_side_order(setup.by_side(typed)))
 
 
 @dataclass(frozen=True)
@@ -151,12 +212,17 @@ class Round:
     twenties: tuple[int, ...]
 
     @property
+    def label(self) -> str:
+        return totals_label(self.totals)
+
+    @property
     def on_surface(self) -> tuple[int, ...]:
+        """Each side's total without its 20s."""
         return tuple(total - TWENTY * count for total, count in zip(self.totals, self.twenties))
 
     def with_twenties(self, twenties: Sequence[int]) -> "Round":
         """The same discs on the surface, with these 20s."""
-        totals = (rest + TWENTY * count for rest, count in zip(self.on_surface, twenties))
+        totals = (lying + TWENTY * count for lying, count in zip(self.on_surface, twenties))
         return Round(tuple(totals), tuple(twenties))
 
 
@@ -171,8 +237,10 @@ def check_round(setup: Setup, played: Round) -> None:
     for name, total, twenties in zip(names, played.totals, played.twenties):
         if total < 0 or twenties < 0:
             raise InputError(f"A count cannot be negative, as it is for {name}.")
-        if total % 5:
-            raise InputError(f"{total} for {name} is not a multiple of 5, as every total is.")
+        if total % POINT_STEP:
+            raise InputError(
+                f"{total} for {name} is not a multiple of {POINT_STEP}, as every total is."
+            )
         if total > TWENTY * setup.discs:
             raise InputError(
                 f"{total} for {name} is more than {setup.discs} discs can make "
@@ -191,8 +259,9 @@ def fewest_twenties(total: int, discs: int) -> int:
     >>> fewest_twenties(160, 8), fewest_twenties(125, 8), fewest_twenties(120, 8)
     (8, 1, 0)
     """
-    best = RING_VALUES[0]
-    return max((total - best * discs) // (TWENTY - best), 0)
+    fifteen = RING_VALUES[0]
+    beyond_all_fifteens = max(total - fifteen * discs, 0)
+    return beyond_all_fifteens // (TWENTY - fifteen)
 
 
 def missing_twenties(setup: Setup, played: Round) -> str:
@@ -216,6 +285,8 @@ def round_points(rules: Rules, totals: tuple[int, ...]) -> tuple[int, ...]:
 
 @dataclass(frozen=True)
 class Standing:
+    """Where a game stands."""
+
     points: tuple[int, ...]
     # How many of the rounds, held ones included, it took to end the game. None until it has ended.
     decided_after: int | None = None
@@ -226,7 +297,7 @@ class Standing:
 
 
 def standing(setup: Setup, rounds: Sequence[Round | None]) -> Standing:
-    """Where the game stands. Rounds after its end count for nothing.
+    """Rounds after the game's end count for nothing.
 
     A held round is None. It passed the start on, and it may yet change who wins.
     """
@@ -236,18 +307,19 @@ def standing(setup: Setup, rounds: Sequence[Round | None]) -> Standing:
             continue
         points = tuple(map(add, points, round_points(setup.rules, played.totals)))
         counted += 1
-        if setup.target is None:
-            ended = counted == RULE_SETS[setup.rules].rounds
-        else:
-            ended = max(points) >= setup.target and lead(points)[0] is not None
-        if ended:
-            finished = counted == number
-            return Standing(points, number, finished, lead(points)[0] if finished else None)
-    starter = (setup.first + len(rounds)) % len(setup.players)
-    return Standing(points, starter=starter, hammer=hammer_of(setup, len(rounds)))
+        if not _has_ended(setup, points, counted):
+            continue
+        if counted < number:  # a round before this one is held
+            return Standing(points, decided_after=number)
+        winner, _ = lead(points)
+        return Standing(points, decided_after=number, finished=True, winner=winner)
+    return Standing(points, starter=setup.starter(len(rounds)), hammer=setup.hammer(len(rounds)))
 
 
-def hammer_of(setup: Setup, rounds_before: int) -> int:
-    """The player who shoots last in a round."""
-    starter, order = (setup.first + rounds_before) % len(setup.players), setup.shot_order
-    return order[(order.index(starter) + setup.discs * len(setup.colors) - 1) % len(order)]
+def _has_ended(setup: Setup, points: Sequence[int], rounds_counted: int) -> bool:
+    if setup.target is None:
+        return rounds_counted == setup.rounds_to_play
+    if max(points) < setup.target:
+        return False
+    leader, _ = lead(points)
+    return leader is not None  # leaders who are level play on

@@ -1,12 +1,12 @@
 """The discs on a board at rest: their score, what is in doubt, and corrections to them."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from enum import StrEnum
 from functools import cached_property
 
 from scoring.colors import counts_by_side, side_meant
+from scoring.doubts import Action, Choice, Correction, Doubt, DoubtKind, Status, general_doubt
 from scoring.errors import InputError
 from scoring.totals import MAX_DISCS_A_SIDE, SideTotal, add_up
 from scoring.values import (
@@ -15,85 +15,25 @@ from scoring.values import (
     RING_VALUES,
     TWENTY,
     LineCall,
+    Point,
     Rings,
     call_line,
 )
 
-Point = tuple[float, float]
-
-CLOSE_CALL_ERRORS = 2
+CLOSE_CALL_ERRORS = 2  # standard errors: a disc that is nearer to a line may be on either side
 HIDDEN_EDGE_MM = 2.0  # how far inside its outline a rounded disc's bottom edge may be
-MAX_OVERHANG_MM = 5.0
-SURFACE_REACH_MM = 45.0  # no playing surface reaches further past its outer ring
+MAX_OVERHANG_MM = 5.0  # about half a disc's height, as for a rim that is a full half circle
+MAX_BORDER_MM = 45.0  # no playing surface goes on further past its outer ring
+SUNK_WITHIN_MM = HOLE_RADIUS_MM / 2  # a disc that is placed this near the centre would drop in
 RING_NAMES = ("inner", "middle", "outer")
 
-
-class Status(StrEnum):
-    OK = "ok"
-    REVIEW = "review"
-    NO_BOARD = "no_board"
-    UNREADABLE = "unreadable"
-
-
-class DoubtKind(StrEnum):
-    LINE = "line"
-    DISC = "disc"
-    HOLE = "hole"
-    SIDE = "side"
-    COLORS = "colors"
-    COUNT = "count"
-    TWENTIES = "twenties"
-    CROPPED = "cropped"
-    GLARE = "glare"
-    HIDDEN = "hidden"
-    FIT = "fit"
-    BOARDS = "boards"
-    SHOTS = "shots"
-    FOUL = "foul"
-    HAND = "hand"
-    GAME = "game"
-    UNSEEN = "unseen"
-
-
-class Action(StrEnum):
-    ADD = "add"  # xy_mm, color
-    REMOVE = "remove"  # disc
-    MOVE = "move"  # disc, xy_mm
-    RECOLOR = "recolor"  # disc, color
-    DECIDE = "decide"  # disc, value
-    DISMISS = "dismiss"  # doubt
-
-
-@dataclass(frozen=True)
-class Correction:
-    """One change by a person. Any action may also name the `doubt` that it settles."""
-
-    action: Action
-    disc: int | None = None
-    color: str | None = None
-    value: int | None = None
-    xy_mm: Point | None = None
-    doubt: str | None = None
-
-
-@dataclass(frozen=True)
-class Choice:
-    label: str
-    correction: Correction
-
-
-@dataclass(frozen=True)
-class Doubt:
-    """Something to look at. One that is only a `remark` leaves the status `ok`."""
-
-    id: str
-    kind: DoubtKind
-    message: str
-    xy_mm: Point | None = None
-    disc: int | None = None
-    choices: tuple[Choice, ...] = ()
-    gap_mm: float | None = None
-    remark: bool = False
+# The doubts about a disc that are answered by correcting it in each way.
+_ANSWERED_BY = {
+    Action.REMOVE: {DoubtKind.DISC, DoubtKind.HOLE, DoubtKind.SIDE},
+    Action.MOVE: {DoubtKind.DISC, DoubtKind.HOLE},
+    Action.DECIDE: {DoubtKind.DISC, DoubtKind.HOLE},
+    Action.RECOLOR: {DoubtKind.DISC, DoubtKind.SIDE},
+}
 
 
 @dataclass(frozen=True)
@@ -112,17 +52,11 @@ def clock(xy_mm: Point) -> str:
     >>> clock((0, 150)), clock((200, -10)), clock((5, 5))
     ("at 12 o'clock", "at 3 o'clock", 'at the hole')
     """
-    if math.hypot(*xy_mm) < HOLE_RADIUS_MM:
+    x_mm, y_mm = xy_mm
+    if math.hypot(x_mm, y_mm) < HOLE_RADIUS_MM:
         return "at the hole"
-    return f"at {round(math.atan2(*xy_mm) * 6 / math.pi) % 12 or 12} o'clock"
-
-
-def general_doubt(
-    kind: DoubtKind, message: str, xy_mm: Point | None = None, key: str = ""
-) -> Doubt:
-    """A doubt about no one disc, which a person can only check and dismiss."""
-    looked = Choice("I have checked", Correction(Action.DISMISS, doubt=kind + key))
-    return Doubt(kind + key, kind, message, xy_mm, choices=(looked,))
+    hour = round(12 * math.atan2(x_mm, y_mm) / math.tau) % 12
+    return f"at {hour or 12} o'clock"
 
 
 def check_overhang(overhang_mm: float | None) -> None:
@@ -135,28 +69,43 @@ def check_overhang(overhang_mm: float | None) -> None:
 
 @dataclass(frozen=True)
 class Position:
+    """A board at rest. Its totals and its doubts are derived, so a correction is scored again."""
+
     rings: Rings = field(default_factory=Rings)
-    colors: tuple[str, ...] = ()
+    colors: tuple[str, ...] = ()  # of the sides, with or without a disc in view
     discs: tuple[Disc, ...] = ()
     disc_radius_mm: float = DISC_RADIUS_MM
-    overhang_mm: float | None = None
-    set_aside: Mapping[str, int] = field(default_factory=dict)
+    overhang_mm: float | None = None  # None if the players have not said
+    set_aside: Mapping[str, int] = field(default_factory=dict)  # 20s that were lifted out
     discs_a_side: int = MAX_DISCS_A_SIDE
-    suspicions: tuple[Doubt, ...] = ()  # what the picture left open; the rules add their own
-    dismissed: frozenset[str] = frozenset()
+    suspicions: tuple[Doubt, ...] = ()  # doubts from outside; the rules derive their own
+    dismissed: frozenset[str] = frozenset()  # the ids of doubts that a person has checked
     last_id: int = 0  # so that a removed disc's number is not used again
 
     @property
     def touching_radius_mm(self) -> float:
+        """Of the part of a disc that can touch a line."""
         return self.disc_radius_mm - (self.overhang_mm or 0)
 
     def line_call(self, disc: Disc) -> LineCall:
-        return call_line(math.hypot(*disc.xy_mm), self.touching_radius_mm, self.rings)
+        return self.line_call_at(disc.xy_mm)
+
+    def line_call_at(self, xy_mm: Point) -> LineCall:
+        return call_line(math.hypot(*xy_mm), self.touching_radius_mm, self.rings)
 
     def value(self, disc: Disc) -> int:
         if disc.decided is not None:
             return disc.decided
         return TWENTY if disc.in_hole else self.line_call(disc).value
+
+    @property
+    def on_surface(self) -> tuple[Disc, ...]:
+        return tuple(disc for disc in self.discs if not disc.in_hole)
+
+    @property
+    def in_play(self) -> tuple[Disc, ...]:
+        """The discs on the surface that score. One on or past the shooting line is dead."""
+        return tuple(disc for disc in self.on_surface if self.value(disc) > 0)
 
     @cached_property
     def sides(self) -> tuple[SideTotal, ...]:
@@ -167,9 +116,8 @@ class Position:
     def doubts(self) -> tuple[Doubt, ...]:
         """All that is still open, those that call for a review first."""
         every = (*self._close_calls(), *self.suspicions, *self._surpluses())
-        return tuple(
-            sorted((d for d in every if d.id not in self.dismissed), key=lambda d: d.remark)
-        )
+        still_open = (doubt for doubt in every if doubt.id not in self.dismissed)
+        return tuple(sorted(still_open, key=lambda doubt: doubt.remark))
 
     @property
     def status(self) -> Status:
@@ -180,37 +128,17 @@ class Position:
         return " ".join(doubt.message for doubt in self.doubts)
 
     def _close_calls(self) -> Iterator[Doubt]:
-        for disc in self.discs:
-            if disc.in_hole or disc.decided is not None:
+        for disc in self.on_surface:
+            if disc.decided is not None:
                 continue
             call = self.line_call(disc)
-            uncertain = abs(call.gap_mm) < CLOSE_CALL_ERRORS * disc.error_mm
-            if not (uncertain or (self.overhang_mm is None and -HIDDEN_EDGE_MM < call.gap_mm <= 0)):
-                continue
-            higher, lower = call.either
-            message = (
-                f"Close call: the {disc.color} disc {clock(disc.xy_mm)} is "
-                f"{abs(call.gap_mm):.1f} mm {'clear of' if call.gap_mm > 0 else 'over'} the "
-                f"{RING_NAMES[call.ring]} line"
-            )
-            if uncertain:
-                message += f", give or take {disc.error_mm:.1f}: {higher} or {lower}?"
-            else:
-                message += "; its bottom edge, hidden by the rim, may be clear."
-            choices = (
-                Choice(f"Clear: {higher}", Correction(Action.DECIDE, disc.id, value=higher)),
-                Choice(f"Touching: {lower}", Correction(Action.DECIDE, disc.id, value=lower)),
-            )
-            place = disc.xy_mm, disc.id
-            yield Doubt(
-                f"line{disc.id}",
-                DoubtKind.LINE,
-                message,
-                *place,
-                choices,
-                call.gap_mm,
-                not uncertain,
-            )
+            if abs(call.gap_mm) < CLOSE_CALL_ERRORS * disc.error_mm:
+                higher, lower = call.either
+                question = f", give or take {disc.error_mm:.1f}: {higher} or {lower}?"
+                yield _close_call(disc, call, question, remark=False)
+            elif self.overhang_mm is None and -HIDDEN_EDGE_MM < call.gap_mm <= 0:
+                reason = "; its bottom edge, hidden by the rim, may be clear."
+                yield _close_call(disc, call, reason, remark=True)
 
     def _surpluses(self) -> Iterator[Doubt]:
         for color in self.colors:
@@ -234,60 +162,85 @@ class Position:
         """With these 20s set aside, by typed colour, in place of any given before."""
         self.check_twenties(twenties)
         counts = counts_by_side(twenties, self.colors)
-        return replace(self._with_sides(*counts), set_aside=counts)
+        return replace(self.with_sides(counts), set_aside=counts)
 
-    def _with_sides(self, *colors: str) -> "Position":
+    def with_sides(self, colors: Iterable[str]) -> "Position":
+        """With those of these sides that it lacks, after its own."""
         return replace(self, colors=tuple(dict.fromkeys((*self.colors, *colors))))
 
     def corrected(self, change: Correction) -> "Position":
         """The position after a person's correction. What it answers is no longer in doubt."""
-        position = replace(self, dismissed=self.dismissed | {change.doubt or ""} - {""})
+        position, color = self, None
+        if change.doubt:
+            position = replace(position, dismissed=position.dismissed | {change.doubt})
         if change.action is Action.DISMISS:
             return position
-        color = side_meant(change.color, self.colors) if change.color else None
-        position = position._with_sides(*[color] if color else [])
+        if change.color:
+            color = side_meant(change.color, self.colors)
+            position = position.with_sides([color])
         if change.action is Action.ADD:
-            return position._added(color, change.xy_mm)
-        return position._changed(change, color)
+            return position._with_disc_added(color, change.xy_mm)
+        return position._with_disc_changed(change, color)
 
-    def _placed(self, disc: Disc, xy_mm: Point | None) -> Disc:
-        reach_mm = self.rings.radii_mm[2] + SURFACE_REACH_MM
-        if xy_mm is None or not math.hypot(*xy_mm) < reach_mm:
-            raise InputError("That place is off the playing surface. Choose a point on the board.")
-        # Within half the hole's radius a disc cannot lie on the surface.
-        in_hole = math.hypot(*xy_mm) < HOLE_RADIUS_MM / 2
-        return Disc(disc.id, disc.color, xy_mm, in_hole=in_hole)
-
-    def _added(self, color: str | None, xy_mm: Point | None) -> "Position":
+    def _with_disc_added(self, color: str | None, xy_mm: Point | None) -> "Position":
         if color is None:
             raise InputError("Say which colour the new disc is.")
-        number = max([self.last_id, *(disc.id for disc in self.discs)]) + 1
-        disc = self._placed(Disc(number, color, (0, 0)), xy_mm)
-        return replace(self, discs=(*self.discs, disc), last_id=number)
+        disc_id = max([self.last_id, *(disc.id for disc in self.discs)]) + 1
+        disc = self._placed(disc_id, color, xy_mm)
+        return replace(self, discs=(*self.discs, disc), last_id=disc_id)
 
-    def _changed(self, change: Correction, color: str | None) -> "Position":
+    def _with_disc_changed(self, change: Correction, color: str | None) -> "Position":
         old = next((disc for disc in self.discs if disc.id == change.disc), None)
         if old is None:
             known = ", ".join(str(disc.id) for disc in self.discs) or "none"
             raise InputError(f"There is no disc {change.disc}. The discs are: {known}.")
-        new: Disc | None = None
-        answered = {DoubtKind.DISC, DoubtKind.HOLE, DoubtKind.SIDE}
+        if change.action is Action.REMOVE:
+            discs = tuple(disc for disc in self.discs if disc is not old)
+        else:
+            new = self._changed(old, change, color)
+            discs = tuple(new if disc is old else disc for disc in self.discs)
+        answered = _ANSWERED_BY[change.action]
+        unanswered = tuple(
+            doubt for doubt in self.suspicions if doubt.disc != old.id or doubt.kind not in answered
+        )
+        return replace(self, discs=discs, suspicions=unanswered, last_id=max(self.last_id, old.id))
+
+    def _changed(self, disc: Disc, change: Correction, color: str | None) -> Disc:
         if change.action is Action.MOVE:
-            new, answered = self._placed(old, change.xy_mm), {DoubtKind.DISC, DoubtKind.HOLE}
-        elif change.action is Action.RECOLOR:
+            return self._placed(disc.id, disc.color, change.xy_mm)
+        if change.action is Action.RECOLOR:
             if color is None:
                 raise InputError("Say which colour the disc is.")
-            new, answered = replace(old, color=color), {DoubtKind.DISC, DoubtKind.SIDE}
-        elif change.action is Action.DECIDE:
-            if change.value not in (TWENTY, *RING_VALUES):
-                raise InputError(f"A disc is worth 20, 15, 10, 5 or 0, not {change.value}.")
-            new, answered = replace(old, decided=change.value), {DoubtKind.DISC, DoubtKind.HOLE}
-        discs = (new if disc is old else disc for disc in self.discs)
-        return replace(
-            self,
-            discs=tuple(disc for disc in discs if disc),
-            suspicions=tuple(
-                d for d in self.suspicions if d.disc != old.id or d.kind not in answered
-            ),
-            last_id=max(self.last_id, old.id),
-        )
+            return replace(disc, color=color)
+        if change.value not in (TWENTY, *RING_VALUES):
+            raise InputError(f"A disc is worth 20, 15, 10, 5 or 0, not {change.value}.")
+        return replace(disc, decided=change.value)
+
+    def _placed(self, disc_id: int, color: str, xy_mm: Point | None) -> Disc:
+        """A disc where a person has put it."""
+        surface_radius_mm = self.rings.radii_mm[-1] + MAX_BORDER_MM
+        # Written with `not`, so that a coordinate that is no number is refused too.
+        if xy_mm is None or not math.hypot(*xy_mm) < surface_radius_mm:
+            raise InputError("That place is off the playing surface. Choose a point on the board.")
+        return Disc(disc_id, color, xy_mm, in_hole=math.hypot(*xy_mm) < SUNK_WITHIN_MM)
+
+
+def _close_call(disc: Disc, call: LineCall, ending: str, *, remark: bool) -> Doubt:
+    higher, lower = call.either
+    relation = "clear of" if call.gap_mm > 0 else "over"
+    return Doubt(
+        id=f"line{disc.id}",
+        kind=DoubtKind.LINE,
+        message=(
+            f"Close call: the {disc.color} disc {clock(disc.xy_mm)} is "
+            f"{abs(call.gap_mm):.1f} mm {relation} the {RING_NAMES[call.ring]} line{ending}"
+        ),
+        xy_mm=disc.xy_mm,
+        disc=disc.id,
+        choices=(
+            Choice(f"Clear: {higher}", Correction(Action.DECIDE, disc.id, value=higher)),
+            Choice(f"Touching: {lower}", Correction(Action.DECIDE, disc.id, value=lower)),
+        ),
+        gap_mm=call.gap_mm,
+        remark=remark,
+    )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from scoring.colors import MAX_SIDES
-from scoring.totals import MAX_DISCS_A_SIDE, lead
+from scoring.totals import FEWEST_SIDES, MAX_DISCS_A_SIDE, lead
 
 ROUND_WON, ROUND_TIED = 2, 1  # match points
 
@@ -17,13 +17,15 @@ class Rules(StrEnum):
 
 
 class Call(StrEnum):
-    MISS = "miss"
-    CAROM = "carom"
-    COMBINATION = "combination"
-    HIDDEN = "hidden"
-    BOUNCE_BACK = "bounce_back"
+    """What the referee says of a shot. Which of them are fouls depends on the rules."""
+
+    MISS = "miss"  # an opposing disc was in play, and none was struck
+    CAROM = "carom"  # it struck a peg first
+    COMBINATION = "combination"  # it struck its own colour first
+    HIDDEN = "hidden"  # no opposing disc was in play, and nothing that it moved touches the 15
+    BOUNCE_BACK = "bounce_back"  # a disc reached the shooting line and came back
     VALID = "valid"
-    UNSURE = "unsure"
+    UNSURE = "unsure"  # the frames cannot settle it
 
 
 def match_points(totals: Sequence[int]) -> tuple[int, ...]:
@@ -42,22 +44,27 @@ def _difference(totals: Sequence[int]) -> tuple[int, ...]:
     return tuple(difference if side == leader else 0 for side in range(len(totals)))
 
 
+def _own_totals(totals: Sequence[int]) -> tuple[int, ...]:
+    return tuple(totals)
+
+
 @dataclass(frozen=True)
 class RuleSet:
     pays: Callable[[Sequence[int]], tuple[int, ...]]  # a round's totals to each side's points
+    # A game is played either to so many points, or for so many rounds.
     target: int | None = 100
-    rounds: int = 0  # of a game that has no target
+    rounds: int | None = None
     singles_discs: int = MAX_DISCS_A_SIDE
-    most_sides: int = 2
+    most_sides: int = FEWEST_SIDES
     fouls: frozenset[Call] = frozenset({Call.MISS, Call.CAROM, Call.COMBINATION})
     any_return_is_out: bool = True  # or only a disc that came back off the rail or a dead disc
     hides_score: bool = False  # telling players the score or the hammer is coaching
 
 
 RULE_SETS = {
-    Rules.CLASSIC: RuleSet(_difference),
+    Rules.CLASSIC: RuleSet(pays=_difference),
     Rules.TOURNAMENT: RuleSet(
-        match_points,
+        pays=match_points,
         target=None,
         rounds=4,
         singles_discs=8,
@@ -65,12 +72,12 @@ RULE_SETS = {
         any_return_is_out=False,
         hides_score=True,
     ),
-    Rules.SIMPLE: RuleSet(tuple, most_sides=MAX_SIDES),
+    Rules.SIMPLE: RuleSet(pays=_own_totals, most_sides=MAX_SIDES),
 }
 
 
 def usual_discs(rules: Rules, sides: int = 2, players: int = 2) -> int:
     """Discs a side."""
-    if sides > 2:
-        return 2 * MAX_DISCS_A_SIDE // sides
+    if sides > FEWEST_SIDES:  # they share a round of the usual length
+        return FEWEST_SIDES * MAX_DISCS_A_SIDE // sides
     return RULE_SETS[rules].singles_discs if players == 2 else MAX_DISCS_A_SIDE

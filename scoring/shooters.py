@@ -12,9 +12,7 @@ def shooter(setup: Setup, rounds_before: int, shots: Sequence[str]) -> str | Non
     """
     if shots[-1] not in setup.colors:
         return None
-    order = setup.shot_order
-    start = order.index((setup.first + rounds_before) % len(setup.players))
-    turns = range(start, start + len(shots))
-    if list(shots) == [setup.colors[turn % len(setup.colors)] for turn in turns]:
-        return setup.players[order[turns[-1] % len(order)]]
+    due = [setup.player_at(rounds_before, turn) for turn in range(len(shots))]
+    if list(shots) == [setup.colors[setup.side_of(player)] for player in due]:
+        return setup.players[due[-1]]
     return setup.side_names[setup.colors.index(shots[-1])]

@@ -1,38 +1,41 @@
-"""What a shot achieved, and the record of a round's shots that is kept with it."""
+"""What a shot achieved, and the record of a round's shots that is stored with it.
+
+The fields of `ShotFacts` and of the drawings are the keys of stored JSON, so their names stay.
+"""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from enum import StrEnum
 
-from scoring.position import Disc, Point, Position
+from scoring.position import Disc
 from scoring.rules import Call
-from scoring.shots import Ruling, ShotRecord, Struck
+from scoring.shots import Path, Ruling, ShotRecord
+from scoring.values import Point
 
 
 def is_twenty(record: ShotRecord) -> bool:
     """Whether it sank a disc of its own colour."""
-    return any(d.in_hole and d.color == record.color for d in _new_in_hole(record))
+    return any(disc.color == record.color for disc in _sunk_by(record))
 
 
 def takeouts(record: ShotRecord, ruling: Ruling) -> int:
     """The opposing discs that it put out of play. One that it sank scores, and is not out."""
 
-    def opposing(position: Position) -> int:
-        on_surface = (disc for disc in position.discs if not disc.in_hole and position.value(disc))
-        return sum(disc.color != record.color for disc in on_surface)
+    def opposing(discs: Iterable[Disc | Path]) -> int:
+        return sum(disc.color != record.color for disc in discs)
 
-    sunk = sum(disc.color != record.color for disc in _new_in_hole(record))
-    came_back = sum(
-        path.color != record.color and bool(record.after.value(Disc(0, path.color, path.end_mm)))
+    # These lie in play, having bounced back, but are to be lifted.
+    ruled_out = (
+        path
         for path in ruling.to_ditch
-        if path.end_mm
+        if path.end_mm and record.after.line_call_at(path.end_mm).value > 0
     )
-    return max(opposing(record.before) - opposing(record.after) - sunk + came_back, 0)
+    staying = opposing(record.after.in_play) + opposing(_sunk_by(record)) - opposing(ruled_out)
+    return max(opposing(record.before.in_play) - staying, 0)
 
 
-def _new_in_hole(record: ShotRecord) -> list[Disc]:
-    return [d for d in record.after.discs if d.in_hole and d not in record.before.discs]
+def _sunk_by(record: ShotRecord) -> list[Disc]:
+    return [disc for disc in record.after.discs if disc.in_hole and disc not in record.before.discs]
 
 
 def as_the_shooter_sees(xy_mm: Point, origin_mm: Point) -> Point:
@@ -52,36 +55,6 @@ def stop_mm(record: ShotRecord) -> Point | None:
     return as_the_shooter_sees(end_mm, record.origin_mm) if end_mm and record.origin_mm else None
 
 
-class Outcome(StrEnum):
-    """Of a shot at the hole."""
-
-    TWENTY = "twenty"
-    SHORT = "short"
-    LONG = "long"
-    LEFT = "left"
-    RIGHT = "right"
-    UNCLEAR = "unclear"  # it missed, and its flick was not seen
-
-
-def outcome_of(record: ShotRecord) -> Outcome:
-    """A miss falls the way that it is furthest off. One that struck a peg first was wide."""
-    if is_twenty(record):
-        return Outcome.TWENTY
-    if not (record.origin_mm and record.paths and record.paths[0].points_mm):
-        return Outcome.UNCLEAR
-    first = record.contacts[0] if record.contacts else None
-    if first and first.struck is Struck.PEG:
-        right_mm, beyond_mm = as_the_shooter_sees(first.xy_mm, record.origin_mm)
-        if beyond_mm < 0:
-            return Outcome.RIGHT if right_mm > 0 else Outcome.LEFT
-        return Outcome.LONG
-    right_mm, beyond_mm = as_the_shooter_sees(record.paths[0].points_mm[-1], record.origin_mm)
-    if abs(right_mm) > abs(beyond_mm):
-        return Outcome.RIGHT if right_mm > 0 else Outcome.LEFT
-    has_left = record.paths[0].end_mm is None
-    return Outcome.LONG if beyond_mm > 0 or has_left else Outcome.SHORT
-
-
 @dataclass(frozen=True)
 class ShotFacts:
     """All that the statistics need of a shot."""
@@ -92,10 +65,10 @@ class ShotFacts:
     call: Call
     foul: bool
     overruled: bool  # the call is a person's
-    open: bool
+    open: bool  # no opposing disc was in play
     twenty: bool
     takeouts: int
-    stop_mm: Point | None
+    stop_mm: Point | None  # as the shooter sees it
     totals: dict[str, int]  # the running score, once the players had lifted what they had to
 
     @property
@@ -132,9 +105,11 @@ class DrawnBoard:
 
 @dataclass(frozen=True)
 class RoundShots:
-    facts: tuple[ShotFacts, ...] = ()
+    """All that is stored of a watched round's shots."""
+
+    facts: tuple[ShotFacts, ...] = ()  # of those that were seen
     turns: tuple[str, ...] = ()  # the colour of each shot, seen or not
-    unseen_stretches: int = 0
+    unseen_stretches: int = 0  # in which shots were, or may have been, missed
     fouls: frozenset[Call] = frozenset()  # under the rules that the round was played by
     drawings: tuple[ShotDrawing, ...] = ()  # one for each of `facts`, if they were asked for
     board: DrawnBoard | None = None

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from scoring.values import TWENTY
 
-MAX_DISCS_A_SIDE = 12
+FEWEST_SIDES = 2
+MAX_DISCS_A_SIDE = 12  # in a set; a game may be given more
 
 
 @dataclass(frozen=True)
@@ -41,5 +42,15 @@ def add_up(
 
 def lead(totals: Sequence[int]) -> tuple[int | None, int]:
     """The index of the highest total and its lead over the next; `(None, 0)` for a tie."""
-    best, second = sorted([*totals, 0, 0], reverse=True)[:2]
-    return (totals.index(best) if best > second else None), best - second
+    best, second, *_ = sorted([*totals, 0, 0], reverse=True)  # a side that is absent has 0
+    if best == second:
+        return None, 0
+    return totals.index(best), best - second
+
+
+def totals_label(totals: Iterable[int]) -> str:
+    """
+    >>> totals_label((60, 45))
+    '60-45'
+    """
+    return "-".join(str(total) for total in totals)

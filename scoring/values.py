@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
+Point = tuple[float, float]  # x and y
+
 TWENTY = 20
 RING_VALUES = (15, 10, 5, 0)  # inside the inner, middle and outer ring, then beyond
+# Tournament sizes.
 DISC_RADIUS_MM = 15.875
 HOLE_RADIUS_MM = 17.5
 PEG_RADIUS_MM = 4.75
@@ -22,7 +25,7 @@ class LineCall:
     """A disc against the line nearest to changing its value."""
 
     value: int
-    ring: int
+    ring: int  # that line's: 0 is the inner
     gap_mm: float  # from the disc's outer edge to the line's inner edge; negative when over
 
     @property
@@ -39,7 +42,8 @@ def call_line(distance_mm: float, radius_mm: float, rings: Rings) -> LineCall:
     >>> call_line(84.0, 15.875, Rings()).value, call_line(85.0, 15.875, Rings()).value
     (15, 10)
     """
-    gaps_mm = [r - rings.line_width_mm / 2 - distance_mm - radius_mm for r in rings.radii_mm]
-    reached = sum(gap <= 0 for gap in gaps_mm)
+    inner_edges_mm = [ring_mm - rings.line_width_mm / 2 for ring_mm in rings.radii_mm]
+    gaps_mm = [edge_mm - distance_mm - radius_mm for edge_mm in inner_edges_mm]
+    lines_reached = sum(gap_mm <= 0 for gap_mm in gaps_mm)
     nearest = min(range(len(gaps_mm)), key=lambda ring: abs(gaps_mm[ring]))
-    return LineCall(RING_VALUES[reached], nearest, gaps_mm[nearest])
+    return LineCall(RING_VALUES[lines_reached], nearest, gaps_mm[nearest])

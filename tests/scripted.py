@@ -1,4 +1,4 @@
-"""Play without pictures: what a camera would report of a board."""
+"""Play without pictures: the events that a camera would make of a board."""
 
 from dataclasses import replace
 from itertools import count
@@ -7,12 +7,13 @@ from scoring.events import Rest, Shot, Sunk, Tick
 from scoring.position import Disc, Position
 from scoring.shots import Contact, Path, ShotRecord, Struck
 
-DEAD = 1
-DISTANCE = {20: 0, 15: 50, 10: 150, 5: 250, DEAD: 289.5}
+DEAD = "dead"  # in place of a value: the disc stops on the shooting line
+DISTANCE_MM = {20: 0, 15: 50, 10: 150, 5: 250, DEAD: 289.5}
+STEP_S = 0.1  # from one event to the next
 
 
 class ScriptedBoard:
-    """`listener` takes happenings and their time, as `Session.tell` does."""
+    """`listener` takes events and their time, as `Session.tell` does."""
 
     has_a_target = True  # the referee sees one more opposing disc, so that no shot is open
 
@@ -21,30 +22,43 @@ class ScriptedBoard:
         self.time_s, self.ids = 0.0, count(1)
         self.tell(Rest(self.board))
 
-    def tell(self, *happenings):
-        for happening in happenings:
-            self.time_s += 0.1
-            self.listener([happening], self.time_s)
+    def tell(self, *events):
+        for event in events:
+            self.time_s += STEP_S
+            self.listener([event], self.time_s)
 
     def wait(self, seconds):
-        self.tell(*[Tick()] * round(10 * seconds))
+        for _ in range(round(seconds / STEP_S)):
+            self.tell(Tick())
 
     def shoot(self, color, value=None, *, takes_out=(), foul=False, snatched=False, known=True):
-        """Returns the disc where it stops. It strikes an opposing disc; a foul, a peg first."""
-        number = next(self.ids)
-        disc = value and Disc(number, color, (number / 1000, DISTANCE[value]), 0.2, value == 20)
-        other = next(side for side in self.board.colors if side != color)
-        paths = Path(color, end_mm=disc and disc.xy_mm, sunk=value == 20), Path(other)
-        contact = Contact(Struck.PEG, (0, 0)) if foul else Contact(Struck.DISC, (0, 0), other)
-        target = [Disc(0, other, (0, 150))] * self.has_a_target
-        before = replace(self.board, discs=(*self.board.discs, *target))
-        left = [old for old in self.board.discs if old not in takes_out]
-        after = replace(self.board, discs=(*left, *target, *[disc] * bool(disc)))
+        """Returns the disc where it stops; with no `value`, it leaves the board.
+
+        It strikes an opposing disc first, or for a `foul` a peg, and that contact may not be
+        `known`. A `snatched` disc is lifted before the board is seen at rest.
+        """
+        number, disc = next(self.ids), None
+        if value is not None:
+            xy_mm = number / 1000, DISTANCE_MM[value]
+            disc = Disc(number, color, xy_mm, error_mm=0.2, in_hole=value == 20)
+        staying = [old for old in self.board.discs if old not in takes_out]
+        arrived = [disc] if disc else []
+        opponent = next(side for side in self.board.colors if side != color)
+        target = [Disc(0, opponent, (0, 150))] if self.has_a_target else []
+        contact = Contact(Struck.PEG, (0, 0)) if foul else Contact(Struck.DISC, (0, 0), opponent)
         record = ShotRecord(
-            self.time_s, color, before, paths, (contact,), first_contact_known=known, after=after
+            self.time_s,
+            color,
+            before=replace(self.board, discs=(*self.board.discs, *target)),
+            after=replace(self.board, discs=(*staying, *target, *arrived)),
+            paths=(Path(color, end_mm=disc and disc.xy_mm, sunk=value == 20), Path(opponent)),
+            contacts=(contact,),
+            first_contact_known=known,
         )
-        self.board = replace(self.board, discs=(*left, *[disc] * bool(disc and not snatched)))
-        self.tell(*[Sunk(color)] * (value == 20), Shot(record), Rest(self.board, snatched))
+        self.board = replace(self.board, discs=tuple(staying if snatched else staying + arrived))
+        if value == 20:
+            self.tell(Sunk(color))
+        self.tell(Shot(record), Rest(self.board, handled=snatched))
         return disc
 
     def play(self, *values):
@@ -54,6 +68,6 @@ class ScriptedBoard:
 
     def lift(self, *discs):
         """Those discs, or all."""
-        left = tuple(disc for disc in self.board.discs if discs and disc not in discs)
-        self.board = replace(self.board, discs=left)
+        staying = tuple(disc for disc in self.board.discs if disc not in discs) if discs else ()
+        self.board = replace(self.board, discs=staying)
         self.tell(Tick(busy=True), Rest(self.board, handled=True))

@@ -1,75 +1,91 @@
-"""Prints a watch's events as they come, and a short summary when it ends."""
+"""Prints a watch's announcements as they come, and a short summary when it ends."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from crokinole.cli.figures import share_text
 from crokinole.cli.terminal import emit, say, warn
-from crokinole.live.practice import practice_summary
-from crokinole.live.reports import event_report
+from crokinole.live.reports import announcement_report
 from crokinole.live.session import Session
 from crokinole.live.sources.video import minutes
-from scoring.events import Event, RoundEvent
+from crokinole.live.tally import practice_summary
+from scoring.doubts import Status
 from scoring.figures import shot_figures
-from scoring.position import Status
-from scoring.shot_facts import RoundShots, ShotFacts
+from scoring.live.announcements import Announcement, RoundEnded, ScoreChanged
+from scoring.shot_facts import ShotFacts
 
 if TYPE_CHECKING:
     from crokinole.video.recording import Recording
+
+NO_HIGHLIGHTS = "There was no 20, multiple take-out or round's end, so no highlights were saved."
+
+
+class _Round(NamedTuple):
+    """What the summary needs of it."""
+
+    status: Status
+    shots: Sequence[ShotFacts]
+    unseen_stretches: int
 
 
 class Announcer:
     def __init__(self, *, as_json: bool) -> None:
         self.recording: Recording | None = None
         self._as_json = as_json
-        self._rounds: dict[int, tuple[Status, RoundShots]] = {}  # by number, as last amended
+        self._rounds: dict[int, _Round] = {}  # by number, as last amended
 
-    def __call__(self, event: Event) -> None:
-        report = event_report(event)
+    def __call__(self, announcement: Announcement) -> None:
+        report = announcement_report(announcement)
         if self._as_json:
             emit(report)
+        elif isinstance(announcement, ScoreChanged) and _is_scoreless(announcement):
+            say(f"{minutes(report.time_s)}  No points on the board.")
         else:
             say(f"{minutes(report.time_s)}  {report.caption}")
-        if isinstance(event, RoundEvent):
-            self._rounds[event.number] = event.status, replace(event.shots, drawings=())
+        if isinstance(announcement, RoundEnded):
+            shots = announcement.shots
+            played = _Round(announcement.status, shots.facts, shots.unseen_stretches)
+            self._rounds[announcement.number] = played
         if self.recording:
-            self.recording.note(event)
+            self.recording.note(announcement)
 
     def sum_up(self, session: Session) -> None:
-        tell, game = warn if self._as_json else say, session.keeper.game
+        """With JSON on stdout, this goes to stderr."""
+        tell = warn if self._as_json else say
+        game = session.keeper.game
         names = game.setup.names_by_color if game else {}
         for line in _summary(list(self._rounds.values()), names):
             tell(line)
         if tally := session.state().practice:
             tell(practice_summary(tally))
-        if self.recording and self.recording.lacks_highlights:
-            warn("There was no 20, multiple take-out or round's end, so no highlights were saved.")
+        if self.recording:
+            for label, path in self.recording.saved.items():
+                tell(f"{label}: {path}")
+            if self.recording.lacks_highlights:
+                warn(NO_HIGHLIGHTS)
 
 
-def _counted(count: int, one: str, many: str) -> list[str]:
-    return [f"{count} {one if count == 1 else many}"] if count else []
+def _is_scoreless(score: ScoreChanged) -> bool:
+    return not any(side.total for side in score.sides)
 
 
-def _summary(rounds: Sequence[tuple[Status, RoundShots]], names: Mapping[str, str]) -> list[str]:
+def _summary(rounds: Sequence[_Round], names: Mapping[str, str]) -> list[str]:
     """A line for the rounds, and one for each side."""
-    by_side: dict[str, list[ShotFacts]] = defaultdict(list)
-    for shot in (shot for _, shots in rounds for shot in shots.facts):
-        by_side[shot.color].append(shot)
-    if not by_side:
+    shots = [shot for played in rounds for shot in played.shots]
+    if not shots:
         return []
-    held = sum(status is Status.REVIEW for status, _ in rounds)
-    unseen = sum(shots.unseen_stretches for _, shots in rounds)
-    counts = [
-        *_counted(len(rounds), "round", "rounds"),
-        *_counted(sum(map(len, by_side.values())), "shot", "shots"),
-        *_counted(held, "round for review", "rounds for review"),
-        *_counted(unseen, "stretch not seen", "stretches not seen"),
-    ]
-    lines = [f"{', '.join(counts)}."]
-    for color, shots in by_side.items():
-        made = shot_figures(shots)
+    for_review = sum(played.status is Status.REVIEW for played in rounds)
+    unseen = sum(played.unseen_stretches for played in rounds)
+    counts = (
+        (len(rounds), "round", "rounds"),
+        (len(shots), "shot", "shots"),
+        (for_review, "round for review", "rounds for review"),
+        (unseen, "stretch not seen", "stretches not seen"),
+    )
+    counted = (f"{count} {one if count == 1 else many}" for count, one, many in counts if count)
+    lines = [f"{', '.join(counted)}."]
+    for color in dict.fromkeys(shot.color for shot in shots):
+        made = shot_figures([shot for shot in shots if shot.color == color])
         unsure = f"; {made.unsure_shots} unsure, left out" if made.unsure_shots else ""
         lines.append(
             f"{names.get(color, color.capitalize())}: open 20s {share_text(made.open_twenties)}, "

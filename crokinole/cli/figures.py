@@ -1,19 +1,21 @@
 """`crokinole game figures`."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
+from typing import Annotated
 
+import typer
 from rich.table import Table
 
 from crokinole.cli import options
 from crokinole.cli.game_history import Player, Since, Until
 from crokinole.cli.terminal import emit, out, say, table
-from crokinole.games.figures import player_figures
+from crokinole.games.figures import PlayerFigures, player_figures
 from crokinole.games.store import Store
 from crokinole.parsing import parse_place, parse_selection
 from scoring.errors import InputError
 from scoring.figures import Figures, Share
 
-PLAYERS_ABREAST = 4
+PLAYERS_ABREAST = 4  # in one table, so that it fits 80 columns
 
 
 def share_text(share: Share) -> str:
@@ -34,20 +36,27 @@ def _cells(figures: Figures) -> dict[str, object]:
     }
 
 
-def _abreast(columns: Mapping[str, Figures]) -> Table:
-    cells = list(map(_cells, columns.values()))
-    rows = ([row, *(column[row] for column in cells)] for row in cells[0])
-    return table(("", *columns), (row for row in rows if any(row[1:])))
+def _abreast(players: Sequence[PlayerFigures]) -> Table:
+    """A column a player. A row that is 0 for all of them is left out."""
+    columns = [_cells(player.figures) for player in players]
+    rows = [
+        [label, *(column[label] for column in columns)]
+        for label in columns[0]
+        if any(column[label] for column in columns)
+    ]
+    return table(["", *(player.name for player in players)], rows)
 
 
 def figures(
     player: Player = None,
     since: Since = None,
     until: Until = None,
-    game_id: options.GameId = None,
+    game_id: Annotated[
+        int | None, typer.Option("--game", metavar="ID", help="Only this game. Default: all.")
+    ] = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Show each player's open 20s, take-outs, fouls and hammer, over all games or in one."""
+    """Show each player's open 20s, take-outs, fouls and hammer."""
     store = Store()
     if game_id is not None and (since or until):
         raise InputError("Give --game or dates, not both.")
@@ -63,5 +72,4 @@ def figures(
         say("No booked round fits. Play one, or try another name or date.")
     else:
         for start in range(0, len(players), PLAYERS_ABREAST):
-            some = players[start : start + PLAYERS_ABREAST]
-            out.print(_abreast({record.name: record.figures for record in some}))
+            out.print(_abreast(players[start : start + PLAYERS_ABREAST]))

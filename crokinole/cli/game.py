@@ -8,7 +8,7 @@ import typer
 from crokinole.cli import game_history, options
 from crokinole.cli.figures import figures
 from crokinole.cli.game_round import book_round, note_missing_twenties
-from crokinole.cli.scoreboard import print_game, totals_text
+from crokinole.cli.scoreboard import print_game
 from crokinole.cli.terminal import can_ask, warn
 from crokinole.games import booking, seating
 from crokinole.games.records import Game, GameStatus, Place, StoredRound, table_name
@@ -75,7 +75,7 @@ def undo(
 ) -> None:
     """Take back the last round."""
     game = booking.take_back(Store(), _game(game_id, table).id)
-    totals = totals_text(game.taken_back[-1].played)
+    totals = game.taken_back[-1].played.label
     warn(f"Took back round {len(game.rounds) + 1}, {totals}. `crokinole game redo` restores it.")
     print_game(game, as_json)
 
@@ -101,9 +101,9 @@ def _corrected(
     )
     (played,) = (stored.played for stored in game.all_rounds if stored.id == old.id)
     if twenties and totals is None and old.from_discs:
-        warn(f"The totals follow the 20s: {totals_text(old.played)} is now {totals_text(played)}.")
+        warn(f"The totals follow the 20s: {old.played.label} is now {played.label}.")
     elif twenties:
-        warn(f"Typed totals include the 20s, so they stay at {totals_text(played)}.")
+        warn(f"Typed totals include the 20s, so they stay at {played.label}.")
     note_missing_twenties(game, played)
     return game
 
@@ -138,7 +138,7 @@ def confirm(
     table: options.Table = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Book the first round that `watch` held for review, corrected if need be."""
+    """Book the first held round, corrected if need be."""
     game = _game(game_id, table)
     if not game.held:
         raise InputError(f"Game {game.id} has no round that is held for review.")

@@ -19,6 +19,7 @@ from crokinole.games.stats import player_stats
 from crokinole.games.store import Store
 from crokinole.parsing import parse_place, parse_selection
 from scoring.errors import InputError
+from scoring.totals import totals_label
 
 GAMES_SHOWN = 50  # in a terminal; a pipe gets all
 
@@ -36,34 +37,48 @@ _NO_RESULT = {
     GameStatus.WAITING: "(a round is held)",
     GameStatus.ABANDONED: "(abandoned)",
 }
+# Each heading, and its field of `PlayerReport`.
+_RESULT_COLUMNS = {"player": "name", "games": "games", "wins": "wins", "draws": "draws"}
+_RECORD_COLUMNS = {
+    **_RESULT_COLUMNS,
+    "rounds": "rounds",
+    "points a round": "points_per_round",
+    "20s a round": "twenties_per_round",
+}
+_STANDINGS_COLUMNS = {
+    "rank": "rank",
+    **_RESULT_COLUMNS,
+    "match points": "match_points",
+    "20s": "twenties",
+}
 
 
 def _say_none(chosen: Selection) -> None:
     say(NO_GAMES if chosen == Selection() else "No game fits. Try another name or date.")
 
 
-def _cells(game: Game) -> list[object]:
-    winner = game.standing.winner
-    result = "draw" if winner is None else game.setup.side_names[winner]
-    return [
-        game.id,
-        f"{datetime.fromisoformat(game.started_at).astimezone():%Y-%m-%d %H:%M}",
-        game.title,
-        game.setup.rules.value,
-        _NO_RESULT.get(game.status, result),
-        "-".join(map(str, game.standing.points)),
-        game.table,
-    ]
+def _cells(game: Game) -> dict[str, object]:
+    """By heading."""
+    return {
+        "game": game.id,
+        "started": f"{datetime.fromisoformat(game.started_at).astimezone():%Y-%m-%d %H:%M}",
+        "sides": game.title,
+        "rules": game.setup.rules.value,
+        "winner": _NO_RESULT.get(game.status, game.winner or "draw"),
+        "points": totals_label(game.standing.points),
+        "table": game.table,
+    }
 
 
 def _print_games(games: Iterable[Game], chosen: Selection, as_json: bool) -> None:
     if as_json:
         for game in games:
             emit(report_of(game))
-    elif rows := list(map(_cells, games)):
-        headings = ["game", "started", "sides", "rules", "winner", "points", "table"]
-        shown = -1 if all(row[-1] == FIRST_TABLE for row in rows) else None
-        print_columns(headings[:shown], (row[:shown] for row in rows))
+    elif rows := [_cells(game) for game in games]:
+        headings = list(rows[0])
+        if all(row["table"] == FIRST_TABLE for row in rows):  # one board never meets the word
+            headings.remove("table")
+        print_columns(headings, ([row[heading] for heading in headings] for row in rows))
     else:
         _say_none(chosen)
 
@@ -74,7 +89,7 @@ def list_games(
     until: Until = None,
     only_table: OnlyTable = None,
     limit: Annotated[
-        int | None, typer.Option(min=1, max=sys.maxsize, metavar="N", help="Only the newest N.")
+        int | None, typer.Option(min=1, metavar="N", help="Only the newest N.")
     ] = None,
     as_json: options.AsJson = False,
 ) -> None:
@@ -82,7 +97,8 @@ def list_games(
     chosen = parse_selection(player, only_table, since, until)
     games = Store().games(chosen)
     for_a_person = sys.stdout.isatty() and not (limit or as_json)
-    _print_games(islice(games, GAMES_SHOWN if for_a_person else limit), chosen, as_json)
+    most = GAMES_SHOWN if for_a_person else min(limit or sys.maxsize, sys.maxsize)
+    _print_games(islice(games, most), chosen, as_json)
     if for_a_person and next(games, None):
         say("There are older games: use --limit, --until or --player.", "dim")
 
@@ -111,20 +127,16 @@ def stats(
     if not records:
         _say_none(chosen)
         return
-    played = {"player": "name", "games": "games", "wins": "wins", "draws": "draws"}
-    columns = played | {
-        "rounds": "rounds",
-        "points a round": "points_per_round",
-        "20s a round": "twenties_per_round",
-    }
-    if standings:
-        columns = {"rank": "rank", **played, "match points": "match_points", "20s": "twenties"}
-    rows = ([getattr(record, name) for name in columns.values()] for record in records)
-    out.print(table(columns, rows, words=2 if standings else 1))
+    columns = _STANDINGS_COLUMNS if standings else _RECORD_COLUMNS
+    rows = ([getattr(record, field) for field in columns.values()] for record in records)
+    out.print(table(columns, rows, words=list(columns).index("player") + 1))
 
 
-def rename(old: str, new: str) -> None:
-    """Rename a player in every game. Taking another's name joins the two records."""
+def rename(
+    old: Annotated[str, typer.Argument(help="The player's name as it is.")],
+    new: Annotated[str, typer.Argument(help="Taking another's name joins the two records.")],
+) -> None:
+    """Rename a player in every game."""
     count = players.rename(Store(), old, new)
     warn(f"{old} is now {new}, in {count} {'game' if count == 1 else 'games'}.")
 
@@ -139,7 +151,10 @@ def export(
     game_id: options.GameId = None,
     table: options.Table = None,
 ) -> None:
-    """Print a game, or all, as CSV, or as JSON with each round's discs and shots."""
+    """Print a game, or all, as CSV or JSON.
+
+    The JSON has each round's discs and shots.
+    """
     store, by_shot = Store(), shots and kind is Format.CSV
     if every and game_id is not None:
         raise InputError("Give --all or --game, not both.")

@@ -26,9 +26,9 @@ from crokinole.parsing import (
     parse_totals,
 )
 from scoring.colors import side_meant
+from scoring.doubts import Status
 from scoring.errors import CrokinoleError, InputError
 from scoring.game import Round, missing_twenties
-from scoring.position import Status
 
 if TYPE_CHECKING:
     from crokinole.result import Result
@@ -37,7 +37,12 @@ MAX_PHOTOS = 50  # all are scored, and held in memory, before the first is booke
 
 
 def book_round(
-    photos: Annotated[list[str] | None, typer.Argument(metavar="[PHOTO]...")] = None,
+    photos: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[PHOTO]...", help="Photos or folders, a round each.", show_default=False
+        ),
+    ] = None,
     totals: options.Totals = None,
     twenties: options.SideTwenties = None,
     yes: Annotated[
@@ -156,7 +161,7 @@ def _check_together(
             allow_repeat(InputError(f"{result.source} is the same photo as {earlier[digest]}."))
         elif repeats:
             try:
-                booking.check_unseen(store, game, digest, f"photo, {result.source}")
+                booking.check_not_booked(store, game, digest, f"photo, {result.source}")
             except RepeatedError as error:
                 allow_repeat(error)
         earlier[digest] = result.source

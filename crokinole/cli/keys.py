@@ -48,10 +48,11 @@ else:
             return os.read(terminal, 1) if ready else b""
 
         def pressed() -> str:
+            """The next key; empty if none waits."""
             key = next_byte(0)
             while _UNFINISHED.fullmatch(key) and (more := next_byte(SEQUENCE_WAIT_S)):
                 key += more
-            return key.decode() if len(key) < 2 and key.isascii() else OTHER_KEY
+            return key.decode() if len(key) <= 1 and key.isascii() else OTHER_KEY
 
         try:
             yield pressed

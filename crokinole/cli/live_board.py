@@ -7,17 +7,19 @@ from contextlib import contextmanager
 from rich.console import Group
 from rich.live import Live
 from rich.panel import Panel
+from rich.table import Table
+from rich.text import Text
 
 from crokinole.cli.keys import key_presses
 from crokinole.cli.scoreboard import outcome
 from crokinole.cli.terminal import can_ask, out, plain, table, warn
-from crokinole.live.practice import practice_summary
-from crokinole.live.reports import UndoStep
+from crokinole.live.reports import LiveState, UndoStep
 from crokinole.live.session import Session
+from crokinole.live.tally import practice_summary
 from scoring.errors import CrokinoleError
 
-ADD_KEYS, STRIKE_KEYS = "1234", "5678"
-REFRESH_S = 0.1
+ADD_KEYS, STRIKE_KEYS = "1234", "5678"  # of a 20, for each side in turn
+REDRAW_S = 0.1
 HELP = "e end round   o overrule   u undo   r redo   q quit"
 
 
@@ -44,81 +46,102 @@ def press(session: Session, key: str, asked: UndoStep | None = None) -> UndoStep
     return None
 
 
+@contextmanager
+def live_board(session: Session, *, quiet: bool) -> Iterator[Callable[[], bool]]:
+    """Gives a function to call often, which brings it up to date and says whether to go on."""
+    if quiet or not (can_ask() and out.is_terminal):
+        yield _Notices(session).update
+        return
+    with key_presses() as pressed, Live(console=out, auto_refresh=False) as live:
+        yield _Board(session, live, pressed).update
+        live.update(_panel(session, asked=None), refresh=True)
+
+
+class _Notices:
+    """What stands in for the board where there is no terminal: a line for each piece of news."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._told: dict[str, str] = {}  # by topic
+
+    def update(self) -> bool:
+        session = self._session
+        self._tell("trouble", "" if session.has_ended else session.trouble)
+        self._tell("warning", session.view.warning if session.view.place else "")
+        self.tell_of_the_last_round()
+        return True
+
+    def tell_of_the_last_round(self) -> None:
+        view = self._session.view
+        if view.last and view.place:
+            notice = view.last.notice
+            if view.last.stored and view.last.stored.is_held:
+                notice += " Use the page, or `crokinole game confirm`."
+            self._tell("last round", notice)
+
+    def _tell(self, topic: str, news: str) -> None:
+        if news and news != self._told.get(topic):
+            warn(news)
+        self._told[topic] = news
+
+
+class _Board:
+    def __init__(self, session: Session, live: Live, pressed: Callable[[], str]) -> None:
+        self._session, self._live, self._pressed = session, live, pressed
+        self._notices = _Notices(session)
+        self._asked: UndoStep | None = None
+        self._redraw_at_s = time.monotonic()
+
+    def update(self) -> bool:
+        if key := self._pressed().lower():
+            try:
+                self._asked = press(self._session, key, self._asked)
+            except CrokinoleError as error:
+                self._asked = None
+                warn(error, "red")
+        self._notices.tell_of_the_last_round()
+        if key or time.monotonic() >= self._redraw_at_s:
+            self._redraw_at_s = time.monotonic() + REDRAW_S
+            self._live.update(_panel(self._session, self._asked), refresh=True)
+        return key != "q"
+
+
 def _panel(session: Session, asked: UndoStep | None) -> Panel:
     state, game = session.state(), session.view.game
-    waiting = f"Waiting for {state.waiting_for}" if state.waiting_for else "Watching"
-    status = plain(state.trouble, "bold yellow") if state.trouble else plain(waiting, "dim")
     if state.practice:
         tally = plain(practice_summary(state.practice), "bold")
-        return Panel(Group(tally, status), title="Practice", subtitle=plain("q quit", "dim"))
-    rows = [
-        (
-            side.color + " (to shoot)" * (side.color == state.turn),
-            plain(side.total, "bold"),
-            f"{side.twenties}{' (foul)' * (side.color in state.fouled_twenties)}",
-            "" if side.discs_left is None else side.discs_left,
-            f"{add} / {strike}",
+        return Panel(
+            Group(tally, _status(state)), title="Practice", subtitle=plain("q quit", "dim")
         )
-        for side, add, strike in zip(state.sides, ADD_KEYS, STRIKE_KEYS)
-    ]
     lines = [plain(message, "yellow") for message in (*state.aiming, state.warning) if message]
     if state.shot:
         lines.append(plain(state.shot.caption, "bold red" if state.shot.foul else ""))
     if game:
-        points = map("{} {}".format, game.setup.side_names, game.standing.points)
-        lines.append(plain(f"{', '.join(points)}. {outcome(game)}"))
+        lines.append(plain(f"{game.points_label}. {outcome(game)}"))
     if asked:
         lines.append(plain(f"{asked.label}? y does it; any other key leaves it.", "bold yellow"))
     elif state.undo:
         lines.append(plain(f"u: {state.undo.label}", "dim"))
     if state.redo:
         lines.append(plain(f"r: {state.redo}", "dim"))
-    grid = table(("side", "total", "20s", "discs left", "add / strike a 20"), rows)
-    return Panel(Group(grid, *lines, status), subtitle=plain(HELP, "dim"))
+    return Panel(Group(_sides(state), *lines, _status(state)), subtitle=plain(HELP, "dim"))
 
 
-@contextmanager
-def live_board(session: Session, *, quiet: bool) -> Iterator[Callable[[], bool]]:
-    """Gives a function to call after each frame, which says whether to go on."""
-    told: dict[str, str] = {}
-    asked, shown_at_s = None, 0.0
+def _sides(state: LiveState) -> Table:
+    rows = [
+        (
+            f"{side.color} (to shoot)" if side.color == state.turn else side.color,
+            plain(side.total, "bold"),
+            f"{side.twenties} (foul)" if side.color in state.fouled_twenties else side.twenties,
+            "" if side.discs_left is None else side.discs_left,
+            f"{add} / {strike}",
+        )
+        for side, add, strike in zip(state.sides, ADD_KEYS, STRIKE_KEYS)
+    ]
+    return table(("side", "total", "20s", "discs left", "add / strike a 20"), rows)
 
-    def tell(topic: str, news: str) -> None:
-        if news and news != told.get(topic):
-            warn(news)
-        told[topic] = news
 
-    def tell_of_rounds() -> None:
-        last = session.view.last
-        if last and session.view.place:
-            is_held = last.stored and last.stored.held_for
-            how = " Use the page, or `crokinole game confirm`." if is_held else ""
-            tell("notice", last.notice + how)
-
-    def report() -> bool:
-        tell("trouble", "" if session.has_ended else session.trouble)
-        tell("warning", session.view.warning if session.view.place else "")
-        tell_of_rounds()
-        return True
-
-    if quiet or not (can_ask() and out.is_terminal):
-        yield report
-        return
-
-    def refresh() -> bool:
-        nonlocal asked, shown_at_s
-        if key := pressed().lower():
-            try:
-                asked = press(session, key, asked)
-            except CrokinoleError as error:
-                asked = None
-                warn(error, "red")
-        tell_of_rounds()
-        if key or time.monotonic() - shown_at_s > REFRESH_S:
-            shown_at_s = time.monotonic()
-            live.update(_panel(session, asked), refresh=True)
-        return key != "q"
-
-    with key_presses() as pressed, Live(console=out, auto_refresh=False) as live:
-        yield refresh
-        live.update(_panel(session, None), refresh=True)
+def _status(state: LiveState) -> Text:
+    if state.trouble:
+        return plain(state.trouble, "bold yellow")
+    return plain(f"Waiting for {state.waiting_for}" if state.waiting_for else "Watching", "dim")

@@ -3,17 +3,12 @@
 from crokinole.cli.terminal import emit, out, plain, say, table
 from crokinole.games.records import FIRST_TABLE, Game, GameStatus
 from crokinole.games.report import report_of
-from scoring.game import Round
-from scoring.rules import RULE_SETS
 
-ROUNDS_SHOWN = 20
-
-
-def totals_text(played: Round) -> str:
-    return "-".join(map(str, played.totals))
+ROUNDS_SHOWN = 20  # the last, so that the scoreboard fits a terminal
 
 
 def outcome(game: Game) -> str:
+    """Who is to start, or how the game ended."""
     now, setup = game.standing, game.setup
     if now.starter is not None and now.hammer is not None:
         starter, hammer = setup.players[now.starter], setup.players[now.hammer]
@@ -22,9 +17,7 @@ def outcome(game: Game) -> str:
         return "The game was abandoned."
     if game.status is GameStatus.WAITING:
         return "The result waits for a held round."
-    if now.winner is None:
-        return "The game is a draw."
-    return f"The game goes to {setup.side_names[now.winner]}."
+    return game.verdict
 
 
 def print_game(game: Game, as_json: bool) -> None:
@@ -32,24 +25,15 @@ def print_game(game: Game, as_json: bool) -> None:
         emit(report_of(game))
         return
     setup = game.setup
-    length = f"to {setup.target}" if setup.target else f"{RULE_SETS[setup.rules].rounds} rounds"
     where = "" if game.table == FIRST_TABLE else f" at table {game.table}"
-    say(f"Game {game.id}{where}: {setup.rules.value}, {length}, {setup.discs} discs a side", "dim")
-    rows: list[list[object]] = []
-    if any(setup.head_start):
-        rows.append(
-            ["head start", *(f"+{points}" if points else "" for points in setup.head_start)]
-        )
-    for number, stored in list(enumerate(game.rounds, 1))[-ROUNDS_SHOWN:]:
-        sides = zip(stored.played.totals, stored.played.twenties, game.points_of(stored))
-        rows.append([number, *(_cell(*side) for side in sides)])
-    grid = table(["round", *map("{} ({})".format, setup.side_names, setup.colors)], rows)
+    say(f"Game {game.id}{where}: {setup.rules_label.lower()}, {setup.discs} discs a side", "dim")
+    grid = table(["round", *setup.side_labels], _rows(game))
     grid.add_section()
     grid.add_row(*(plain(cell, "bold") for cell in ("points", *game.standing.points)))
     out.print(grid)
     say(outcome(game), "bold green" if game.standing.finished else "bold")
     for stored in game.held:
-        say(f"Held, {totals_text(stored.played)}: {stored.held_for}", "yellow")
+        say(f"Held, {stored.played.label}: {stored.held_for}", "yellow")
     if game.held:
         say(
             f"`crokinole game confirm --game {game.id}` books the first held round; "
@@ -58,5 +42,22 @@ def print_game(game: Game, as_json: bool) -> None:
         )
 
 
+def _rows(game: Game) -> list[list[object]]:
+    rows: list[list[object]] = []
+    if any(game.setup.head_start):
+        rows.append(["head start", *map(_gain, game.setup.head_start)])
+    for number, stored in list(enumerate(game.rounds, 1))[-ROUNDS_SHOWN:]:
+        sides = zip(stored.played.totals, stored.played.twenties, game.points_of(stored))
+        rows.append(
+            [number, *(_cell(total, twenties, points) for total, twenties, points in sides)]
+        )
+    return rows
+
+
+def _gain(points: int) -> str:
+    return f"+{points}" if points else ""
+
+
 def _cell(total: int, twenties: int, points: int) -> str:
-    return f"{f'({twenties} x 20) ' if twenties else ''}{total} {f'+{points}' if points else '':>4}"
+    cell = f"{total} {_gain(points):>4}"
+    return f"({twenties} x 20) {cell}" if twenties else cell

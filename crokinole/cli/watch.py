@@ -1,15 +1,16 @@
 """`crokinole watch` and `crokinole cameras`."""
 
 import time
+from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from crokinole.cli import options
-from crokinole.cli.errands import Errands
 from crokinole.cli.game_round import allow_repeat
+from crokinole.cli.main_thread import MainThreadQueue
 from crokinole.cli.serve import open_page, running_cameras, serve_until_stopped
 from crokinole.cli.terminal import emit, out, table, warn
 from crokinole.games import booking
@@ -21,8 +22,14 @@ from scoring.errors import CrokinoleError, InputError
 from scoring.rules import Call, Rules
 from scoring.shots import SWITCHABLE
 
+if TYPE_CHECKING:  # these load OpenCV, which no other command should wait for
+    from crokinole.live.cameras import Cameras
+    from crokinole.live.session import Session
+    from crokinole.live.sources import Frame, Source
+
 KEYS_S = 0.03  # between looks at the keyboard
 LAST_LOOK_S = 1.5  # for the screens to learn how it ended
+MAX_ID_DIGITS = 99  # Python refuses to read a number of thousands of digits
 _CALLS = ", ".join(SWITCHABLE)
 
 
@@ -34,11 +41,12 @@ def _calls(typed: list[str] | None) -> frozenset[Call]:
 
 
 def _place(game: str | None, table: str | None) -> Place | None:
+    """Where rounds are to be booked; None for nowhere."""
     if game is None and table is None:
         return None
     if game in (None, options.NEWEST):
         return parse_place(None, table)
-    if not (game.isdecimal() and len(game) < 100):
+    if not (game.isdecimal() and len(game) <= MAX_ID_DIGITS):
         raise InputError(f'"{game}" is no game\'s number. `crokinole game list` shows them.')
     return parse_place(int(game), table)
 
@@ -52,7 +60,7 @@ def _check_game(place: Place, digest: str | None, *, again: bool, **given: objec
         return
     if digest and not again:
         try:
-            booking.check_unseen(store, game, digest, "video")
+            booking.check_not_booked(store, game, digest, "video")
         except RepeatedError as error:
             allow_repeat(error)
     if not waits:
@@ -64,7 +72,8 @@ def _check_game(place: Place, digest: str | None, *, again: bool, **given: objec
 
 def watch(
     source: Annotated[
-        str, typer.Argument(metavar="[CAMERA|URL|FILE]", help="Default: camera 0.")
+        str,
+        typer.Argument(metavar="[CAMERA|URL|FILE]", help="Default: camera 0.", show_default=False),
     ] = "0",
     as_json: options.AsJson = False,
     game_id: Annotated[
@@ -112,24 +121,24 @@ def watch(
 ) -> None:
     """Follow a game from a camera, a stream or a video, hands-free."""
     from crokinole.cli.announcer import Announcer
-    from crokinole.cli.live_board import live_board
-    from crokinole.live.session import Session, WatchOptions
+    from crokinole.live.options import WatchOptions
+    from crokinole.live.session import Session
     from crokinole.live.sources import open_source
     from crokinole.live.sources.video import video_digest
-    from crokinole.live.watch import Watch
     from crokinole.video.ffmpeg import check_targets
 
     sides, place = parse_colors(colors), _place(game_id, table_name)
-    digest = video_digest(Path(source))
-    if both := _calls(foul) & _calls(allow):
+    digest = video_digest(Path(source))  # None unless it is a file
+    fouls, allowed = _calls(foul), _calls(allow)
+    if both := fouls & allowed:
         raise InputError(f"{min(both)} cannot be both a foul and allowed. Choose one.")
-    watching = WatchOptions(
+    watch_options = WatchOptions(
         rules=rules or Rules.CLASSIC,
         discs=discs,
         colors=sides,
         overhang_mm=parse_overhang(overhang),
-        foul=_calls(foul),
-        allow=_calls(allow),
+        foul=fouls,
+        allow=allowed,
         referee=not no_referee,
     )
     check_targets({"--annotate": annotate, "--highlights": highlights})
@@ -138,57 +147,77 @@ def watch(
     if place:
         _check_game(place, digest, again=again, rules=rules, discs=discs, colors=sides)
 
-    announce = Announcer(as_json=as_json)
-    session, errands = Session(watching, announce, place, digest), Errands()
+    announcer, main_thread = Announcer(as_json=as_json), MainThreadQueue()
+    session = Session(watch_options, announcer, place, digest)
     session.practise(practice)
     with ExitStack() as stack, suppress(KeyboardInterrupt):
-        video = stack.enter_context(closing(open_source(source, real_time=real_time)))
-        stack.callback(announce.sum_up, session)
+        frames = stack.enter_context(closing(open_source(source, real_time=real_time)))
+        stack.callback(announcer.sum_up, session)
         record = None
         if annotate or highlights:
             from crokinole.video.recording import Recording
 
             recording = Recording(
                 session,
-                video.fps,
+                frames.fps,
                 video=annotate,
                 highlights=highlights,
                 source=Path(source) if digest else None,
                 title=title,
             )
-            announce.recording, record = stack.enter_context(closing(recording)), recording.add
-        cameras = stack.enter_context(running_cameras(watching, errands))
+            announcer.recording = stack.enter_context(closing(recording))
+            record = recording.add
+        cameras = stack.enter_context(running_cameras(watch_options, main_thread))
         browse = not (as_json or no_open)
-        if browse or lan or address or port is not None or (video.is_live and not as_json):
+        asks_for_the_page = browse or lan or address or port is not None
+        if asks_for_the_page or (frames.is_live and not as_json):
             stack.enter_context(
                 open_page(cameras, port, lan=lan, browse=browse, session=session, address=address)
             )
             stack.callback(time.sleep, LAST_LOOK_S)
-        has_quit = True
-        with live_board(session, quiet=as_json) as going_on:
-            cameras.add(running := Watch(video, session, record))
-            with suppress(KeyboardInterrupt), closing(running):
-                while going_on() and not running.ended.is_set():
-                    errands.run(KEYS_S)
-                has_quit = not running.ended.is_set()
-            going_on()
-        was_stopped = cameras.was_stopped(running) and not running.fault
-        if not has_quit and (was_stopped or set(cameras.watches) - {running}):
-            how = "was stopped from the page" if was_stopped else "has ended"
-            warn(f"{video.name} {how}. The page and its cameras go on. Press Ctrl-C to stop.")
-            with suppress(KeyboardInterrupt):
-                serve_until_stopped(errands)
-        if running.fault:
-            raise running.fault
+        _follow(frames, session, record, cameras, main_thread, quiet=as_json)
+
+
+def _follow(
+    source: "Source",
+    session: "Session",
+    record: "Callable[[Frame], None] | None",
+    cameras: "Cameras",
+    main_thread: MainThreadQueue,
+    *,
+    quiet: bool,
+) -> None:
+    """Until the source ends or a person quits; and longer, while the page is still of use."""
+    from crokinole.cli.live_board import live_board
+    from crokinole.live.watch import Watch
+
+    ended_by_itself = False  # and not by Q or Ctrl-C
+    with live_board(session, quiet=quiet) as update_board:
+        running = Watch(source, session, record)
+        cameras.add(running)
+        with suppress(KeyboardInterrupt), closing(running):
+            while update_board() and not running.ended.is_set():
+                main_thread.run_one(KEYS_S)
+            ended_by_itself = running.ended.is_set()
+        update_board()
+    was_stopped = cameras.was_stopped(running) and not running.fault
+    has_other_cameras = any(other is not running for other in cameras.watches)
+    if ended_by_itself and (was_stopped or has_other_cameras):
+        how = "was stopped from the page" if was_stopped else "has ended"
+        warn(f"{source.name} {how}. The page and its cameras go on. Press Ctrl-C to stop.")
+        with suppress(KeyboardInterrupt):
+            serve_until_stopped(main_thread)
+    if running.fault:
+        raise running.fault
 
 
 def cameras(as_json: options.AsJson = False) -> None:
     """List the cameras that open."""
-    from crokinole.live.sources.camera import CAMERA_ADVICE, COMMAND_ADVICE, list_cameras
+    from crokinole.live.sources.camera import CAMERA_ADVICE, DEMO_ADVICE, list_cameras
 
     found = list(list_cameras())
     if not found:
-        raise CrokinoleError(f"No camera opens. {CAMERA_ADVICE} {COMMAND_ADVICE}")
+        raise CrokinoleError(f"No camera opens. {CAMERA_ADVICE} {DEMO_ADVICE}")
     if as_json:
         for camera in found:
             emit(camera)

@@ -27,6 +27,7 @@ _WHY_CLOSED = {
 
 
 def check_open(game: Game) -> None:
+    """Raise `InputError` unless the game can take another round."""
     if game.status in _WHY_CLOSED:
         raise InputError(f"Game {game.id} {_WHY_CLOSED[game.status]}")
 
@@ -53,33 +54,37 @@ def book(
         game = read_game(db, Place(game_id))
         sent = _sent_before(db, game, request)
         if sent and sent.edited:
-            if sent.played == played:
-                return game
-            raise ConflictError(
-                f"This round was booked, and has since been changed: it is {game.label_of(sent)}. "
-                "Correct it there.",
-                game,
-            )
-        check_revision(game, None if sent else revision)
+            _check_same_as_edited(game, sent, played)
+            return game
+        if sent is None:
+            check_revision(game, revision)
         try:
-            if game.abandoned or not sent:
+            if sent is None or game.abandoned:  # a round that is sent again may have ended the game
                 check_open(game)
             check_round(game.setup, played)
         except InputError as error:
             if not or_hold:
                 raise
-            ended = not sent and game.standing.decided_after
-            held_for = f"{AFTER_THE_END if ended else error} {held_for or ''}".strip()
-        if evidence and not (sent or again):
+            is_too_late = sent is None and game.standing.decided_after is not None
+            reason = AFTER_THE_END if is_too_late else str(error)
+            held_for = f"{reason} {held_for}" if held_for else reason
+        if evidence and sent is None and not again:
             _refuse_repeat(game, game.rounds[-1:], rounds_from(db, game, evidence.digest), "photo")
-        round_id = sent.id if sent else _add_row(db, game, request)
-        _write(db, round_id, played, evidence, held_for)
+
+        from_discs = evidence is not None
+        if sent:
+            round_id = sent.id
+            _update_round(db, round_id, played, held_for, from_discs=from_discs, edited=False)
+        else:
+            round_id = _insert_round(db, game, played, held_for, request, from_discs=from_discs)
+        if evidence:
+            _write_evidence(db, round_id, evidence)
         if shots and shots.turns:
             write_shots(db, round_id, shots)
         return _settled(db, game)
 
 
-def check_unseen(store: Store, game: Game, digest: str, kind: str) -> None:
+def check_not_booked(store: Store, game: Game, digest: str, kind: str) -> None:
     """Raise `RepeatedError` if any round of the game came from this photo or video."""
     _refuse_repeat(game, game.all_rounds, store.rounds_from(game, digest), kind)
 
@@ -100,31 +105,33 @@ def correct(
     with store.writing() as db:
         game = read_game(db, Place(game_id), revision)
         old = _round_in(game, round_id)
-        counts = tuple((dict(enumerate(old.played.twenties)) | dict(twenties or {})).values())
-        if totals is None and old.from_discs:
-            totals = old.played.with_twenties(counts).totals
-        played = Round(old.played.totals if totals is None else tuple(totals), counts)
+        counts_by_side = dict(enumerate(old.played.twenties))
+        counts_by_side.update(twenties or {})
+        counts = tuple(counts_by_side.values())
+        if totals is not None:
+            played = Round(tuple(totals), counts)
+        elif old.from_discs:
+            played = old.played.with_twenties(counts)
+        else:
+            played = Round(old.played.totals, counts)
         check_round(game.setup, played)
-        db.execute(
-            "UPDATE rounds SET totals = ?, twenties = ?, from_discs = ?, held_for = NULL,"
-            " edited = 1 WHERE id = ?",
-            [
-                *_columns(played),
-                old.from_discs and played.on_surface == old.played.on_surface,
-                round_id,
-            ],
-        )
-        now = read_game(db, Place(game_id))
-        surplus = [stored.id for stored in now.after_the_end if stored.held_for is None]
-        if round_id in surplus:
-            raise InputError(f"{AFTER_THE_END} Move the round to the next game, or drop it.")
-        if surplus and old.held_for is None:
-            last = len(now.rounds) - len(surplus)
-            raise InputError(
-                f"That cannot be: the game would end with round {last}, so it has no round "
-                f"{last + 1}. Undo the later rounds first."
-            )
+        from_discs = old.from_discs and played.on_surface == old.played.on_surface
+        _update_round(db, round_id, played, held_for=None, from_discs=from_discs, edited=True)
+        _check_the_end(read_game(db, Place(game_id)), old)
         return _settled(db, game)
+
+
+def _check_the_end(game: Game, corrected: StoredRound) -> None:
+    """Confirming a held round may leave later ones after the game's end. No other change may."""
+    too_late = [stored.id for stored in game.after_the_end if not stored.is_held]
+    if corrected.id in too_late:
+        raise InputError(f"{AFTER_THE_END} Move the round to the next game, or drop it.")
+    if too_late and not corrected.is_held:
+        last = len(game.rounds) - len(too_late)
+        raise InputError(
+            f"That cannot be: the game would end with round {last}, so it has no round "
+            f"{last + 1}. Undo the later rounds first."
+        )
 
 
 def correct_call(
@@ -157,6 +164,7 @@ def take_back(
         if round_id is None and not game.rounds:
             raise InputError(f"Game {game.id} has no round to undo.")
         stored = game.rounds[-1] if round_id is None else _round_in(game, round_id)
+        # The revision says in which order rounds were taken back.
         db.execute("UPDATE rounds SET taken_back = ? WHERE id = ?", [game.revision, stored.id])
         return _settled(db, game)
 
@@ -178,7 +186,7 @@ def move(
     with store.writing() as db:
         game, target = read_game(db, Place(game_id), revision), read_game(db, Place(target_id))
         stored = _round_in(game, round_id)
-        if stored.held_for is None or target.id == game.id:
+        if not stored.is_held or target.id == game.id:
             raise InputError("Only a held round can be moved, and only to another game.")
         if set(target.setup.colors) != set(game.setup.colors):
             raise InputError(
@@ -187,14 +195,14 @@ def move(
             )
         sides = [game.setup.colors.index(color) for color in target.setup.colors]
         old = stored.played
-        played = Round(tuple(old.totals[n] for n in sides), tuple(old.twenties[n] for n in sides))
+        played = Round(
+            totals=tuple(old.totals[side] for side in sides),
+            twenties=tuple(old.twenties[side] for side in sides),
+        )
         check_open(target)
         check_round(target.setup, played)
-        db.execute(
-            "UPDATE rounds SET game = ?, totals = ?, twenties = ?, held_for = NULL, edited = 1"
-            " WHERE id = ?",
-            [target.id, *_columns(played), round_id],
-        )
+        db.execute("UPDATE rounds SET game = ? WHERE id = ?", [target.id, round_id])
+        _update_round(db, round_id, played, None, from_discs=stored.from_discs, edited=True)
         revised(db, game.id)
         return _settled(db, target)
 
@@ -212,9 +220,20 @@ def _round_in(game: Game, round_id: int) -> StoredRound:
 
 def _sent_before(db: sqlite3.Connection, game: Game, request: str | None) -> StoredRound | None:
     row = db.execute("SELECT game FROM rounds WHERE request = ?", [request]).fetchone()
-    if row and row["game"] != game.id:
+    if row is None:
+        return None
+    if row["game"] != game.id:
         raise ConflictError(f"This round is already in game {row['game']}.", game)
-    return next((r for r in game.all_rounds if row and r.request == request), None)
+    return next((stored for stored in game.all_rounds if stored.request == request), None)
+
+
+def _check_same_as_edited(game: Game, edited: StoredRound, played: Round) -> None:
+    if edited.played != played:
+        raise ConflictError(
+            f"This round was booked, and has since been changed: it is {game.label_of(edited)}. "
+            "Correct it there.",
+            game,
+        )
 
 
 def _refuse_repeat(
@@ -226,42 +245,55 @@ def _refuse_repeat(
             raise RepeatedError(f"{label} came from this same {kind}.", game)
 
 
-def _add_row(db: sqlite3.Connection, game: Game, request: str | None) -> int | None:
+def _insert_round(
+    db: sqlite3.Connection,
+    game: Game,
+    played: Round,
+    held_for: str | None,
+    request: str | None,
+    *,
+    from_discs: bool,
+) -> int:
     # The new round may stand in for one that was taken back, which must not count as well.
     db.execute("DELETE FROM rounds WHERE game = ? AND taken_back IS NOT NULL", [game.id])
-    return db.execute(
-        "INSERT INTO rounds (game, played_at, request, totals, twenties) VALUES (?, ?, ?, '', '')",
-        [game.id, timestamp(), request],
+    round_id = db.execute(
+        "INSERT INTO rounds (game, played_at, request, totals, twenties, held_for, from_discs)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?)",
+        [game.id, timestamp(), request, *_columns(played), held_for, from_discs],
     ).lastrowid
+    assert round_id is not None
+    return round_id
 
 
-def _write(
+def _update_round(
     db: sqlite3.Connection,
-    round_id: int | None,
+    round_id: int,
     played: Round,
-    evidence: Evidence | None,
     held_for: str | None,
+    *,
+    from_discs: bool,
+    edited: bool,
 ) -> None:
     db.execute(
-        "UPDATE rounds SET totals = ?, twenties = ?, held_for = ?, from_discs = ? WHERE id = ?",
-        [*_columns(played), held_for, evidence is not None, round_id],
+        "UPDATE rounds SET totals = ?, twenties = ?, held_for = ?, from_discs = ?, edited = ?"
+        " WHERE id = ?",
+        [*_columns(played), held_for, from_discs, edited, round_id],
     )
-    if evidence:
-        db.execute(
-            "REPLACE INTO evidence VALUES (?, ?, ?, ?, ?)",
-            [
-                round_id,
-                evidence.digest,
-                json.dumps(evidence.discs),
-                evidence.picture,
-                evidence.board_memory,
-            ],
-        )
+
+
+def _write_evidence(db: sqlite3.Connection, round_id: int, evidence: Evidence) -> None:
+    discs = json.dumps(evidence.discs)
+    db.execute(
+        "REPLACE INTO evidence (round, digest, discs, picture, board_memory)"
+        " VALUES (?, ?, ?, ?, ?)",
+        [round_id, evidence.digest, discs, evidence.picture, evidence.board_memory],
+    )
 
 
 def _settled(db: sqlite3.Connection, game: Game) -> Game:
     """The game after a change to its rounds. Any that now come after its end are held."""
     game = revised(db, game.id)
-    surplus = [(AFTER_THE_END, r.id) for r in game.after_the_end if r.held_for is None]
-    db.executemany("UPDATE rounds SET held_for = ? WHERE id = ?", surplus)
-    return read_game(db, Place(game.id)) if surplus else game
+    too_late = [stored for stored in game.after_the_end if not stored.is_held]
+    for stored in too_late:
+        db.execute("UPDATE rounds SET held_for = ? WHERE id = ?", [AFTER_THE_END, stored.id])
+    return read_game(db, Place(game.id)) if too_late else game

@@ -9,7 +9,7 @@ from crokinole.games.schema import APPLICATION_ID, MIGRATIONS
 from scoring.errors import CrokinoleError
 
 FILE_NAME = "games.sqlite"
-LOCK_WAIT_S = 30
+LOCK_WAIT_S = 30  # for another writer: far longer than any change or migration takes
 
 
 class StorageError(CrokinoleError):
@@ -46,8 +46,10 @@ def transaction(path: Path, *, write: bool) -> Iterator[sqlite3.Connection]:
                     raise
                 # A backup of an older format may be read-only: it is migrated in memory.
                 db.rollback()
-                db.backup(copy := stack.enter_context(_connected(":memory:")))
-                _begin(db := copy, path, write=False)
+                copy = stack.enter_context(_connected(":memory:"))
+                db.backup(copy)
+                db = copy
+                _begin(db, path, write=False)
             yield db
             db.execute("COMMIT")
     except sqlite3.Error as error:
@@ -58,6 +60,7 @@ def transaction(path: Path, *, write: bool) -> Iterator[sqlite3.Connection]:
 
 
 def _code(error: sqlite3.Error) -> int:
+    """SQLite's primary result code, which is the low byte of the extended one."""
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 

@@ -12,10 +12,12 @@ from crokinole.games.store import Store
 from crokinole.spreadsheet import START, csv_row
 
 COLUMNS = ("game", "round", "played_at", "side", "color", "total", "twenties", "points", "score")
+# fmt: off
 SHOT_COLUMNS = (
-    *("game", "round", "played_at", "shot", "time_s", "player", "color", "call", "foul"),
-    *("overruled", "open", "twenty", "takeouts", "stop_right_mm", "stop_beyond_mm"),
+    "game", "round", "played_at", "shot", "time_s", "player", "color", "call", "foul",
+    "overruled", "open", "twenty", "takeouts", "stop_right_mm", "stop_beyond_mm",
 )
+# fmt: on
 JSON_VERSION = 1
 
 
@@ -26,62 +28,113 @@ class Format(StrEnum):
 
 def export_game(store: Store, game: Game, kind: Format) -> Iterator[bytes]:
     if kind is Format.CSV:
-        yield from _csv([game])
+        yield from _rounds_csv([game])
     else:
-        yield _json({"format_version": JSON_VERSION} | _with_discs(store, game)) + b"\n"
+        yield _json({"format_version": JSON_VERSION} | _whole_game(store, game)) + b"\n"
 
 
 def export_games(store: Store, chosen: Selection, kind: Format) -> Iterator[bytes]:
     """The oldest first."""
     games = store.games(chosen, oldest_first=True)
     if kind is Format.CSV:
-        yield from _csv(games)
+        yield from _rounds_csv(games)
         return
     yield b'{"format_version": %d, "games": [' % JSON_VERSION
-    for index, game in enumerate(games):
-        yield (b", " if index else b"") + _json(_with_discs(store, game))
+    separator = b""
+    for game in games:
+        yield separator + _json(_whole_game(store, game))
+        separator = b", "
     yield b"]}\n"
 
 
 def export_shots(store: Store, games: Iterable[Game]) -> Iterator[bytes]:
-    """CSV, with a row for each shot of each booked round. Yes and no are 1 and 0."""
+    """CSV, with a row for each shot of each booked round."""
     yield START + csv_row(SHOT_COLUMNS)
     for game in games:
-        rows = []
-        for stored, played in zip(game.all_rounds, review_of(store, game, drawn=False)):
-            for shot in played.shots if played.number else ():
-                when = game.id, played.number, stored.played_at, shot.number, shot.time_s
-                flags = map(int, (shot.foul, shot.overruled, shot.open, shot.twenty))
-                what = shot.player, shot.color, shot.call, *flags, shot.takeouts
-                rows.append(csv_row([*when, *what, *(shot.stop_mm or (None, None))]))
-        yield b"".join(rows)
+        yield b"".join(_shot_rows(store, game))
 
 
-def _csv(games: Iterable[Game]) -> Iterator[bytes]:
-    """A row for each side in each round; `score` is the side's points so far."""
+def _shot_rows(store: Store, game: Game) -> Iterator[bytes]:
+    """Yes and no are 1 and 0, so that a spreadsheet can add them up."""
+    if not _has_shots(game):
+        return
+    for stored, review in zip(game.all_rounds, review_of(store, game, drawn=False)):
+        if stored.is_held:
+            continue
+        for shot in review.shots:
+            stop_right_mm, stop_beyond_mm = shot.stop_mm or (None, None)
+            yield csv_row(
+                [
+                    game.id,
+                    review.number,
+                    stored.played_at,
+                    shot.number,
+                    shot.time_s,
+                    shot.player,
+                    shot.color,
+                    shot.call,
+                    int(shot.foul),
+                    int(shot.overruled),
+                    int(shot.open),
+                    int(shot.twenty),
+                    shot.takeouts,
+                    stop_right_mm,
+                    stop_beyond_mm,
+                ]
+            )
+
+
+def _rounds_csv(games: Iterable[Game]) -> Iterator[bytes]:
     yield START + csv_row(COLUMNS)
     for game in games:
-        rows, scores, names = [], game.setup.head_start, game.setup.side_names
-        for number, stored in enumerate(game.rounds, 1):
-            played, points = stored.played, game.points_of(stored)
-            scores = tuple(score + gain for score, gain in zip(scores, points))
-            sides = zip(names, game.setup.colors, played.totals, played.twenties, points, scores)
-            rows += [csv_row([game.id, number, stored.played_at, *side]) for side in sides]
-        yield b"".join(rows)
+        yield b"".join(_round_rows(game))
 
 
-def _with_discs(store: Store, game: Game) -> dict[str, Any]:
+def _round_rows(game: Game) -> Iterator[bytes]:
+    """A row for each side in each round; `score` is the side's points so far."""
+    setup = game.setup
+    scores = list(setup.head_start)
+    for number, stored in enumerate(game.rounds, 1):
+        for side, points in enumerate(game.points_of(stored)):
+            scores[side] += points
+            yield csv_row(
+                [
+                    game.id,
+                    number,
+                    stored.played_at,
+                    setup.side_names[side],
+                    setup.colors[side],
+                    stored.played.totals[side],
+                    stored.played.twenties[side],
+                    points,
+                    scores[side],
+                ]
+            )
+
+
+def _has_shots(game: Game) -> bool:
+    return any(stored.has_shots for stored in game.all_rounds)
+
+
+def _whole_game(store: Store, game: Game) -> dict[str, Any]:
+    """Its report, with each round's discs and shots."""
+    has_pictures = any(stored.has_picture for stored in game.all_rounds)
+    discs = store.discs(game) if has_pictures else {}
+    reviews = {review.id: review for review in review_of(store, game)} if _has_shots(game) else {}
+
+    def whole_round(played: RoundReport) -> dict[str, Any]:
+        review = reviews.get(played.id)
+        return vars(played) | {
+            "discs": discs.get(played.id),
+            "board": review.board if review else None,
+            "shots": review.shots if review else [],
+            "unseen_stretches": review.unseen_stretches if review else 0,
+        }
+
     report = report_of(game)
-    discs = store.discs(game) if any(stored.has_picture for stored in game.all_rounds) else {}
-    reviews = {played.id: played for played in review_of(store, game)}
-
-    def whole(played: RoundReport) -> dict[str, Any]:
-        review = reviews[played.id]
-        kept = {"shots": review.shots, "unseen_stretches": review.unseen_stretches}
-        return vars(played) | {"discs": discs.get(played.id), "board": review.board} | kept
-
     return vars(report) | {
-        key: list(map(whole, getattr(report, key))) for key in ("rounds", "held")
+        "rounds": [whole_round(played) for played in report.rounds],
+        "held": [whole_round(played) for played in report.held],
     }
 
 

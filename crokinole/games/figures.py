@@ -9,9 +9,11 @@ from crokinole.games.records import Game
 from crokinole.games.store import GAMES_A_PAGE, Store
 from scoring.figures import Figures, round_figures, shots_by
 from scoring.names import name_key
-from scoring.shot_facts import RoundShots
+from scoring.shot_facts import RoundShots, ShotFacts
 
-GAMES_PLOTTED, STOPS_MAPPED = 100, 500  # the latest
+# Of a player's latest: about as many as a phone's screen can tell apart.
+GAMES_PLOTTED = 100
+STOPS_MAPPED = 500
 
 
 @dataclass(frozen=True)
@@ -38,20 +40,26 @@ class _Tally:
 
     def add(self, player: str, game: Game, shots: dict[int, RoundShots]) -> None:
         in_game = Figures()
-        for index, stored in enumerate(game.all_rounds):
-            if stored.held_for is not None:
+        for rounds_before, stored in enumerate(game.all_rounds):
+            if stored.is_held:
                 continue
             kept = shots.get(stored.id)
-            in_game += round_figures(player, game.setup, index, stored.played, kept)
-            own = shots_by(player, kept, game.setup, index) if kept else []
-            self.stops_mm += [s.stop_mm for s in own if s.open and s.stop_mm and not s.is_unsure]
+            in_game += round_figures(player, game.setup, rounds_before, stored.played, kept)
+            if kept:
+                self._add_stops(shots_by(player, kept, game.setup, rounds_before))
         self.figures += in_game
         self.games.append(GameFigures(game.id, game.started_at, in_game))
+
+    def _add_stops(self, shots: Iterable[ShotFacts]) -> None:
+        for shot in shots:
+            if shot.open and shot.stop_mm and not shot.is_unsure:
+                self.stops_mm.append(shot.stop_mm)
 
 
 def _with_shots(
     store: Store, games: Iterable[Game]
 ) -> Iterator[tuple[Game, dict[int, RoundShots]]]:
+    """The games that count, each with the shots of its page of games, by round."""
     counting = (game for game in games if game.rounds and not game.abandoned)
     while page := list(islice(counting, GAMES_A_PAGE)):
         shots = store.shots(page, drawn=False)

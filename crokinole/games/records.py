@@ -59,8 +59,12 @@ class StoredRound(NamedTuple):  # quicker to make than a frozen dataclass, in a 
     has_picture: bool
     from_discs: bool  # the totals were added up from known discs, and not typed
     edited: bool  # a person has changed or confirmed it, so its sender no longer may
-    request: str | None
+    request: str | None  # its sender's name for it, so that a retry is no second round
     has_shots: bool
+
+    @property
+    def is_held(self) -> bool:
+        return self.held_for is not None
 
 
 class GameStatus(StrEnum):
@@ -72,6 +76,8 @@ class GameStatus(StrEnum):
 
 @dataclass(frozen=True)
 class Game:
+    """A game as it was read at one moment. A round is booked, held, or taken back."""
+
     id: int
     started_at: str
     table: str
@@ -83,17 +89,20 @@ class Game:
 
     @cached_property
     def rounds(self) -> tuple[StoredRound, ...]:
-        return tuple(stored for stored in self.all_rounds if stored.held_for is None)
+        """Those that are booked."""
+        return tuple(stored for stored in self.all_rounds if not stored.is_held)
 
     @cached_property
     def held(self) -> tuple[StoredRound, ...]:
-        return tuple(stored for stored in self.all_rounds if stored.held_for is not None)
+        return tuple(stored for stored in self.all_rounds if stored.is_held)
 
     @cached_property
     def standing(self) -> Standing:
-        played = [stored.played if stored.held_for is None else None for stored in self.all_rounds]
+        played = [None if stored.is_held else stored.played for stored in self.all_rounds]
         now = standing(self.setup, played)
-        return Standing(now.points, now.decided_after) if self.abandoned else now
+        if self.abandoned:  # nobody has won it, and nobody starts
+            return Standing(now.points, now.decided_after)
+        return now
 
     @property
     def status(self) -> GameStatus:
@@ -105,7 +114,25 @@ class Game:
 
     @property
     def after_the_end(self) -> tuple[StoredRound, ...]:
-        return self.all_rounds[self.standing.decided_after or len(self.all_rounds) :]
+        decided_after = self.standing.decided_after
+        return () if decided_after is None else self.all_rounds[decided_after:]
+
+    @property
+    def winner(self) -> str | None:
+        """A side's name. None until the game is finished, and for a draw."""
+        side = self.standing.winner
+        return None if side is None else self.setup.side_names[side]
+
+    @property
+    def verdict(self) -> str:
+        """Of a finished game."""
+        return f"The game goes to {self.winner}." if self.winner else "The game is a draw."
+
+    @property
+    def points_label(self) -> str:
+        """Such as "Ann 30, Bob 0"."""
+        sides = zip(self.setup.side_names, self.standing.points)
+        return ", ".join(f"{name} {points}" for name, points in sides)
 
     @property
     def title(self) -> str:
@@ -115,7 +142,7 @@ class Game:
         return round_points(self.setup.rules, stored.played.totals)
 
     def label_of(self, stored: StoredRound) -> str:
-        totals = "-".join(map(str, stored.played.totals))
+        totals = stored.played.label
         if stored in self.rounds:
             return f"round {self.rounds.index(stored) + 1} ({totals})"
-        return f"the {'' if stored.held_for is None else 'held '}round of {totals}"
+        return f"the held round of {totals}" if stored.is_held else f"the round of {totals}"

@@ -5,7 +5,7 @@ from typing import Any
 
 from crokinole.games.records import Game, GameStatus, StoredRound
 from crokinole.paints import paint_of
-from scoring.rules import RULE_SETS, Rules
+from scoring.rules import Rules
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class RoundReport:
     totals: tuple[int, ...]
     twenties: tuple[int, ...]
     has_picture: bool
-    from_discs: bool
+    from_discs: bool  # the totals were added up from discs, and not typed
     has_shots: bool
 
 
@@ -49,7 +49,7 @@ class GameReport:
     rounds: list[BookedReport]
     held: list[HeldReport]
     players: tuple[str, ...]
-    to: int | None
+    to: int | None  # the points that win it
     discs: int
     started_at: str
     revision: int
@@ -61,29 +61,42 @@ class GameReport:
     round_in_play: int | None  # its number, while the game goes on
     rounds_to_play: int | None  # of a game that is not played `to` a number of points
     paints: tuple[str, ...]  # how to show each side's colour
+    rules_label: str = ""  # the rules and the game's length, such as "Classic, to 100"
 
 
-def _fields(stored: StoredRound) -> dict[str, Any]:
-    kept = stored.id, stored.played_at, stored.played.totals, stored.played.twenties
-    return vars(RoundReport(*kept, stored.has_picture, stored.from_discs, stored.has_shots))
+def _round_fields(stored: StoredRound) -> dict[str, Any]:
+    return {
+        "id": stored.id,
+        "played_at": stored.played_at,
+        "totals": stored.played.totals,
+        "twenties": stored.played.twenties,
+        "has_picture": stored.has_picture,
+        "from_discs": stored.from_discs,
+        "has_shots": stored.has_shots,
+    }
+
+
+def _booked(game: Game, stored: StoredRound) -> BookedReport:
+    return BookedReport(**_round_fields(stored), points=game.points_of(stored))
 
 
 def _held(game: Game, stored: StoredRound) -> HeldReport:
-    late = stored in game.after_the_end
-    return HeldReport(**_fields(stored), message=stored.held_for or "", after_the_end=late)
+    is_late = stored in game.after_the_end
+    return HeldReport(**_round_fields(stored), message=stored.held_for or "", after_the_end=is_late)
 
 
 def report_of(game: Game) -> GameReport:
-    setup, now, names = game.setup, game.standing, game.setup.side_names
+    setup, now = game.setup, game.standing
+    sides = zip(setup.side_names, setup.colors, now.points)
     return GameReport(
         id=game.id,
         rules=setup.rules,
         finished=now.finished,
-        winner=None if now.winner is None else names[now.winner],
+        winner=game.winner,
         next_starter=None if now.starter is None else setup.players[now.starter],
         hammer=None if now.hammer is None else setup.players[now.hammer],
-        sides=[SideReport(*side) for side in zip(names, setup.colors, now.points)],
-        rounds=[BookedReport(**_fields(r), points=game.points_of(r)) for r in game.rounds],
+        sides=[SideReport(name, color, points) for name, color, points in sides],
+        rounds=[_booked(game, stored) for stored in game.rounds],
         held=[_held(game, stored) for stored in game.held],
         players=setup.players,
         to=setup.target,
@@ -96,6 +109,7 @@ def report_of(game: Game) -> GameReport:
         status=game.status,
         redo=game.label_of(game.taken_back[-1]) if game.taken_back else None,
         round_in_play=len(game.all_rounds) + 1 if game.status is GameStatus.IN_PLAY else None,
-        rounds_to_play=None if setup.target else RULE_SETS[setup.rules].rounds,
+        rounds_to_play=setup.rounds_to_play,
         paints=tuple(map(paint_of, setup.colors)),
+        rules_label=setup.rules_label,
     )

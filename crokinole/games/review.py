@@ -8,7 +8,7 @@ from scoring.figures import shooter_of
 from scoring.rules import Call
 from scoring.shot_facts import DrawnBoard, DrawnDisc, DrawnPath, RoundShots, ShotDrawing
 
-_UNDRAWN = ShotDrawing((), (), ())
+_UNDRAWN = ShotDrawing(before=(), after=(), paths=())
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,9 @@ def _round(game: Game, rounds_before: int, number: int | None, shots: RoundShots
             takeouts=shot.takeouts,
             stop_mm=shot.stop_mm,
             totals=tuple(shot.totals.get(color, 0) for color in setup.colors),
-            **vars(drawing),
+            before=drawing.before,
+            after=drawing.after,
+            paths=drawing.paths,
         )
         for shot, drawing in zip(shots.facts, drawings)
     ]

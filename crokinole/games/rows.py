@@ -12,27 +12,37 @@ from scoring.game import Round, Setup
 from scoring.names import name_key
 from scoring.rules import Rules
 
-MAX_ID = 2**63 - 1
+MAX_ID = 2**63 - 1  # SQLite's largest integer
 NO_GAMES = "There is no game yet. Start one: crokinole game new --players Ann,Bob"
+# In the order of the arguments of `_round_from`.
+_ROUND_COLUMNS = (
+    "id, played_at, totals, twenties, held_for, id IN (SELECT round FROM evidence),"
+    " from_discs, edited, request, id IN (SELECT round FROM shots)"
+)
+
+
+def clamped_id(typed: int) -> int:
+    """One that SQLite can hold, and that compares with every real id as the typed one does."""
+    return min(max(typed, 0), MAX_ID)
 
 
 def read_games(db: sqlite3.Connection, clause: str, values: Sequence[object] = ()) -> list[Game]:
     """The games that `clause`, a WHERE with any ORDER and LIMIT, chooses. It takes two queries."""
-    rows = db.execute(
+    game_rows = db.execute(
         f"SELECT games.*, tables.name FROM games JOIN tables ON key = table_key {clause}", values
     ).fetchall()
-    rounds = db.execute(
-        "SELECT game, taken_back, id, played_at, totals, twenties, held_for,"
-        " id IN (SELECT round FROM evidence), from_discs, edited, request,"
-        " id IN (SELECT round FROM shots) FROM rounds"
+    round_rows = db.execute(
+        f"SELECT game, taken_back, {_ROUND_COLUMNS} FROM rounds"
         " WHERE game IN (SELECT value FROM json_each(?)) ORDER BY taken_back, id",
-        [json.dumps([row["id"] for row in rows])],
+        [json.dumps([row["id"] for row in game_rows])],
     )
-    kept, taken_back = defaultdict[int, list](list), defaultdict[int, list](list)
+    kept: dict[int, list[StoredRound]] = defaultdict(list)
+    taken_back: dict[int, list[StoredRound]] = defaultdict(list)
     try:
-        for game_id, taken_back_at, *columns in rounds:
-            (kept if taken_back_at is None else taken_back)[game_id].append(_round_from(*columns))
-        return [_game_from(row, kept[row["id"]], taken_back[row["id"]]) for row in rows]
+        for game_id, taken_back_at, *columns in round_rows:
+            rounds = kept if taken_back_at is None else taken_back
+            rounds[game_id].append(_round_from(*columns))
+        return [_game_from(row, kept[row["id"]], taken_back[row["id"]]) for row in game_rows]
     except (ValueError, TypeError) as error:
         raise sqlite3.DataError(error) from error
 
@@ -47,7 +57,7 @@ def find_game(db: sqlite3.Connection, place: Place) -> Game | None:
     if place.game_id is None:
         found = games_at(db, place.table)
     else:
-        found = read_games(db, "WHERE id = ?", [min(max(place.game_id, 0), MAX_ID)])
+        found = read_games(db, "WHERE id = ?", [clamped_id(place.game_id)])
     return found[0] if found else None
 
 
@@ -67,15 +77,16 @@ def check_revision(game: Game, revision: int | None) -> None:
 
 
 def revised(db: sqlite3.Connection, game_id: int) -> Game:
-    """The game after a change."""
+    """The game after a change, with its revision raised."""
     db.execute("UPDATE games SET revision = revision + 1 WHERE id = ?", [game_id])
     return read_game(db, Place(game_id))
 
 
 def table_names(db: sqlite3.Connection) -> list[str]:
     """The first table and those that have a game, numbered ones in their order."""
-    names = (name for (name,) in db.execute("SELECT name FROM tables"))
-    return sorted(names, key=lambda n: (0, int(n), "") if n.isdecimal() else (1, 0, name_key(n)))
+    names = [name for (name,) in db.execute("SELECT name FROM tables")]
+    numbered = sorted((name for name in names if name.isdecimal()), key=int)
+    return numbered + sorted((name for name in names if not name.isdecimal()), key=name_key)
 
 
 def _missing(db: sqlite3.Connection, place: Place) -> str:
@@ -110,20 +121,36 @@ def _round_from(
     request: str | None,
     has_shots: int,
 ) -> StoredRound:
-    flags = bool(has_picture), bool(from_discs), bool(edited)
-    played = _played(totals, twenties)
-    return StoredRound(round_id, played_at, played, held_for, *flags, request, bool(has_shots))
+    return StoredRound(
+        round_id,
+        played_at,
+        _played(totals, twenties),
+        held_for,
+        bool(has_picture),
+        bool(from_discs),
+        bool(edited),
+        request,
+        bool(has_shots),
+    )
 
 
 def _game_from(row: sqlite3.Row, kept: list[StoredRound], taken_back: list[StoredRound]) -> Game:
     colors = _parsed(row["colors"])
-    head_start = _parsed(row["head_start"]) if row["head_start"] else (0,) * len(colors)
-    terms = Rules(row["rules"]), row["target"], row["discs"], row["first"]
+    setup = Setup(
+        players=_parsed(row["players"]),
+        colors=colors,
+        rules=Rules(row["rules"]),
+        target=row["target"],
+        discs=row["discs"],
+        first=row["first"],
+        # Games from the file's first format have none.
+        head_start=_parsed(row["head_start"]) if row["head_start"] else (0,) * len(colors),
+    )
     return Game(
         id=row["id"],
         started_at=row["started_at"],
         table=row["name"],
-        setup=Setup(_parsed(row["players"]), colors, *terms, head_start),
+        setup=setup,
         revision=row["revision"],
         abandoned=bool(row["abandoned"]),
         all_rounds=tuple(kept),

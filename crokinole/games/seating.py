@@ -32,36 +32,30 @@ class Seat:
 def start(store: Store, setup: Setup, seat: Seat = Seat(), *, request: str | None = None) -> Game:
     """A `request` names the game: sent again, it is the same game, as its sender now has it."""
     with store.writing() as db:
-        for sent in read_games(db, "WHERE request = ?", [request]):
-            if sent.setup == setup:
-                return sent
-            if sent.revision:
-                raise ConflictError(f"This game has begun already, as {sent.title}.", sent)
-            _write_setup(db, sent.id, setup)
-            return read_game(db, Place(sent.id))
-        (game_id,) = db.execute(
-            "SELECT 1 + max((SELECT ifnull(max(id), 0) FROM games),"
-            " (SELECT ifnull(max(id), 0) FROM deleted_games))"
-        ).fetchone()
+        if sent_before := read_games(db, "WHERE request = ?", [request]):
+            return _started_again(db, sent_before[0], setup)
+        game_id = _unused_id(db)
         table = _table_for(db, seat, FIRST_TABLE, game_id)
         db.execute(
-            "INSERT INTO games (id, started_at, request, players, colors, rules, discs, first)"
-            " VALUES (?, ?, ?, '', '', '', 0, 0)",
-            [game_id, timestamp(), request],
+            "INSERT INTO games"
+            " (id, started_at, request, players, colors, head_start, rules, target, discs, first)"
+            " VALUES (:id, :started_at, :request,"
+            " :players, :colors, :head_start, :rules, :target, :discs, :first)",
+            {"id": game_id, "started_at": timestamp(), "request": request} | _columns(setup),
         )
-        _write_setup(db, game_id, setup)
         _sit_down(db, game_id, table)
         return read_game(db, Place(game_id))
 
 
 def rematch(store: Store, game: Game, seat: Seat = Seat(), *, request: str | None = None) -> Game:
     """The same players and rules, started by the left of whoever started the last round."""
-    first = (game.setup.first + max(len(game.rounds), 1)) % len(game.setup.players)
+    first = game.setup.starter(max(len(game.rounds), 1))  # it passes on even if none was played
     seat = replace(seat, table=seat.table or game.table)
     return start(store, replace(game.setup, first=first), seat, request=request)
 
 
 def resume(store: Store, game_id: int, seat: Seat = Seat()) -> Game:
+    """Make an unfinished or abandoned game its table's game again."""
     with store.writing() as db:
         game = read_game(db, Place(game_id))
         if game.status is GameStatus.FINISHED:
@@ -111,12 +105,40 @@ def recolor(
         return revised(db, game.id)
 
 
+def _started_again(db: sqlite3.Connection, game: Game, setup: Setup) -> Game:
+    if game.setup == setup:
+        return game
+    if game.revision > 0:
+        raise ConflictError(f"This game has begun already, as {game.title}.", game)
+    _write_setup(db, game.id, setup)
+    return read_game(db, Place(game.id))
+
+
+def _unused_id(db: sqlite3.Connection) -> int:
+    query = (
+        "SELECT 1 + max((SELECT ifnull(max(id), 0) FROM games),"
+        " (SELECT ifnull(max(id), 0) FROM deleted_games))"
+    )
+    return db.execute(query).fetchone()[0]
+
+
+def _columns(setup: Setup) -> dict[str, object]:
+    return {
+        "players": json.dumps(setup.players),
+        "colors": json.dumps(setup.colors),
+        "head_start": json.dumps(setup.head_start),
+        "rules": setup.rules.value,
+        "target": setup.target,
+        "discs": setup.discs,
+        "first": setup.first,
+    }
+
+
 def _write_setup(db: sqlite3.Connection, game_id: int, setup: Setup) -> None:
-    lists = map(json.dumps, (setup.players, setup.colors, setup.head_start))
     db.execute(
-        "UPDATE games SET players = ?, colors = ?, head_start = ?, rules = ?, target = ?,"
-        " discs = ?, first = ? WHERE id = ?",
-        [*lists, setup.rules.value, setup.target, setup.discs, setup.first, game_id],
+        "UPDATE games SET players = :players, colors = :colors, head_start = :head_start,"
+        " rules = :rules, target = :target, discs = :discs, first = :first WHERE id = :id",
+        {"id": game_id} | _columns(setup),
     )
 
 
@@ -133,6 +155,7 @@ def _table_for(db: sqlite3.Connection, seat: Seat, usual: str, game_id: int) -> 
 
 
 def _sit_down(db: sqlite3.Connection, game_id: int, table: str) -> None:
+    """Make it that table's game: the one with the highest `seated`."""
     db.execute("INSERT OR IGNORE INTO tables VALUES (?, ?)", [name_key(table), table])
     db.execute(
         "UPDATE games SET table_key = :key,"

@@ -1,4 +1,4 @@
-"""A watched round's shots in the games file: positions, and no pictures."""
+"""A watched round's shots in the games file: JSON of their facts, and of how to draw them."""
 
 import json
 import sqlite3
@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-from scoring.position import Point
 from scoring.rules import Call
 from scoring.shot_facts import (
     DrawnBoard,
@@ -17,12 +16,13 @@ from scoring.shot_facts import (
     ShotDrawing,
     ShotFacts,
 )
+from scoring.values import Point
 
 FORMAT_VERSION = 1
 MAX_DRAWINGS_BYTES = 24_000  # a full round of 24 shots takes about 3,000
 
 
-def write_shots(db: sqlite3.Connection, round_id: int | None, shots: RoundShots) -> None:
+def write_shots(db: sqlite3.Connection, round_id: int, shots: RoundShots) -> None:
     drawings = _packed(shots)
     if len(drawings) > MAX_DRAWINGS_BYTES:  # only a round that went on and on
         drawings = _packed(replace(shots, drawings=()))
@@ -78,7 +78,7 @@ def _point(pair: Sequence[float]) -> Point:
 
 def _shots_from(stored: dict[str, Any]) -> RoundShots:
     def facts(shot: dict[str, Any]) -> ShotFacts:
-        stop_mm = shot["stop_mm"] and _point(shot["stop_mm"])
+        stop_mm = None if shot["stop_mm"] is None else _point(shot["stop_mm"])
         return replace(ShotFacts(**shot), call=Call(shot["call"]), stop_mm=stop_mm)
 
     return RoundShots(

@@ -1,11 +1,11 @@
 """Each player's record over many games, and the standings."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import permutations
 
 from crokinole.games.records import Game
+from scoring.figures import twenties_per_round
 from scoring.names import name_key
 from scoring.rules import match_points
 
@@ -31,52 +31,63 @@ class _Record:
     wins: int = 0
     draws: int = 0
     rounds: int = 0
-    scored: int = 0
+    scored: int = 0  # the sum of the rounds' totals
     twenties: int = 0
     match_points: int = 0
     lead_over: Counter[str] = field(default_factory=Counter)  # rounds won less lost, by opponent
 
+    def add(self, game: Game, side: int) -> None:
+        """A game in which this player was on that side."""
+        if game.standing.finished:
+            self.games += 1
+            if game.standing.winner == side:
+                self.wins += 1
+            elif game.standing.winner is None:
+                self.draws += 1
+        rounds = [stored.played for stored in game.rounds]
+        self.rounds += len(rounds)
+        self.scored += sum(played.totals[side] for played in rounds)
+        self.twenties += sum(played.twenties[side] for played in rounds)
+        self.match_points += sum(match_points(played.totals)[side] for played in rounds)
+        for other, team in enumerate(game.setup.teams):
+            if other == side:
+                continue
+            won = sum(played.totals[side] > played.totals[other] for played in rounds)
+            lost = sum(played.totals[side] < played.totals[other] for played in rounds)
+            for opponent in team:
+                self.lead_over[name_key(opponent)] += won - lost
+
 
 def _records(games: Iterable[Game]) -> dict[str, _Record]:
+    """By each player's `name_key`."""
     records: dict[str, _Record] = {}
     for game in games:
         if game.abandoned:
             continue
-        now, rounds = game.standing, [stored.played for stored in game.rounds]
-        paid = [match_points(played.totals) for played in rounds]
-        seats = [(side, name) for side, team in enumerate(game.setup.teams) for name in team]
-        for side, name in seats:
-            record = records.setdefault(name_key(name), _Record(name))
-            record.games += now.finished
-            record.wins += now.winner == side
-            record.draws += now.finished and now.winner is None
-            record.rounds += len(rounds)
-            record.scored += sum(played.totals[side] for played in rounds)
-            record.twenties += sum(played.twenties[side] for played in rounds)
-            record.match_points += sum(points[side] for points in paid)
-        for (side, name), (other, opponent) in permutations(seats, 2):
-            won = sum(played.totals[side] > played.totals[other] for played in rounds)
-            records[name_key(name)].lead_over[name_key(opponent)] += won
-            records[name_key(opponent)].lead_over[name_key(name)] -= won
+        for side, team in enumerate(game.setup.teams):
+            for name in team:
+                if name_key(name) not in records:
+                    records[name_key(name)] = _Record(name)
+                records[name_key(name)].add(game, side)
     return records
 
 
 def _ranks(records: dict[str, _Record]) -> dict[str, int]:
     """By match points, then by the rounds among those who are level on them, then by 20s."""
-    level = defaultdict(set)
-    for key, record in records.items():
-        level[record.match_points].add(key)
 
-    def merit(record: _Record) -> tuple[int, int, int]:
-        rivals = level[record.match_points]
-        head_to_head = sum(lead for key, lead in record.lead_over.items() if key in rivals)
+    def sort_key(record: _Record) -> tuple[int, int, int]:
+        head_to_head = sum(
+            lead
+            for opponent, lead in record.lead_over.items()
+            if records[opponent].match_points == record.match_points
+        )
         return record.match_points, head_to_head, record.twenties
 
-    merits = {key: merit(record) for key, record in records.items()}
-    places: dict[tuple[int, int, int], int] = {}
-    for place, figures in enumerate(sorted(merits.values(), reverse=True), 1):
-        places.setdefault(figures, place)
-    return {key: places[figures] for key, figures in merits.items()}
+    sort_keys = {player: sort_key(record) for player, record in records.items()}
+    first_rank_with: dict[tuple[int, int, int], int] = {}
+    for rank, key in enumerate(sorted(sort_keys.values(), reverse=True), 1):
+        first_rank_with.setdefault(key, rank)
+    return {player: first_rank_with[key] for player, key in sort_keys.items()}
 
 
 def player_stats(games: Iterable[Game], *, standings: bool = False) -> list[PlayerReport]:
@@ -93,7 +104,7 @@ def player_stats(games: Iterable[Game], *, standings: bool = False) -> list[Play
             wins=record.wins,
             rounds=record.rounds,
             points_per_round=round(record.scored / max(record.rounds, 1), 1),
-            twenties_per_round=round(record.twenties / max(record.rounds, 1), 2),
+            twenties_per_round=twenties_per_round(record.twenties, record.rounds),
             draws=record.draws,
             match_points=record.match_points,
             twenties=record.twenties,
@@ -101,4 +112,6 @@ def player_stats(games: Iterable[Game], *, standings: bool = False) -> list[Play
         )
         for key, record in records.items()
     ]
-    return sorted(reports, key=lambda r: (r.rank if standings else -r.wins, name_key(r.name)))
+    if standings:
+        return sorted(reports, key=lambda report: (report.rank, name_key(report.name)))
+    return sorted(reports, key=lambda report: (-report.wins, name_key(report.name)))

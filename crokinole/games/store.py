@@ -12,12 +12,12 @@ from typing import Any
 from crokinole.files import home
 from crokinole.games.database import FILE_NAME, transaction
 from crokinole.games.records import Evidence, Game, Place, Selection
-from crokinole.games.rows import MAX_ID, find_game, games_at, read_game, read_games, table_names
+from crokinole.games.rows import clamped_id, find_game, games_at, read_game, read_games, table_names
 from crokinole.games.shots import read_shots
 from scoring.names import name_key
 from scoring.shot_facts import RoundShots
 
-GAMES_A_PAGE = 200
+GAMES_A_PAGE = 200  # read in one transaction, which takes some milliseconds
 
 
 def timestamp(moment: datetime | None = None) -> str:
@@ -25,7 +25,7 @@ def timestamp(moment: datetime | None = None) -> str:
 
 
 @dataclass(frozen=True)
-class Outlook:
+class TableState:
     """All that a screen at one place shows, as of one moment."""
 
     game: Game | None
@@ -35,6 +35,8 @@ class Outlook:
 
 @dataclass(frozen=True)
 class Store:
+    """It holds no connection: each call is a transaction of its own, from any thread."""
+
     path: Path = field(default_factory=lambda: home() / FILE_NAME)
 
     def writing(self) -> AbstractContextManager[sqlite3.Connection]:
@@ -44,6 +46,7 @@ class Store:
         return transaction(self.path, write=False)
 
     def game(self, place: Place = Place()) -> Game:
+        """Raises `NoGameError` where `find` gives None."""
         with self._reading() as db:
             return read_game(db, place)
 
@@ -51,12 +54,16 @@ class Store:
         with self._reading() as db:
             return find_game(db, place)
 
-    def outlook(self, place: Place) -> Outlook:
+    def table_state(self, place: Place) -> TableState:
         with self._reading() as db:
             if place.game_id is not None:
-                return Outlook(read_game(db, place), None, table_names(db))
-            game, earlier = [*games_at(db, place.table, 2), None, None][:2]
-            return Outlook(game, earlier if earlier and earlier.held else None, table_names(db))
+                return TableState(read_game(db, place), None, table_names(db))
+            latest = games_at(db, place.table, limit=2)
+            return TableState(
+                game=latest[0] if latest else None,
+                earlier=latest[1] if len(latest) > 1 and latest[1].held else None,
+                tables=table_names(db),
+            )
 
     def tables(self) -> dict[str, Game | None]:
         """Each table's game."""
@@ -67,20 +74,23 @@ class Store:
         self, chosen: Selection, beyond: int | None = None, *, oldest_first: bool = False
     ) -> list[Game]:
         """The newest games, or those that follow the game `beyond`."""
-        conditions = {
-            f"id {'>' if oldest_first else '<'} ?": beyond and min(max(beyond, 0), MAX_ID),
-            "table_key = ?": chosen.table and name_key(chosen.table),
-            "started_at >= ?": chosen.since and timestamp(chosen.since),
-            "started_at < ?": chosen.before and timestamp(chosen.before),
-            "? IN (SELECT name_key(value) FROM json_each(players))": (
-                chosen.player and name_key(chosen.player)
-            ),
-        }
-        given = {test: value for test, value in conditions.items() if value is not None}
+        conditions: dict[str, object] = {}  # each with the value for its question mark
+        if beyond is not None:
+            conditions["id > ?" if oldest_first else "id < ?"] = clamped_id(beyond)
+        if chosen.table is not None:
+            conditions["table_key = ?"] = name_key(chosen.table)
+        if chosen.since is not None:
+            conditions["started_at >= ?"] = timestamp(chosen.since)
+        if chosen.before is not None:
+            conditions["started_at < ?"] = timestamp(chosen.before)
+        if chosen.player is not None:
+            has_player = "? IN (SELECT name_key(value) FROM json_each(players))"
+            conditions[has_player] = name_key(chosen.player)
+        where = f"WHERE {' AND '.join(conditions)}" if conditions else ""
         order = f"ORDER BY id {'ASC' if oldest_first else 'DESC'} LIMIT {GAMES_A_PAGE}"
         with self._reading() as db:
             db.create_function("name_key", 1, name_key)
-            return read_games(db, f"WHERE {' AND '.join(given) or 1} {order}", [*given.values()])
+            return read_games(db, f"{where} {order}", list(conditions.values()))
 
     def games(
         self, chosen: Selection = Selection(), *, oldest_first: bool = False

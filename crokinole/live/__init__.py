@@ -1,1 +1,9 @@
-"""Following a game from a camera, a stream or a video."""
+"""Following a game from a camera, a stream or a video.
+
+    sources -> watch (the frame loop) -> session -> rounds -> scorekeeper -> the games file
+
+A `session` has `vision` turn frames into events, and hands those to its `rounds`, or to `practice`.
+After each change it publishes a `view`, from which `reports`, `scoreboard`, `speech` and `aiming`
+make what the screens show. `cameras` holds a server's sessions, and `uploads` scores videos that
+come from a phone.
+"""

@@ -8,14 +8,18 @@ from crokinole.live.session import Session
 from crokinole.live.sources import Frame
 from crokinole_imaging.geometry import transform, unit_circle
 from crokinole_imaging.sampling import in_frame
-from scoring.position import DoubtKind
+from scoring.doubts import DoubtKind
 from vision.blind_spots import MIN_DISC_AREA_PX, disc_area_px
 from vision.live.phase import Phase
 
-RING_POINTS = 72
-DIM_LEVEL = 60  # if the brightest twentieth of a picture is no brighter, discs drown in noise
+RING_POINTS = 72  # one every five degrees looks round
+BRIGHT_PERCENTILE = 95  # of a picture's pixels: the board's wood, in a dark room
+DIM_BRIGHTNESS = 60  # of 255; if that is no brighter, discs drown in noise
+SAMPLE_STEP_PX = 16  # so few pixels tell the brightness
 LOWEST_VIEW_DEG = 75  # from overhead; accuracy is measured this far
-SCORING_FPS, REFEREE_FPS = 9.5, 25  # a little under 10 and 30, which cameras only nearly reach
+# A little under 10 and 30, which cameras only nearly reach.
+SCORING_FPS = 9.5
+REFEREE_FPS = 25
 MORE_FRAMES = "More light may help, or a stronger Wi-Fi signal."
 
 
@@ -36,11 +40,11 @@ def rings_px(session: Session) -> np.ndarray:
 
 def aim_of(session: Session, frame: Frame | None, fps: float | None, *, is_behind: bool) -> Aim:
     """`fps` is the rate of the frames that are scored; `is_behind`, that others are dropped."""
-    if session.interruption or session.has_ended or frame is None:
+    if session.lost_source or session.has_ended or frame is None:
         return Aim(session.trouble or "Waiting for the first picture.")
-    if np.percentile(frame.bgr[::16, ::16].max(-1), 95) < DIM_LEVEL:
+    if _is_too_dark(frame):
         return Aim("It is too dark. Turn on a light.")
-    if advice := _placing(session, frame) or session.trouble:
+    if advice := _placing_advice(session, frame) or session.trouble:
         return Aim(advice)
     if session.watcher.phase is Phase.NO_VIEW:
         return Aim("Looking for the board.")
@@ -54,17 +58,22 @@ def aim_of(session: Session, frame: Frame | None, fps: float | None, *, is_behin
     return Aim("Ready. Play when you like.", ready=True)
 
 
-def _placing(session: Session, frame: Frame) -> str:
+def _is_too_dark(frame: Frame) -> bool:
+    brightness = frame.bgr[::SAMPLE_STEP_PX, ::SAMPLE_STEP_PX].max(axis=-1)
+    return bool(np.percentile(brightness, BRIGHT_PERCENTILE) < DIM_BRIGHTNESS)
+
+
+def _placing_advice(session: Session, frame: Frame) -> str | None:
     """From the geometry where it can be, since the doubts are those of the last rest."""
     calibration, rings = session.watcher.calibration, rings_px(session)
     if calibration is None or not len(rings):
-        return ""
+        return None
     if not in_frame(rings, frame.bgr).all():
         return "Move the camera further back, until all of the outer ring is in the picture."
     if calibration.camera.tilt_deg > LOWEST_VIEW_DEG:
         return "Put the camera higher. From this low, discs hide each other."
     if disc_area_px(calibration.camera) < MIN_DISC_AREA_PX:
         return "Move the camera closer. The discs are too small in the picture."
-    if any(doubt.kind is DoubtKind.GLARE for doubt in session.view.log.play.board.doubts):
+    if any(doubt.kind is DoubtKind.GLARE for doubt in session.view.round_state.board.doubts):
         return "A lamp's reflection is on the board. Move the camera to one side, or dim the lamp."
-    return ""
+    return None

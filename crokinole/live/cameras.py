@@ -9,14 +9,15 @@ from typing import Any
 
 from crokinole.games.records import Place
 from crokinole.live.load import SAMPLE_S, Count, Load, Sample, usable_cores
-from crokinole.live.session import Session, WatchOptions
+from crokinole.live.options import DEFAULT_OPTIONS, WatchOptions
+from crokinole.live.session import Session
 from crokinole.live.sources import Source, SourceError
 from crokinole.live.sources.browser import BrowserCamera
 from crokinole.live.watch import Watch
 from scoring.errors import CrokinoleError
 
 MAX_CAMERAS = 16  # bounds memory; the measured load is what refuses as a rule
-STOPS_REMEMBERED = 64
+STOPS_REMEMBERED = 64  # so that a page that comes back late is still told why
 FEWER_CAMERAS = "Stop another table's camera, or score this table from photos."
 STOPPED = "This camera was stopped. A round that it left unfinished is held in its game."
 REPLACED = "Another camera has taken over this table."
@@ -36,7 +37,7 @@ class Stopped:
     """A camera that is gone, and why."""
 
     place: Place | None
-    sender: str | None
+    sender: str | None  # the page that sent its frames, if one did
     why: str
 
 
@@ -47,12 +48,12 @@ class Cameras:
     """
 
     def __init__(
-        self, options: WatchOptions = WatchOptions(), on_main_thread: Callable[..., Any] = call
+        self, options: WatchOptions = DEFAULT_OPTIONS, on_main_thread: Callable[..., Any] = call
     ) -> None:
         self.options, self.on_main_thread = options, on_main_thread
         self.sessions: list[Session] = []  # what the screens follow
         self.watches: tuple[Watch, ...] = ()  # the oldest first
-        self.changing = threading.RLock()
+        self.changing = threading.RLock()  # held while a camera is started or stopped
         self.load = Load(0, usable_cores())
         self._stopped: tuple[Stopped, ...] = ()  # the newest first
         self._unsaved: list[Session] = []  # stopped, with rounds that could not be written
@@ -63,18 +64,21 @@ class Cameras:
         return next((watch for watch in self.watches if watch.session is session), None)
 
     def watch_fed_by(self, sender: str | None) -> Watch | None:
-        return next((w for w in self.watches if sender and _sender_of(w.source) == sender), None)
+        if sender is None:
+            return None
+        return next((watch for watch in self.watches if _sender_of(watch.source) == sender), None)
 
     def was_stopped(self, watch: Watch) -> bool:
         with self.changing:
             return watch not in self.watches
 
-    def why_stopped(self, sender: str) -> str:
-        return next((gone.why for gone in self._stopped if gone.sender == sender), "")
+    def why_stopped(self, sender: str) -> str | None:
+        return next((gone.why for gone in self._stopped if gone.sender == sender), None)
 
     def why_stopped_at(self, place: Place) -> str:
-        """Of the last camera there."""
-        return next((g.why for g in self._stopped if g.place and g.place.is_same(place)), "")
+        """A notice about the last camera there. Empty if there was none."""
+        there = (gone for gone in self._stopped if gone.place and gone.place.is_same(place))
+        return next((gone.why for gone in there), "")
 
     def start(self, open_source: Callable[[], Source], place: Place, old: Watch | None) -> None:
         """If the new source does not open, the `old` camera at that place goes on."""
@@ -92,7 +96,7 @@ class Cameras:
     def add(self, watch: Watch) -> None:
         with self.changing:
             self.sessions.append(watch.session)
-            self._keep(*self.watches, watch)
+            self._set_watches((*self.watches, watch))
 
     def stop(self, watch: Watch, why: str = STOPPED) -> None:
         """Its unfinished round is held."""
@@ -104,7 +108,7 @@ class Cameras:
             self._stopped = stopped, *self._stopped[:STOPS_REMEMBERED]
             watch.close()
             self.sessions.remove(session)
-            self._keep(*(other for other in self.watches if other is not watch))
+            self._set_watches(tuple(other for other in self.watches if other is not watch))
             if session.keeper.unsaved:
                 self._unsaved.append(session)
 
@@ -118,10 +122,12 @@ class Cameras:
     def has_unsaved_rounds(self) -> bool:
         return bool(self._unsaved)
 
-    def _keep(self, *watches: Watch) -> None:
+    def _set_watches(self, watches: tuple[Watch, ...]) -> None:
+        """The load is measured anew."""
         self.watches, self.load = watches, Load(len(watches), usable_cores())
 
     def _look_after(self) -> None:
+        """Stops a camera that has failed, or that is one too many, and saves what was left."""
         while not self._closed.wait(SAMPLE_S):
             with self.changing:
                 for watch in self.watches:
@@ -135,7 +141,9 @@ class Cameras:
     def _sample(self) -> Sample:
         """The search for a board skips frames, which says nothing of the load."""
         following = (watch for watch in self.watches if watch.session.watcher.frame)
-        counts: dict[object, Count] = {w: Count(w.seen, w.source.dropped) for w in following}
+        counts: dict[object, Count] = {
+            watch: Count(watch.seen, watch.source.dropped) for watch in following
+        }
         return Sample(time.monotonic(), time.process_time(), counts)
 
     def _save(self) -> None:

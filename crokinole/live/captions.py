@@ -1,10 +1,11 @@
-"""Live events in words, for the terminal, the page and the saved video alike."""
+"""Announcements in words, for the terminal, the page and the saved video alike."""
 
 from collections.abc import Iterable, Mapping
 
-from scoring.events import ChangeTwenties, Corrected, Overrule, RoundEvent, ShotEvent
-from scoring.position import Action, Status, clock
-from scoring.round_log import Entry
+from scoring.doubts import Action, Status
+from scoring.events import ChangeTwenties, Corrected, Event, Overrule
+from scoring.live.announcements import RoundEnded, ShotCalled
+from scoring.position import clock
 from scoring.rules import Call
 from scoring.totals import SideTotal
 
@@ -17,6 +18,7 @@ CALLS: dict[Call, str] = {
     Call.BOUNCE_BACK: "a disc bounced back from the shooting line",
     Call.UNSURE: "too quick or too close to call",
 }
+UNDO_ENDING = "Undo ending the round"
 _CORRECTIONS = {
     Action.ADD: "adding a disc",
     Action.REMOVE: "removing a disc",
@@ -29,35 +31,40 @@ _CORRECTIONS = {
 
 def totals_caption(sides: Iterable[SideTotal], names: Mapping[str, str] | None = None) -> str:
     """`names` are the sides', by colour."""
-    return ", ".join(f"{(names or {}).get(side.color, side.color)} {side.total}" for side in sides)
+    names = names or {}
+    return ", ".join(f"{names.get(side.color, side.color)} {side.total}" for side in sides)
 
 
-def shot_caption(shot: ShotEvent, player: str | None = None) -> str:
+def shot_caption(shot: ShotCalled, player: str | None = None) -> str:
     color, ruling = shot.record.color, shot.ruling
-    who = f"Foul by {player or color}" if ruling.foul else player or color.capitalize()
+    who = player or color.capitalize()
+    if ruling.foul:
+        who = f"Foul by {player or color}"
     call = "as the players called it" if shot.overruled else CALLS[ruling.call]
     caption = f"{who}: {', '.join((call, *shot.notes))}."
-    lift = ", ".join(
+    to_ditch = ", ".join(
         f"{path.color} {'20' if path.sunk else clock(path.end_mm)}"
         for path in ruling.to_ditch
         if path.end_mm
     )
-    return f"{caption} To the ditch: {lift}." if lift else caption
+    return f"{caption} To the ditch: {to_ditch}." if to_ditch else caption
 
 
-def round_caption(event: RoundEvent) -> str:
-    what = "Round corrected" if event.amended else "Round over"
-    review = f" For review: {event.position.message}" if event.status is Status.REVIEW else ""
-    return f"{what}: {totals_caption(event.position.sides)}.{review}"
+def round_caption(ended: RoundEnded) -> str:
+    what = "Round corrected" if ended.amended else "Round over"
+    review = f" For review: {ended.position.message}" if ended.status is Status.REVIEW else ""
+    return f"{what}: {totals_caption(ended.position.sides)}.{review}"
 
 
-def undo_caption(entry: Entry) -> str:
-    """What dropping something that a person said would do."""
-    match entry.happening:
+def undo_caption(event: Event) -> str:
+    """What dropping a human event would do."""
+    match event:
         case ChangeTwenties(color, by):
             return f"Undo {'adding' if by > 0 else 'striking'} a 20 for {color}"
-        case Overrule(foul):
-            return f'Undo "{"It was a foul" if foul else "Not a foul"}"'
+        case Overrule(foul=True):
+            return 'Undo "It was a foul"'
+        case Overrule(foul=False):
+            return 'Undo "Not a foul"'
         case Corrected(correction):
             return f"Undo {_CORRECTIONS[correction.action]}"
-    return "Undo ending the round"
+    return UNDO_ENDING

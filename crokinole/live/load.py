@@ -2,16 +2,19 @@
 
 import os
 import sys
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Mapping
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
 SAMPLE_S = 1.0
-SAMPLES_KEPT, FEWEST_SAMPLES = 20, 5
+FEWEST_SAMPLES = 5  # before anything is judged: a camera's first seconds are its busiest
+SAMPLES_KEPT = 20  # an overload must last for all of them
 USABLE_SHARE = 0.7  # of the cores: reading a rest takes a burst, and screens want answers
-BEHIND_SHARE, OVERLOADED_SHARE = 0.05, 0.1  # of a camera's frames, dropped
+# Of a camera's frames, dropped.
+BEHIND_SHARE = 0.05  # no camera is added
+OVERLOADED_SHARE = 0.1  # the newest is stopped
 
 
 class Count(NamedTuple):
@@ -43,29 +46,34 @@ class Load:
     def add(self, sample: Sample) -> None:
         self._samples.append(sample)
 
-    def _steps(self, fewest: int) -> list[tuple[Sample, Sample]]:
-        steps = list(pairwise(self._samples.copy()))
-        return steps if len(steps) >= fewest else []
+    def _intervals(self, fewest: int) -> list[tuple[Sample, Sample]]:
+        """From each sample to the next; none until there are that many."""
+        intervals = list(pairwise(self._samples.copy()))
+        return intervals if len(intervals) >= fewest else []
 
     def _dropped_share(self, fewest: int) -> float:
-        """Of the camera that fares worst."""
-        counts: dict[object, list[Count]] = {}
-        for before, after in self._steps(fewest):
+        """Of the camera that fares worst, among those that were sampled half of that often."""
+        sampled, seen, dropped = Counter[object](), Counter[object](), Counter[object]()
+        for before, after in self._intervals(fewest):
             for camera in before.counts.keys() & after.counts.keys():
-                was, now = before.counts[camera], after.counts[camera]
-                step = Count(now.seen - was.seen, now.dropped - was.dropped)
-                counts.setdefault(camera, []).append(step)
-        totals = (
-            Count(*map(sum, zip(*steps))) for steps in counts.values() if 2 * len(steps) >= fewest
+                sampled[camera] += 1
+                seen[camera] += after.counts[camera].seen - before.counts[camera].seen
+                dropped[camera] += after.counts[camera].dropped - before.counts[camera].dropped
+        shares = (
+            dropped[camera] / (seen[camera] + dropped[camera])
+            for camera in sampled
+            if dropped[camera] and sampled[camera] >= fewest / 2
         )
-        return max((dropped / max(seen + dropped, 1) for seen, dropped in totals), default=0)
+        return max(shares, default=0)
 
     @property
-    def cores_used(self) -> float:
-        """In a usual second. It is 0 until enough have passed."""
-        steps = self._steps(FEWEST_SAMPLES)
-        used = [(after.cpu_s - was.cpu_s) / (after.clock_s - was.clock_s) for was, after in steps]
-        return median(used or [0])
+    def cores_used(self) -> float | None:
+        """In a usual second. None until enough have passed."""
+        used = [
+            (after.cpu_s - before.cpu_s) / (after.clock_s - before.clock_s)
+            for before, after in self._intervals(FEWEST_SAMPLES)
+        ]
+        return median(used) if used else None
 
     @property
     def is_behind(self) -> bool:
@@ -79,7 +87,8 @@ class Load:
     @property
     def has_room(self) -> bool:
         """For one more camera that costs what the others do."""
-        if not self._cameras:
+        cores_used = self.cores_used
+        if self._cameras == 0 or cores_used is None:
             return True
-        needed = self.cores_used * (self._cameras + 1) / self._cameras
+        needed = cores_used * (self._cameras + 1) / self._cameras
         return not self.is_behind and needed <= USABLE_SHARE * self._cores

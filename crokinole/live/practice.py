@@ -1,79 +1,33 @@
-"""Practice with a camera: what it sees as outcomes, and their tally in figures and words."""
+"""Practice with a camera: it takes the camera's events in place of the rounds."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import replace
 
-from scoring.events import Rest, Seen, Shot, Sunk
-from scoring.figures import Share
-from scoring.practice import MISSES, Practice
-from scoring.shot_facts import Outcome, outcome_of
-
-_WORDS = {
-    Outcome.TWENTY: "Twenty",
-    Outcome.SHORT: "Short",
-    Outcome.LONG: "Long",
-    Outcome.LEFT: "Left",
-    Outcome.RIGHT: "Right",
-    Outcome.UNCLEAR: "A miss",
-}
-HABIT_EVERY = 5  # shots: said more often, it nags
+from crokinole.live.view import View
+from scoring.events import CameraEvent, Rest
+from scoring.live.announcements import Announcement, PracticeShot
+from scoring.live.practice import Practice
+from scoring.live.state import RoundState
+from scoring.position import Position
 
 
-class Practising:
-    def __init__(self) -> None:
-        self.practice = Practice()
-        self._has_sunk = False  # since the last shot or rest
+class LivePractice:
+    def __init__(self, announce: Callable[[Announcement], None]) -> None:
+        self._announce = announce
+        self._practice = Practice()
+        self._board: Position | None = None  # at the last rest
 
-    def take(self, seen: Seen) -> bool:
-        """Whether it made one more shot. A 20 counts even if its flick was not seen."""
-        if isinstance(seen, Sunk):
-            self._has_sunk = True
-        if not (isinstance(seen, Shot) or (isinstance(seen, Rest) and self._has_sunk)):
-            return False
-        outcome = Outcome.TWENTY
-        if isinstance(seen, Shot) and not self._has_sunk:
-            outcome = outcome_of(seen.record)
-        self.practice, self._has_sunk = self.practice.after(outcome), False
-        return True
+    def take(self, event: CameraEvent, time_s: float) -> None:
+        tried_before = self._practice.tried
+        self._practice = self._practice.after(event)
+        if self._practice.tried > tried_before:
+            self._announce(PracticeShot(time_s, self._practice))
+        if isinstance(event, Rest):
+            self._board = event.position
 
-
-@dataclass(frozen=True)
-class PracticeTally:
-    twenties: Share
-    streak: int
-    best_streak: int
-    last: Outcome | None
-    misses: dict[str, int]  # short, long, left and right
-    habit: str  # the way that most of them fall, as a sentence
-    words: str  # of the last shot
-
-
-def tally_of(practice: Practice) -> PracticeTally:
-    twenties = Share.of(practice.counts[Outcome.TWENTY], practice.tried)
-    habit = f"Most misses fall {practice.habit}." if practice.habit else ""
-    words = []
-    if practice.last:
-        words = [f"{_WORDS[practice.last]}.", f"{twenties.made} of {twenties.tried}."]
-        if practice.streak > 1:
-            words.append(f"{practice.streak} in a row.")
-        if habit and practice.tried % HABIT_EVERY == 0:
-            words.append(habit)
-    return PracticeTally(
-        twenties=twenties,
-        streak=practice.streak,
-        best_streak=practice.best_streak,
-        last=practice.last,
-        misses={miss.value: practice.counts[miss] for miss in MISSES},
-        habit=habit,
-        words=" ".join(words),
-    )
-
-
-def practice_summary(tally: PracticeTally) -> str:
-    made = tally.twenties
-    if not made.tried:
-        return "No shot was seen."
-    misses = ", ".join(f"{count} {way}" for way, count in tally.misses.items() if count)
-    return (
-        f"{made.made} of {made.tried} ({made.percent}%), at best {tally.best_streak} in a row."
-        + f" Misses: {misses}." * bool(misses)
-    )
+    def shown_in(self, view: View) -> View:
+        """The view of the rounds, with the tally and the discs, which count for nothing."""
+        state = view.round_state
+        if self._board:
+            state = RoundState.opening(state.next_settings, self._board, state.number)
+        return replace(view, round_state=state, practice=self._practice)

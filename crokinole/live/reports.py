@@ -1,16 +1,26 @@
-"""Live events and the live state, as `watch --json` prints them and as the routes answer."""
+"""Announcements and the live state, as `watch --json` prints them and as the routes answer.
 
-from collections.abc import Iterable
+The fields are public JSON, in which an announcement's kind is called its `event`.
+"""
+
 from dataclasses import asdict, dataclass
 
 from crokinole.live.captions import round_caption, shot_caption, totals_caption
-from crokinole.live.practice import PracticeTally, tally_of
-from scoring.events import Event, PracticeEvent, RoundEvent, ScoreEvent, ShotEvent
-from scoring.position import Point, Status
+from crokinole.live.tally import PracticeTally, tally_of
+from scoring.doubts import Status
+from scoring.live.announcements import (
+    Announcement,
+    PracticeShot,
+    RoundEnded,
+    ScoreChanged,
+    ShotCalled,
+    Undone,
+)
 from scoring.rules import Call
 from scoring.shot_facts import is_twenty, takeouts
 from scoring.shots import Contact, is_open
 from scoring.totals import SideTotal
+from scoring.values import Point
 
 
 @dataclass(frozen=True)
@@ -43,6 +53,8 @@ class RoundEndReport(ScoreReport):
 
 @dataclass(frozen=True)
 class Ditched:
+    """A disc that the players are to lift into the ditch."""
+
     color: str
     xy_mm: Point
     twenty: bool
@@ -69,7 +81,7 @@ class PracticeReport(EventReport):
 @dataclass(frozen=True)
 class LiveSide(SideScore):
     discs_left: int | None
-    paint: str
+    paint: str  # how to show its colour
 
 
 @dataclass(frozen=True)
@@ -84,56 +96,56 @@ class LiveState:
     """All that a scoreboard shows."""
 
     time_s: float
-    waiting_for: str | None
+    waiting_for: str | None  # before the board can be read again
     trouble: str  # why play cannot be followed at present, and what to try
     ended: bool  # the video has, so the scorer may stop
-    aiming: list[str]
+    aiming: list[str]  # doubts that moving the camera would settle
     sides: list[LiveSide]
-    turn: str | None
+    turn: str | None  # the colour that is due to shoot
     shooter: str | None  # the player whose turn that is, in a game
     shooting: bool  # the round has had a shot, and is not over
-    over: bool
-    shot: ShotReport | None
-    to_lift: list[int]
+    over: bool  # the round has ended, and its discs are not yet cleared
+    shot: ShotReport | None  # the round's last
+    to_lift: list[int]  # discs, by id
     fouled_twenties: tuple[str, ...]
-    round: RoundEndReport | None
+    round: RoundEndReport | None  # the last that ended
     round_id: int | None  # of that round, while it is in a game
     notice: str  # what became of it
     can_undo: bool
     undo: UndoStep | None
     redo: str | None
-    tournament: bool
+    tournament: bool  # the rules keep the score from the players
     booking: bool  # whether rounds go to a game at all
     game_id: int | None  # the game that the round on the board belongs to
     warning: str  # why that is not the table's game
     practice: PracticeTally | None  # while someone is practising, and no round is played
 
 
-def side_scores(sides: Iterable[SideTotal]) -> list[SideScore]:
-    return [SideScore(**asdict(side), total=side.total) for side in sides]
+def side_score(side: SideTotal) -> SideScore:
+    return SideScore(**asdict(side), total=side.total)
 
 
-def round_report(event: RoundEvent) -> RoundEndReport:
+def round_report(ended: RoundEnded) -> RoundEndReport:
     return RoundEndReport(
-        event="amend" if event.amended else "round",
-        time_s=round(event.time_s, 3),
-        caption=round_caption(event),
-        sides=side_scores(event.position.sides),
-        status=event.status,
-        message=event.position.message,
+        event="amend" if ended.amended else "round",
+        time_s=_to_the_ms(ended.time_s),
+        caption=round_caption(ended),
+        sides=[side_score(side) for side in ended.position.sides],
+        status=ended.status,
+        message=ended.position.message,
     )
 
 
-def shot_report(event: ShotEvent, player: str | None = None) -> ShotReport:
-    record, ruling = event.record, event.ruling
+def shot_report(shot: ShotCalled, player: str | None = None) -> ShotReport:
+    record, ruling = shot.record, shot.ruling
     return ShotReport(
-        event="overrule" if event.overruled else "shot",
-        time_s=round(record.time_s, 3),
-        caption=shot_caption(event, player),
+        event="overrule" if shot.overruled else "shot",
+        time_s=_to_the_ms(record.time_s),
+        caption=shot_caption(shot, player),
         color=record.color,
         call=ruling.call,
         foul=ruling.foul,
-        notes=event.notes,
+        notes=shot.notes,
         contacts=record.contacts,
         to_ditch=[
             Ditched(path.color, (round(path.end_mm[0], 1), round(path.end_mm[1], 1)), path.sunk)
@@ -146,15 +158,21 @@ def shot_report(event: ShotEvent, player: str | None = None) -> ShotReport:
     )
 
 
-def event_report(event: Event) -> EventReport:
-    if isinstance(event, RoundEvent):
-        return round_report(event)
-    if isinstance(event, ShotEvent):
-        return shot_report(event)
-    time_s = round(event.time_s, 3)
-    if isinstance(event, ScoreEvent):
-        return ScoreReport("score", time_s, totals_caption(event.sides), side_scores(event.sides))
-    if isinstance(event, PracticeEvent):
-        tally = tally_of(event.practice)
-        return PracticeReport("practice", time_s, tally.words, tally)
-    return EventReport("undo", time_s, event.label)
+def announcement_report(announcement: Announcement) -> EventReport:
+    match announcement:
+        case RoundEnded():
+            return round_report(announcement)
+        case ShotCalled():
+            return shot_report(announcement)
+        case ScoreChanged(time_s, sides):
+            scores = [side_score(side) for side in sides]
+            return ScoreReport("score", _to_the_ms(time_s), totals_caption(sides), scores)
+        case PracticeShot(time_s, practice):
+            tally = tally_of(practice)
+            return PracticeReport("practice", _to_the_ms(time_s), tally.words, tally)
+        case Undone(time_s, label):
+            return EventReport("undo", _to_the_ms(time_s), label)
+
+
+def _to_the_ms(time_s: float) -> float:
+    return round(time_s, 3)

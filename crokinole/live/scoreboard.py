@@ -1,15 +1,20 @@
 """What a scoreboard shows of a game and its camera, so that the screens need know no rule."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from crokinole.games.report import GameReport
 from crokinole.live.reports import LiveState
 from crokinole.paints import paint_of
 from scoring.rules import RULE_SETS
+from scoring.totals import totals_label
+
+HAMMER, WINNER = "Hammer", "Winner"
 
 
 @dataclass(frozen=True)
 class Column:
+    """One side."""
+
     name: str
     color: str
     paint: str
@@ -19,13 +24,7 @@ class Column:
     discs_left: int | None
     has_hammer: bool
     is_winner: bool
-    tags: list[str]
-
-    @property
-    def details(self) -> str:
-        sunk = [f"{self.twenties} x 20"] if self.twenties else []
-        left = [] if self.discs_left is None else [f"{self.discs_left} left"]
-        return "  ·  ".join([*sunk, *left, *["Hammer"] * self.has_hammer])
+    tags: list[str]  # whose turn it is, and the last three in words
 
 
 @dataclass(frozen=True)
@@ -34,11 +33,22 @@ class Scoreboard:
     watched: bool  # a camera follows this board's round
     round_over: bool  # that round has ended, and its discs are not yet cleared
     hidden: bool  # the running score and the hammer are kept from the players
+    # Each of these is a line of text, and empty while there is nothing to say.
     trouble: str  # the camera's
     held: str  # what waits for a person
     foul: str
-    heading: str  # the game's format, and how far it has got
+    heading: str  # the game's rules, and how far it has got
     verdict: str  # once it has ended
+
+
+@dataclass(frozen=True)
+class _Side:
+    """What the game, if there is one, says of a side."""
+
+    name: str
+    color: str
+    points: int | None = None
+    team: tuple[str, ...] = ()
 
 
 def scoreboard(
@@ -49,22 +59,19 @@ def scoreboard(
     hide: bool | None = None,
     one_board: bool = True,
 ) -> Scoreboard:
-    """`hide` overrides what the rules say of hiding."""
+    """`earlier` is the table's game before this one. `hide` overrides what the rules say.
+
+    A camera that books nothing is at no known table, so it is shown only if there is `one_board`.
+    """
     trouble = live.trouble if live and (live.booking or one_board) else ""
     if live and not _shows_this_round(live, game, one_board):
         live = None
     if hide is None:
-        hide = RULE_SETS[game.rules].hides_score if game else bool(live and live.tournament)
-    sides: list[tuple[str, str, int | None]]
-    if game:
-        sides = [(side.name, side.color, side.points) for side in game.sides]
-    else:
-        sides = [(s.color.capitalize(), s.color, None) for s in live.sides] if live else []
-    columns = [_column(game, live, index, *side, hide=hide) for index, side in enumerate(sides)]
+        hide = _rules_hide_the_score(game, live)
     return Scoreboard(
-        sides=columns,
+        sides=[_column(side, game, live, hide=hide) for side in _sides(game, live)],
         watched=live is not None,
-        round_over=bool(live and live.over),
+        round_over=live is not None and live.over,
         hidden=hide,
         trouble=trouble,
         held=_held(game, earlier),
@@ -74,67 +81,92 @@ def scoreboard(
     )
 
 
-def _column(
-    game: GameReport | None,
-    live: LiveState | None,
-    index: int,
-    name: str,
-    color: str,
-    points: int | None,
-    *,
-    hide: bool,
-) -> Column:
-    own = next((side for side in live.sides if side.color == color), None) if live else None
-    is_told = live and (live.over or not hide)
-    column = Column(
-        name=name,
-        color=color,
-        paint=paint_of(color),
-        points=points,
-        running=(own.total if own else 0) if is_told else None,
-        twenties=(own.twenties if own else 0) if is_told else None,
-        discs_left=own.discs_left if own and live and not live.over else None,
-        has_hammer=bool(game and game.hammer in game.teams[index] and not hide),
-        is_winner=bool(game and game.winner == name),
-        tags=_turn(game, live, index, color),
-    )
-    left = [] if column.discs_left is None else [f"{column.discs_left} left"]
-    hammer, winner = ["Hammer"] * column.has_hammer, ["Winner"] * column.is_winner
-    return replace(column, tags=[*column.tags, *hammer, *left, *winner])
-
-
-def _heading(game: GameReport) -> str:
-    length = f"to {game.to}" if game.to else f"{game.rounds_to_play} rounds"
-    progress = f" · Round {game.round_in_play}" if game.round_in_play else ""
-    return f"{game.rules.capitalize()}, {length}{progress}"
-
-
-def _verdict(game: GameReport) -> str:
-    return f"Winner: {game.winner}" if game.winner else "A draw"
+def discs_left_tag(count: int) -> str:
+    return f"{count} left"
 
 
 def _shows_this_round(live: LiveState, game: GameReport | None, one_board: bool) -> bool:
-    """Not a round of another game, nor one from a camera that could be at any of several boards."""
     if live.practice or (game and game.round_in_play is None):
         return False
-    return (game is None or live.game_id == game.id) if live.booking else one_board
+    if not live.booking:
+        return one_board
+    return game is None or live.game_id == game.id
 
 
-def _turn(game: GameReport | None, live: LiveState | None, side: int, color: str) -> list[str]:
-    team = game.teams[side] if game else ()
+def _rules_hide_the_score(game: GameReport | None, live: LiveState | None) -> bool:
+    if game:
+        return RULE_SETS[game.rules].hides_score
+    return live is not None and live.tournament
 
-    def tag(player: str | None, doing: str) -> str:
-        return f"{player} {doing}" if len(team) > 1 and player in team else doing.capitalize()
 
-    if live and live.turn == color:
-        return [tag(live.shooter, "to shoot")]
-    if game and game.next_starter in team and not (live and live.shooting):
-        return [tag(game.next_starter, "starts")]
-    return []
+def _sides(game: GameReport | None, live: LiveState | None) -> list[_Side]:
+    if game:
+        return [
+            _Side(side.name, side.color, side.points, team)
+            for side, team in zip(game.sides, game.teams)
+        ]
+    return [_Side(side.color.capitalize(), side.color) for side in live.sides] if live else []
+
+
+def _column(side: _Side, game: GameReport | None, live: LiveState | None, *, hide: bool) -> Column:
+    running = twenties = discs_left = None
+    if live:
+        seen = next((other for other in live.sides if other.color == side.color), None)
+        if live.over or not hide:
+            running, twenties = (seen.total, seen.twenties) if seen else (0, 0)
+        if seen and not live.over:
+            discs_left = seen.discs_left
+    has_hammer = game is not None and game.hammer in side.team and not hide
+    is_winner = game is not None and game.winner == side.name
+
+    tags = []
+    if turn := _turn_tag(side, game, live):
+        tags.append(turn)
+    if has_hammer:
+        tags.append(HAMMER)
+    if discs_left is not None:
+        tags.append(discs_left_tag(discs_left))
+    if is_winner:
+        tags.append(WINNER)
+    return Column(
+        name=side.name,
+        color=side.color,
+        paint=paint_of(side.color),
+        points=side.points,
+        running=running,
+        twenties=twenties,
+        discs_left=discs_left,
+        has_hammer=has_hammer,
+        is_winner=is_winner,
+        tags=tags,
+    )
+
+
+def _turn_tag(side: _Side, game: GameReport | None, live: LiveState | None) -> str | None:
+    if live and live.turn == side.color:
+        player, doing = live.shooter, "to shoot"
+    elif game and game.next_starter in side.team and not (live and live.shooting):
+        player, doing = game.next_starter, "starts"
+    else:
+        return None
+    is_one_of_two_partners = len(side.team) > 1 and player in side.team
+    return f"{player} {doing}" if is_one_of_two_partners else doing.capitalize()
+
+
+def _heading(game: GameReport) -> str:
+    if game.round_in_play is None:
+        return game.rules_label
+    return f"{game.rules_label} · Round {game.round_in_play}"
+
+
+def _verdict(game: GameReport) -> str:
+    return f"{WINNER}: {game.winner}" if game.winner else "A draw"
 
 
 def _held(*games: GameReport | None) -> str:
     held = [played for game in games if game for played in game.held]
-    if len(held) == 1:
-        return f"A round of {'-'.join(map(str, held[0].totals))} is held. Confirm it on a phone."
-    return f"{len(held)} rounds are held. Confirm them on a phone." if held else ""
+    if not held:
+        return ""
+    if len(held) > 1:
+        return f"{len(held)} rounds are held. Confirm them on a phone."
+    return f"A round of {totals_label(held[0].totals)} is held. Confirm it on a phone."

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from crokinole.games.records import Game, GameStatus
 from crokinole.live.reports import LiveState
-from scoring.position import Status
+from scoring.doubts import Status
 from scoring.rules import RULE_SETS
 from scoring.totals import lead
 
@@ -24,12 +24,19 @@ class Line:
 
 def speech(game: Game | None, live: LiveState | None, round_number: int) -> list[Line]:
     """`round_number` tells one of the camera's rounds from the next."""
-    lines = [*_calls(game, live, round_number), *_unbooked(live)] if live else []
-    lines += [*_rounds(game), *_standing(game)] if game else []
-    is_tournament = RULE_SETS[game.setup.rules].hides_score if game else live and live.tournament
-    if is_tournament and live and live.shooting:  # to tell the players anything is coaching
+    lines: list[Line] = []
+    if live:
+        lines += [*_calls(game, live, round_number), *_unbooked_round(live)]
+    if game:
+        lines += [*_rounds(game), *_standing(game)]
+    if live and live.shooting and _forbids_coaching(game, live):
         return [replace(line, text="") for line in lines]
     return lines
+
+
+def _forbids_coaching(game: Game | None, live: LiveState) -> bool:
+    """To tell the players anything in the middle of a round is coaching."""
+    return RULE_SETS[game.setup.rules].hides_score if game else live.tournament
 
 
 def _calls(game: Game | None, live: LiveState, number: int) -> Iterator[Line]:
@@ -48,12 +55,13 @@ def _calls(game: Game | None, live: LiveState, number: int) -> Iterator[Line]:
         yield Line(f"foul {live.shot.time_s}", live.shot.caption)
 
 
-def _unbooked(live: LiveState) -> Iterator[Line]:
-    if (played := live.round) and live.round_id is None and live.game_id is None:
-        result = _result([s.color for s in played.sides], [s.total for s in played.sides])
-        yield Line(
-            f"round at {played.time_s}", result if played.status is Status.OK else NEEDS_A_LOOK
-        )
+def _unbooked_round(live: LiveState) -> Iterator[Line]:
+    played = live.round
+    if played is None or live.round_id is not None or live.game_id is not None:
+        return
+    colors, totals = [side.color for side in played.sides], [side.total for side in played.sides]
+    text = _result(colors, totals) if played.status is Status.OK else NEEDS_A_LOOK
+    yield Line(f"round at {played.time_s}", text)
 
 
 def _result(names: Sequence[str], totals: Sequence[int]) -> str:
@@ -67,21 +75,19 @@ def _rounds(game: Game) -> Iterator[Line]:
     """A held round's totals may be wrong, so they wait until it is confirmed."""
     for stored in game.all_rounds:
         totals = stored.played.totals
-        if stored.held_for is None:
-            yield Line(f"round {stored.id} {totals}", _result(game.setup.side_names, totals))
-        else:
+        if stored.is_held:
             yield Line(f"held {stored.id}", NEEDS_A_LOOK)
+        else:
+            yield Line(f"round {stored.id} {totals}", _result(game.setup.side_names, totals))
 
 
 def _standing(game: Game) -> Iterator[Line]:
     setup, now = game.setup, game.standing
     if game.rounds:
-        score = ", ".join(map("{} {}".format, setup.side_names, now.points))
-        yield Line(f"score {game.id} {len(game.rounds)} {now.points}", f"The score is {score}.")
+        line_id = f"score {game.id} {len(game.rounds)} {now.points}"
+        yield Line(line_id, f"The score is {game.points_label}.")
     if game.status is GameStatus.FINISHED:
-        winner = None if now.winner is None else setup.side_names[now.winner]
-        outcome = f"The game goes to {winner}." if winner else "The game is a draw."
-        yield Line(f"end {game.id} {winner}", outcome)
+        yield Line(f"end {game.id} {game.winner}", game.verdict)
     elif game.status is GameStatus.IN_PLAY and now.starter is not None:
         starter = setup.players[now.starter]
         yield Line(f"start {game.id} {len(game.all_rounds)}", f"{starter} starts.")

@@ -1,6 +1,7 @@
 """Videos that come from a phone in pieces, are scored one at a time, and are then deleted."""
 
 import json
+import math
 import os
 import secrets
 import shutil
@@ -23,11 +24,11 @@ from crokinole.live.sources.containers import container_of
 from scoring.errors import InputError
 
 MAX_VIDEO_BYTES = 20 * 10**9  # an hour of 1080p at 60 frames a second has about 13 thousand million
-PIECE_BYTES = 4 * 10**6
+PIECE_BYTES = 4 * 10**6  # of one request, so that a lost one costs little
 SPARE_BYTES = 500 * 10**6  # left on the disk, for the games file above all
-UPLOADS_AT_ONCE = 2
-UPLOADS_LISTED = 16
-ABANDONED_S = 600
+UPLOADS_AT_ONCE = 2  # one is sent while another is scored
+UPLOADS_LISTED = 16  # of those that have ended
+ABANDONED_S = 600  # with no piece: longer than a phone is locked or out of range by accident
 NICENESS = 19  # live cameras come first
 NO_VIDEO = (
     "That file is no video. Choose an MP4, MOV, WebM, MKV or AVI that holds its own pictures."
@@ -47,7 +48,7 @@ class Stage(StrEnum):
 class Progress:
     share: float = 0.0  # of the video that has been scored
     rounds: int = 0
-    trouble: str = ""
+    trouble: str = ""  # why it could not be scored to its end, if it could not
 
 
 def _folder() -> Path:
@@ -68,6 +69,8 @@ def _delete(path: Path, claim: FileLock) -> None:
 
 
 class Upload:
+    """One video, on its way through the stages. However it ends, its file is deleted."""
+
     def __init__(self, name: str, size_bytes: int, game_id: int) -> None:
         self.id, self.name, self.game_id = secrets.token_hex(12), name, game_id
         self.size_bytes, self.received_bytes = size_bytes, 0
@@ -98,7 +101,8 @@ class Upload:
             with self._path.open("ab") as file:
                 file.write(piece)
         except OSError as error:
-            return self.stop(f"The computer cannot keep the video: {error.strerror}. Make room.")
+            self.stop(f"The computer cannot keep the video: {error.strerror}. Make room.")
+            return
         self.received_bytes += len(piece)
         if self.received_bytes == self.size_bytes:
             self.stage = Stage.WAITING
@@ -147,6 +151,8 @@ def _start_scoring(path: Path, game_id: int) -> subprocess.Popen[str]:
 
 
 class Uploads:
+    """Those of one server."""
+
     def __init__(self) -> None:
         self.all: tuple[Upload, ...] = ()
         self._changing, self._scoring = threading.Lock(), threading.Lock()
@@ -173,8 +179,8 @@ class Uploads:
                 _folder().mkdir(parents=True, exist_ok=True)
                 free_bytes = shutil.disk_usage(_folder()).free - promised_bytes - SPARE_BYTES
                 if size_bytes > free_bytes:
-                    lack = f"{(size_bytes - free_bytes) / 1e9 + 0.05:.1f} GB"
-                    raise NoRoomError(f"The computer's disk is too full. Free {lack} on it.")
+                    lack_gb = math.ceil(10 * (size_bytes - free_bytes) / 1e9) / 10  # rounded up
+                    raise NoRoomError(f"The computer's disk is too full. Free {lack_gb} GB on it.")
                 upload = Upload(name, size_bytes, game_id)
             except OSError as error:
                 raise NoRoomError(f"The computer cannot keep a video: {error.strerror}.") from None

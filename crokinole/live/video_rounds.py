@@ -16,17 +16,18 @@ from pathlib import Path
 
 from crokinole.games.records import Game, Place
 from crokinole.games.store import Store
+from crokinole.live.options import WatchOptions
 from crokinole.live.scorekeeper import Scorekeeper
-from crokinole.live.session import Session, WatchOptions
+from crokinole.live.session import Session
 from crokinole.live.sources.video import Video, minutes, video_digest
 from crokinole.live.uploads import CANCELLED, NO_VIDEO, Progress
 from crokinole.live.watch import Watch
 from crokinole.photo import is_photo
+from scoring.doubts import DoubtKind, general_doubt
 from scoring.errors import CrokinoleError
-from scoring.events import Event, RoundEvent
-from scoring.position import DoubtKind, general_doubt
+from scoring.live.announcements import Announcement, RoundEnded
 
-REPORT_S = 0.3
+REPORT_S = 0.3  # between lines of progress
 # FFmpeg picks a reader by content, and those of playlists and concat lists open other files.
 SELF_CONTAINED = "format_whitelist;mov,matroska,avi|protocol_whitelist;file"
 
@@ -35,24 +36,30 @@ class HeldRounds:
     """A session that books nothing, and the keeper that holds each of its rounds in the game."""
 
     def __init__(self, store: Store, game: Game, digest: str | None) -> None:
-        setup, self._game_id, self.count = game.setup, game.id, 0
-        self.session = Session(WatchOptions(setup.rules, setup.discs, setup.colors), self._hold)
+        options = WatchOptions(game.setup.rules, game.setup.discs, game.setup.colors)
+        self.session = Session(options, self._hold)
         self.keeper = Scorekeeper(store, Place(game.id), digest)
-        is_repeat = bool(digest and store.rounds_from(game, digest))
-        self._warning = " This game has had rounds from the same video before." * is_repeat
+        self.count = 0
+        self._game_id = game.id
+        self._is_repeat = digest is not None and bool(store.rounds_from(game, digest))
 
-    def _hold(self, event: Event) -> None:
-        if not isinstance(event, RoundEvent):
+    def _hold(self, announcement: Announcement) -> None:
+        if not isinstance(announcement, RoundEnded):
             return
-        message = f"From a video, where it ends at {minutes(event.time_s)}.{self._warning}"
+        message = f"From a video, where it ends at {minutes(announcement.time_s)}."
+        if self._is_repeat:
+            message += " This game has had rounds from the same video before."
         doubt = general_doubt(DoubtKind.GAME, message, key="video")
-        position = replace(event.position, suspicions=(doubt, *event.position.suspicions))
-        seen = self.session.keeper.last
+        position = announcement.position
+        position = replace(position, suspicions=(doubt, *position.suspicions))
+        unbooked = self.session.keeper.last
         self.keeper.keep(
-            replace(event, game_id=self._game_id, position=position), seen.picture if seen else None
+            replace(announcement, game_id=self._game_id, position=position),
+            unbooked.picture if unbooked else None,
         )
-        if self.keeper.last and self.keeper.last.trouble and not self.keeper.unsaved:
-            raise CrokinoleError(self.keeper.last.trouble)
+        kept = self.keeper.last
+        if kept and kept.why_not_booked and not self.keeper.unsaved:  # no retry would save it
+            raise CrokinoleError(kept.why_not_booked)
         self.count += 1
 
 
@@ -68,7 +75,7 @@ def _score(path: Path, game_id: int, unwanted: threading.Event) -> Iterator[Prog
     video = Video(path, name="the video")
     with closing(Watch(video, rounds.session)) as watch:
         while not (watch.ended.wait(REPORT_S) or unwanted.is_set()):
-            share = min(rounds.session.time_s / video.nominal_s, 1) if video.nominal_s > 0 else 0
+            share = min(rounds.session.time_s / video.nominal_s, 1) if video.nominal_s else 0
             yield Progress(share, rounds.count)
     rounds.keeper.retry()
     yield Progress(1, rounds.count - len(rounds.keeper.unsaved))

@@ -1,10 +1,10 @@
-"""A session at one moment, and what the screens make of it."""
+"""A session at one moment. It never changes, so any thread may read it without a lock."""
 
 from dataclasses import dataclass, replace
+from types import SimpleNamespace
 
 from crokinole.games.records import Game, GameStatus, Place
-from crokinole.live.captions import undo_caption
-from crokinole.live.practice import tally_of
+from crokinole.live.captions import UNDO_ENDING, undo_caption
 from crokinole.live.reports import (
     LiveSide,
     LiveState,
@@ -12,30 +12,38 @@ from crokinole.live.reports import (
     UndoStep,
     round_report,
     shot_report,
-    side_scores,
+    side_score,
 )
-from crokinole.live.scorekeeper import Ended
+from crokinole.live.scorekeeper import EndedRound
+from crokinole.live.tally import tally_of
 from crokinole.paints import paint_of
-from scoring.position import DoubtKind
-from scoring.practice import Practice
-from scoring.round_log import Entry, RoundLog
-from scoring.round_state import to_lift
+from scoring.doubts import DoubtKind
+from scoring.live.log import Entry
+from scoring.live.practice import Practice
+from scoring.live.state import RoundState
+from scoring.live.turns import next_to_shoot
 from scoring.rules import RULE_SETS
 from scoring.shooters import shooter
 from scoring.totals import SideTotal
-from scoring.turns import next_to_shoot
 
+PATH_HEIGHT_MM = 5.0  # a shot's path is shown through the middle of its disc
 AIMING = (DoubtKind.CROPPED, DoubtKind.GLARE, DoubtKind.FIT)  # moving the camera would settle them
 
 
 @dataclass(frozen=True)
 class View:
-    log: RoundLog
-    place: Place | None
+    round_state: RoundState
+    last_human_entry: Entry | None  # in the round's log
+    place: Place | None  # where rounds are booked, if they are
     game: Game | None  # the one that is at the place
-    last: Ended | None
+    last: EndedRound | None
     commands: int  # how many people have given
-    practice: Practice | None
+    practice: Practice | None = None
+
+    @property
+    def log(self) -> SimpleNamespace:
+        state = self.round_state
+        return SimpleNamespace(play=SimpleNamespace(number=state.number, begun=state.has_begun))
 
     def knowing(self, game: Game) -> "View":
         """With a later reading of the last round's game."""
@@ -45,118 +53,146 @@ class View:
         return self
 
     @property
-    def on_the_board(self) -> Ended | None:
+    def on_the_board(self) -> EndedRound | None:
         """The round that is over, while its discs are not yet cleared."""
-        return self.last if self.log.play.over else None
+        return self.last if self.round_state.is_over else None
 
     @property
-    def droppable(self) -> Entry | None:
-        ended = self.on_the_board
-        return self.log.last_said if ended is None or ended.follows_the_camera else None
+    def is_last_round_reopened(self) -> bool:
+        """Whether the round in play is the one that was last ended."""
+        if self.last is None or self.round_state.is_over:
+            return False
+        return self.last.announced.number == self.round_state.number
 
     @property
-    def reopens(self) -> bool:
+    def can_reopen(self) -> bool:
         """Whether taking back the last round lets play go on in it."""
-        return bool(self.on_the_board and self.on_the_board.follows_the_camera)
+        return self.on_the_board is not None and self.on_the_board.follows_the_camera
+
+    @property
+    def undoable_entry(self) -> Entry | None:
+        """The human event that undo would drop."""
+        if self.on_the_board and not self.on_the_board.follows_the_camera:
+            return None
+        return self.last_human_entry
 
     @property
     def undo(self) -> UndoStep | None:
-        last, asks_first = self.last, False
-        if self.droppable:
-            label = undo_caption(self.droppable)
-        elif last and last.game and last.stored:
-            play_on = " and play on" if self.reopens else ""
-            label, asks_first = f"Take back {last.game.label_of(last.stored)}{play_on}", True
-        elif self.reopens:
-            label = "Undo ending the round"
-        else:
-            return None
-        return UndoStep(label, f"{self.commands}: {label}", asks_first)
+        """What undo would do: drop a human event, take back the last round, or reopen it."""
+        last = self.last
+        if self.undoable_entry:
+            return self._undo_step(undo_caption(self.undoable_entry.event))
+        if last and last.game and last.stored:
+            play_on = " and play on" if self.can_reopen else ""
+            label = f"Take back {last.game.label_of(last.stored)}{play_on}"
+            return self._undo_step(label, asks_first=True)
+        return self._undo_step(UNDO_ENDING) if self.can_reopen else None
+
+    def _undo_step(self, label: str, *, asks_first: bool = False) -> UndoStep:
+        return UndoStep(label, step=f"{self.commands}: {label}", asks_first=asks_first)
+
+    @property
+    def redo(self) -> str | None:
+        last = self.last
+        if last and last.game and last.redoable:
+            return f"Redo {last.game.label_of(last.redoable)}"
+        return None
 
     @property
     def sides(self) -> list[SideScore]:
-        """The running score; of a round that is in a game, what the game has."""
-        sides, ended = self.log.play.position.sides, self.on_the_board
+        """The running score; of a round that was changed in its game, what the game has."""
+        sides, ended = self.round_state.running_score.sides, self.on_the_board
         if not (ended and ended.game and ended.stored) or ended.follows_the_camera:
-            return side_scores(sides)
-        seen, colors = {side.color: side for side in sides}, ended.game.setup.colors
-        played = ended.stored.played
+            return [side_score(side) for side in sides]
+        seen, played = {side.color: side for side in sides}, ended.stored.played
         return [
-            replace(score, total=total, twenties=twenties)
-            for score, total, twenties in zip(
-                side_scores(seen.get(color, SideTotal(color)) for color in colors),
-                played.totals,
-                played.twenties,
+            replace(side_score(seen.get(color, SideTotal(color))), total=total, twenties=twenties)
+            for color, total, twenties in zip(
+                ended.game.setup.colors, played.totals, played.twenties
             )
         ]
 
     @property
     def warning(self) -> str:
-        play, game = self.log.play, self.game
+        """Why the round will not simply count for the table's game. Empty if it will."""
+        state, game = self.round_state, self.game
         if self.practice:
             return ""
         if self.place is None:
             return "Rounds are not being booked in any game."
         if game is None:
             return "Rounds are not being booked, for there is no game here. Start one."
-        if play.over:
+        if state.is_over:
             return ""
-        if play.settings.game_id != game.id:
-            return f"This round counts for game {play.settings.game_id}, in which it began."
+        if state.settings.game_id != game.id:
+            return f"This round counts for game {state.settings.game_id}, in which it began."
         if game.status is not GameStatus.IN_PLAY:
             return "The game has ended, so rounds are held until you start another."
         return ""
 
-    def shooter(self, *next_shot: str) -> str | None:
-        """Who took the round's last shot, or takes the next if that is of this colour."""
-        play, game, ended = self.log.play, self.game, self.on_the_board
-        shots = [*(color for color, _ in play.shots), *next_shot]
-        if shots and ended and ended.game and ended.stored:
-            return shooter(ended.game.setup, ended.game.all_rounds.index(ended.stored), shots)
-        if shots and game and game.id == play.settings.game_id:
-            return shooter(game.setup, len(game.all_rounds), shots)
-        return None
-
     def state(
-        self, time_s: float, waiting_for: str | None, trouble: str, *, ended: bool = False
+        self, time_s: float, waiting_for: str | None, trouble: str, *, ended: bool
     ) -> LiveState:
-        play, last, sides, undo = self.log.play, self.last, self.sides, self.undo
-        referee = play.settings.referee
-        has_turns = referee and not (play.used_up or play.over)
-        turn = next_to_shoot(play.shots, [side.color for side in sides]) if has_turns else None
-        shot = play.last_shot if referee else None
-        is_reopened = bool(last and last.event.number == play.number and not play.over)
-        redo = last and last.game and last.redoable and last.game.label_of(last.redoable)
+        state, last = self.round_state, self.last
+        sides, undo, shot = self.sides, self.undo, state.refereed_shot
+        shot_colors = [turn.color for turn in state.turns]
+        turn = self._color_to_shoot(sides)
+        to_lift = state.to_lift(state.board) if state.settings.referee else []
         return LiveState(
             time_s=time_s,
             waiting_for=waiting_for,
             trouble=trouble,
             ended=ended,
-            aiming=[doubt.message for doubt in play.board.doubts if doubt.kind in AIMING],
-            sides=[
-                LiveSide(
-                    **vars(side),
-                    discs_left=play.discs_left(side.color) if referee else None,
-                    paint=paint_of(side.color),
-                )
-                for side in sides
-            ],
+            aiming=[doubt.message for doubt in state.board.doubts if doubt.kind in AIMING],
+            sides=[self._live_side(side) for side in sides],
             turn=turn,
-            shooter=self.shooter(turn) if turn else None,
-            shooting=bool(play.shots) and not play.over,
-            over=play.over,
-            shot=shot_report(shot, self.shooter()) if shot else None,
-            to_lift=[disc.id for disc in to_lift(play, play.board)] if referee else [],
-            fouled_twenties=play.fouled_twenties,
-            round=round_report(last.event) if last and not is_reopened else None,
+            shooter=self._shooter([*shot_colors, turn]) if turn else None,
+            shooting=bool(state.turns) and not state.is_over,
+            over=state.is_over,
+            shot=shot_report(shot, self._shooter(shot_colors)) if shot else None,
+            to_lift=[disc.id for disc in to_lift],
+            fouled_twenties=state.fouled_twenties,
+            round=round_report(last.announced)
+            if last and not self.is_last_round_reopened
+            else None,
             round_id=last.stored.id if last and last.stored else None,
-            notice=last.notice if last and (last.game or not is_reopened) else "",
+            notice=self._notice,
             can_undo=undo is not None,
             undo=undo,
-            redo=f"Redo {redo}" if redo else None,
-            tournament=RULE_SETS[play.settings.rules].hides_score,
+            redo=self.redo,
+            tournament=RULE_SETS[state.settings.rules].hides_score,
             booking=self.place is not None,
-            game_id=play.settings.game_id,
+            game_id=state.settings.game_id,
             warning=self.warning,
             practice=tally_of(self.practice) if self.practice else None,
         )
+
+    @property
+    def _notice(self) -> str:
+        """Of a reopened round there is something to say only if it was taken out of a game."""
+        if self.last is None or (self.is_last_round_reopened and self.last.game is None):
+            return ""
+        return self.last.notice
+
+    def _live_side(self, side: SideScore) -> LiveSide:
+        state = self.round_state
+        discs_left = state.discs_left(side.color) if state.settings.referee else None
+        return LiveSide(**vars(side), discs_left=discs_left, paint=paint_of(side.color))
+
+    def _color_to_shoot(self, sides: list[SideScore]) -> str | None:
+        state = self.round_state
+        if not state.settings.referee or state.all_discs_shot or state.is_over:
+            return None
+        return next_to_shoot(state.turns, [side.color for side in sides])
+
+    def _shooter(self, shot_colors: list[str]) -> str | None:
+        """The player who takes the last of these shots, if the round is in a game."""
+        game, ended = self.game, self.on_the_board
+        if not shot_colors:
+            return None
+        if ended and ended.game and ended.stored:
+            rounds_before = ended.game.all_rounds.index(ended.stored)
+            return shooter(ended.game.setup, rounds_before, shot_colors)
+        if game and game.id == self.round_state.settings.game_id:
+            return shooter(game.setup, len(game.all_rounds), shot_colors)
+        return None

@@ -9,7 +9,8 @@ from itertools import pairwise
 from crokinole.live.session import Session
 from crokinole.live.sources import Frame, Source, SourceError
 
-RATE_FRAMES, FEWEST_RATE_FRAMES = 90, 10
+RATE_FRAMES = 90  # the frame rate is that of so many: a few seconds' worth
+FEWEST_RATE_FRAMES = 10  # frames come in bursts, so fewer say little
 GAP_S = 0.5  # a longer wait is an interruption, and weighs no more than this in the rate
 
 
@@ -21,7 +22,7 @@ class Watch:
     ) -> None:
         self.source, self.session, self._record = source, session, record
         self.fault: Exception | None = None
-        self.seen = 0
+        self.seen = 0  # frames
         self.frame: Frame | None = None  # the newest, as it came
         self._times_s: deque[float] = deque(maxlen=RATE_FRAMES)
         self.ended = threading.Event()
@@ -31,7 +32,7 @@ class Watch:
     @property
     def fps(self) -> float | None:
         """The rate of the frames that were lately seen, once there are enough to tell."""
-        steps_s = [min(b - a, GAP_S) for a, b in pairwise(self._times_s.copy())]
+        steps_s = [min(after - before, GAP_S) for before, after in pairwise(self._times_s.copy())]
         return len(steps_s) / sum(steps_s) if len(steps_s) >= FEWEST_RATE_FRAMES else None
 
     def close(self) -> None:
@@ -59,11 +60,11 @@ class Watch:
                 session.see(frame)
                 self.frame, self.seen = frame, self.seen + 1
                 self._times_s.append(frame.time_s)
+                if self._record:
+                    self._record(frame)
             else:
                 session.tell([], session.time_s)
-            if frame and self._record:
-                self._record(frame)
             if not source.connected:
-                session.interruption = f"{source.name} to come back; the round is kept"
-        if cause := session.never_scored:
+                session.lost_source = source.name
+        if cause := session.why_never_scored:
             raise SourceError(f"Nothing was scored in {source.name}. {cause}")

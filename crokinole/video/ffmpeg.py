@@ -53,11 +53,20 @@ def _url(path: Path) -> str:
 
 
 def _output(target: Path, like: Path | None = None) -> list[str]:
+    """The container is that of the target's name, or of the file that it will become."""
     return ["-f", CONTAINERS[(like or target).suffix.lower()], _url(target)]
 
 
 def _codecs(target: Path) -> list[str]:
-    return (_MJPG if target.suffix.lower() == ".avi" else _H264).split()
+    return (_MJPG if _is_avi(target) else _H264).split()
+
+
+def _is_avi(path: Path) -> bool:
+    return path.suffix.lower() == ".avi"
+
+
+def _is_mp4(path: Path) -> bool:
+    return path.suffix.lower() in MP4_SUFFIXES
 
 
 class _Process:
@@ -93,8 +102,9 @@ class _Process:
         with self._errors:
             if self._popen.wait():
                 self._errors.seek(0)
-                said = self._errors.read().decode(errors="replace").strip().splitlines() or [""]
-                cause = said[-1].rpartition(": ")[2] or "the encoder was stopped"
+                log = self._errors.read().decode(errors="replace").strip()
+                last_line = log.rpartition("\n")[2]
+                cause = last_line.rpartition(": ")[2] or "the encoder was stopped"
                 raise CrokinoleError(
                     f"Cannot write {self._target}: {cause}. Make room, or choose another place."
                 )
@@ -107,17 +117,18 @@ class Encoder:
         self, target: Path, size_wh: tuple[int, int], fps: float, sound: Path | None
     ) -> None:
         self._target = target
-        frames = "-f rawvideo -pix_fmt bgr24 -s {}x{} -r {:.6f} -i -".format(*size_wh, fps).split()
-        options = [*_codecs(target), "-g", str(max(round(FRAGMENT_S * fps), 1))]
-        options += ["-flush_packets", "1"]
-        if target.suffix.lower() != ".avi":
+        width, height = size_wh
+        inputs = f"-f rawvideo -pix_fmt bgr24 -s {width}x{height} -r {fps:.6f} -i -".split()
+        frames_a_fragment = max(round(FRAGMENT_S * fps), 1)  # each starts with a key frame
+        options = [*_codecs(target), "-g", str(frames_a_fragment), "-flush_packets", "1"]
+        if not _is_avi(target):
             options += _BT709.split()
-        if target.suffix.lower() in MP4_SUFFIXES:
+        if _is_mp4(target):
             options += ["-movflags", "+frag_keyframe+empty_moov+default_base_moof"]
         if sound:  # padded with silence, so that the pictures alone decide the length
-            frames += ["-i", _url(sound), "-map", "0:v", "-map", "1:a:0?", "-af", "apad"]
+            inputs += ["-i", _url(sound), "-map", "0:v", "-map", "1:a:0?", "-af", "apad"]
             options += ["-shortest", "-shortest_buf_duration", str(FRAGMENT_S)]
-        self._process = _Process([*frames, *options, *_output(target)], target)
+        self._process = _Process([*inputs, *options, *_output(target)], target)
 
     def write(self, bgr: np.ndarray) -> None:
         self._process.write(np.ascontiguousarray(bgr).data)
@@ -125,7 +136,7 @@ class Encoder:
     def close(self) -> None:
         """An MP4 then gets an index, without which some players and editors cannot seek in it."""
         self._process.finish()
-        if self._target.suffix.lower() not in MP4_SUFFIXES:
+        if not _is_mp4(self._target):
             return
         indexed = self._target.with_name(f".{self._target.name}.part")
         try:
@@ -137,7 +148,7 @@ class Encoder:
 
 
 def _copy(inputs: Sequence[str], target: Path, like: Path) -> None:
-    index = ["-movflags", "+faststart"] if like.suffix.lower() in MP4_SUFFIXES else []
+    index = ["-movflags", "+faststart"] if _is_mp4(like) else []
     _Process([*inputs, "-c", "copy", *index, *_output(target, like)], target).finish()
 
 

@@ -8,12 +8,14 @@ from PIL import Image, ImageDraw
 
 from calibration.board import Calibration
 from crokinole.live.scoreboard import Scoreboard
+from crokinole.live.view import PATH_HEIGHT_MM
 from crokinole.marks import ALERT, SMOOTHING, Marks
 from crokinole.video.scorebug import draw_caption, draw_scoreboard
 from scoring.position import Position
 from scoring.shots import Path
 
-PATH_HEIGHT_MM = 5.0
+RING_WIDTH_PX, PATH_WIDTH_PX = 1, 1.5
+ROUNDING = 0.499  # added before a blended value is cut to a byte; a half could overflow it
 
 
 @dataclass(frozen=True)
@@ -21,12 +23,12 @@ class BoardMarks:
     calibration: Calibration
     position: Position
     is_at_rest: bool
-    paths: tuple[Path, ...]
-    to_lift: tuple[int, ...]
+    paths: tuple[Path, ...]  # of the last shot
+    to_lift: tuple[int, ...]  # discs, by id
 
 
 @dataclass(frozen=True)
-class Shown:
+class OverlayContent:
     scoreboard: Scoreboard
     caption: str
     marks: BoardMarks | None
@@ -35,46 +37,54 @@ class Shown:
 class Overlay:
     def __init__(self, size_wh: tuple[int, int], title: str) -> None:
         self._size_wh, self._title = size_wh, title
-        self._shown: Shown | None = None
+        self._content: OverlayContent | None = None
 
-    def over(self, bgr: np.ndarray, shown: Shown) -> np.ndarray:
+    def over(self, bgr: np.ndarray, content: OverlayContent) -> np.ndarray:
         """A frame of another size, as from a phone that was turned, is fitted inside."""
-        zoom = min(np.divide(self._size_wh, bgr.shape[1::-1]).tolist())
-        corner_px = (np.array(bgr.shape[1::-1]) - np.divide(self._size_wh, zoom)) / 2
-        if bgr.shape[1::-1] != self._size_wh:
-            fit = np.c_[np.eye(2) * zoom, -corner_px * zoom]
-            bgr = cv2.warpAffine(bgr, fit, self._size_wh)
-        if shown != self._shown:
-            self._draw(shown, zoom, corner_px)
+        frame_wh = bgr.shape[1], bgr.shape[0]
+        zoom = float(np.divide(self._size_wh, frame_wh).min())
+        # Where the video's top left corner lies in the frame.
+        corner_px = (np.array(frame_wh) - np.divide(self._size_wh, zoom)) / 2
+        if frame_wh != self._size_wh:
+            to_video = np.column_stack([np.eye(2) * zoom, -corner_px * zoom])
+            bgr = cv2.warpAffine(bgr, to_video, self._size_wh)
+        if content != self._content:
+            self._content = content
+            self._prepare_blend(self._layer(content, zoom, corner_px))
         frame = bgr.copy()
         pixels = frame.reshape(-1, 3)
-        pixels[self._covered] = self._ink + self._clarity * pixels[self._covered]
+        pixels[self._covered] = self._premultiplied + self._transparency * pixels[self._covered]
         return frame
 
-    def _draw(self, shown: Shown, zoom: float, corner_px: np.ndarray) -> None:
+    def _layer(self, content: OverlayContent, zoom: float, corner_px: np.ndarray) -> Image.Image:
+        """Drawn large and then shrunk, for smooth edges."""
         large_wh = self._size_wh[0] * SMOOTHING, self._size_wh[1] * SMOOTHING
         layer = Image.new("RGBA", large_wh)
-        if shown.marks:
-            marks = Marks(shown.marks.calibration.camera, self._size_wh, zoom, corner_px)
-            _draw_marks(marks, shown.marks)
+        if content.marks:
+            marks = Marks(content.marks.calibration.camera, self._size_wh, zoom, corner_px)
+            _draw_marks(marks, content.marks)
             layer = marks.layer
         draw = ImageDraw.Draw(layer)
-        draw_scoreboard(draw, large_wh, shown.scoreboard, self._title)
-        draw_caption(draw, large_wh, shown.caption)
-        rgba = np.asarray(layer.reduce(SMOOTHING)).reshape(-1, 4)
-        self._shown, self._covered = shown, np.flatnonzero(rgba[:, 3])
-        opacity = rgba[self._covered, 3:] / np.float32(255)
-        self._ink, self._clarity = rgba[self._covered, 2::-1] * opacity + 0.499, 1 - opacity
+        draw_scoreboard(draw, large_wh, content.scoreboard, self._title)
+        draw_caption(draw, large_wh, content.caption)
+        return layer.reduce(SMOOTHING)
+
+    def _prepare_blend(self, layer: Image.Image) -> None:
+        """Alpha compositing, of only those pixels that the layer covers."""
+        rgba = np.asarray(layer).reshape(-1, 4)
+        self._covered = np.flatnonzero(rgba[:, 3])
+        bgr, alpha = rgba[self._covered, 2::-1], rgba[self._covered, 3:] / np.float32(255)
+        self._premultiplied, self._transparency = bgr * alpha + ROUNDING, 1 - alpha
 
 
 def _draw_marks(marks: Marks, shown: BoardMarks) -> None:
-    marks.rings(shown.position, 1)
+    marks.rings(shown.position, RING_WIDTH_PX)
     if not shown.is_at_rest:
         return
     for path in shown.paths:
         if len(path.points_mm) > 1:
             pixels = marks.camera.to_pixels(np.array(path.points_mm), PATH_HEIGHT_MM)
-            marks.line(pixels, ALERT, 1.5, cased=True)
+            marks.line(pixels, ALERT, PATH_WIDTH_PX, cased=True)
     marks.discs(shown.position)
     for disc in shown.position.discs:
         if disc.id in shown.to_lift:

@@ -3,23 +3,33 @@
 import tempfile
 from bisect import bisect_right
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from crokinole.games.report import report_of
+from crokinole.games.records import Game
+from crokinole.games.report import GameReport, report_of
 from crokinole.live.captions import shot_caption, totals_caption
-from crokinole.live.practice import tally_of
 from crokinole.live.scoreboard import scoreboard
 from crokinole.live.session import Session
 from crokinole.live.sources import Frame
+from crokinole.live.tally import tally_of
 from crokinole.video.ffmpeg import Encoder, cut
-from crokinole.video.highlights import RESULT_S, Highlights
-from crokinole.video.overlay import BoardMarks, Overlay, Shown
-from scoring.events import Event, PracticeEvent, RoundEvent, ShotEvent
-from scoring.position import Status
+from crokinole.video.highlights import RESULT_S, Highlights, Span
+from crokinole.video.overlay import BoardMarks, Overlay, OverlayContent
+from scoring.doubts import Status
+from scoring.live.announcements import Announcement, PracticeShot, RoundEnded, ShotCalled
 
-MAX_GAP_S = 2.0  # of a dropped stream, filled with the next frame
-CAPTION_S = 4.0
+MAX_GAP_S = 2.0  # of a dropped stream, filled with the next frame; the rest is left out
+CAPTION_S = 4.0  # long enough to read a foul's two lines
+SHORTEST_PART_S = 0.2  # of the highlights: a shorter one may hold no frame
+
+
+class _Skip(NamedTuple):
+    """From this time of the source on, so much has been left out of the file."""
+
+    from_s: float
+    left_out_s: float
 
 
 class Recording:
@@ -38,94 +48,113 @@ class Recording:
         self._session, self._fps, self._source, self._title = session, fps, source, title
         self._highlights_path, self._highlights = highlights, Highlights()
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
-        if video is None:
+        if video is None:  # the highlights are cut from a whole video, which is then thrown away
             assert highlights
             self._scratch = tempfile.TemporaryDirectory(dir=highlights.parent, prefix=".whole-")
             video = Path(self._scratch.name) / "whole.mkv"
         self._path = video
-        self._output: tuple[Encoder, Overlay] | None = None
-        self._written = 0  # frames
-        self._skips_s = [(0.0, 0.0)]  # from each time of the source on, how much has been left out
+        self._output: tuple[Encoder, Overlay] | None = None  # the first frame gives their size
+        self._frames_written = 0
+        self._skips = [_Skip(from_s=0.0, left_out_s=0.0)]
         self._caption, self._caption_until_s = "", 0.0
-        self._last: np.ndarray | None = None
+        self._last_bgr: np.ndarray | None = None
+        self._game_report: GameReport | None = None
+        self.saved: dict[str, Path] = {}  # the files that it has finished, by what they are
         self.lacks_highlights = False  # they were asked for, and there was none
 
-    def note(self, event: Event) -> None:
-        """Each event, as it is announced."""
+    def note(self, announcement: Announcement) -> None:
         now_s = self._session.time_s
-        self._highlights.note(event, now_s)
-        if caption := self._caption_for(event):
+        self._highlights.note(announcement, now_s)
+        if caption := self._caption_for(announcement):
             self._caption, self._caption_until_s = caption, now_s + CAPTION_S
 
-    def _caption_for(self, event: Event) -> str:
-        if isinstance(event, RoundEvent):
-            unconfirmed = " (to be confirmed)" if event.status is Status.REVIEW else ""
-            return f"Round over: {totals_caption(event.position.sides, self._names)}{unconfirmed}"
-        if isinstance(event, ShotEvent) and event.ruling.foul:
-            return shot_caption(event, self._names.get(event.record.color))
-        return tally_of(event.practice).words if isinstance(event, PracticeEvent) else ""
-
-    @property
-    def _names(self) -> dict[str, str]:
-        game = self._session.keeper.game
-        return game.setup.names_by_color if game else {}
-
     def add(self, frame: Frame) -> None:
-        self._last = (self._session.frame or frame).bgr
+        self._last_bgr = (self._session.frame or frame).bgr
         # The file has one rate and the source may not, so frames are repeated or left out.
-        due = round(self._in_file_s(frame.time_s) * self._fps) + 1 - self._written
-        most = round(MAX_GAP_S * self._fps)
-        if due > most and not self._source:  # with sound, the whole gap is kept
-            self._skips_s.append((frame.time_s, self._skips_s[-1][1] + (due - most) / self._fps))
-            due = most
-        self._write(self._last, due)
-
-    def _in_file_s(self, time_s: float) -> float:
-        index = bisect_right(self._skips_s, time_s, key=lambda skip: skip[0])
-        return time_s - self._skips_s[max(index - 1, 0)][1]
-
-    def _write(self, bgr: np.ndarray, count: int) -> None:
-        if self._output is None:
-            size_wh = bgr.shape[1] // 2 * 2, bgr.shape[0] // 2 * 2  # as H.264 needs
-            encoder = Encoder(self._path, size_wh, self._fps, self._source)
-            self._output = encoder, Overlay(size_wh, self._title)
-        encoder, overlay = self._output
-        picture = overlay.over(bgr, self._shown()) if count > 0 else bgr
-        for _ in range(count):
-            encoder.write(picture)
-            self._written += 1
-
-    def _shown(self) -> Shown:
-        session = self._session
-        state, view, calibration = session.state(), session.view, session.watcher.calibration
-        play, game = view.log.play, report_of(view.game) if view.game else None
-        marks = None
-        if calibration and session.watcher.frame:
-            shot = play.last_shot if play.settings.referee else None
-            paths = shot.record.paths if shot else ()
-            is_at_rest = not state.waiting_for
-            marks = BoardMarks(calibration, play.board, is_at_rest, paths, tuple(state.to_lift))
-        caption = self._caption if session.time_s < self._caption_until_s else ""
-        return Shown(scoreboard(game, state, hide=False), caption, marks)
+        copies = round(self._in_file_s(frame.time_s) * self._fps) + 1 - self._frames_written
+        most_copies = round(MAX_GAP_S * self._fps)
+        if copies > most_copies and not self._source:  # with sound, the whole gap is kept
+            left_out_s = self._skips[-1].left_out_s + (copies - most_copies) / self._fps
+            self._skips.append(_Skip(frame.time_s, left_out_s))
+            copies = most_copies
+        if copies > 0:
+            self._write(self._last_bgr, copies)
 
     def close(self) -> None:
         try:
-            if self._output and self._last is not None:
-                self._finish(self._output[0], self._last)
+            if self._output and self._last_bgr is not None:
+                if self._scratch:  # a round that ends with the video gets time for its result
+                    self._write(self._last_bgr, round(RESULT_S * self._fps))
+                encoder, _ = self._output
+                encoder.close()
+                if not self._scratch:
+                    self.saved["Annotated video"] = self._path
+                if self._highlights_path:
+                    self._cut_highlights(self._highlights_path)
         finally:
             if self._scratch:
                 self._scratch.cleanup()
 
-    def _finish(self, encoder: Encoder, last: np.ndarray) -> None:
-        if self._scratch:  # a round that ends with the video gets time for its result
-            self._write(last, round(RESULT_S * self._fps))
-        encoder.close()
-        end_s = self._written / self._fps
-        spans_s = [
-            (self._in_file_s(start_s), min(self._in_file_s(stop_s), end_s))
-            for start_s, stop_s in self._highlights.spans_s()
-        ]
-        spans_s = [(start_s, stop_s) for start_s, stop_s in spans_s if stop_s - start_s > 0.2]
-        if self._highlights_path and spans_s:
-            cut(self._path, spans_s, self._highlights_path)
-        self.lacks_highlights = bool(self._highlights_path and not spans_s)
+    def _caption_for(self, announcement: Announcement) -> str | None:
+        game = self._session.keeper.game
+        names = game.setup.names_by_color if game else {}
+        match announcement:
+            case RoundEnded(position=position):
+                unconfirmed = " (to be confirmed)" if position.status is Status.REVIEW else ""
+                return f"Round over: {totals_caption(position.sides, names)}{unconfirmed}"
+            case ShotCalled(record, ruling) if ruling.foul:
+                return shot_caption(announcement, names.get(record.color))
+            case PracticeShot(practice=practice):
+                return tally_of(practice).words
+        return None
+
+    def _in_file_s(self, time_s: float) -> float:
+        skips_so_far = bisect_right(self._skips, time_s, key=lambda skip: skip.from_s)
+        return time_s - self._skips[max(skips_so_far - 1, 0)].left_out_s
+
+    def _write(self, bgr: np.ndarray, copies: int) -> None:
+        if self._output is None:
+            size_wh = bgr.shape[1] // 2 * 2, bgr.shape[0] // 2 * 2  # even, as H.264 needs
+            encoder = Encoder(self._path, size_wh, self._fps, self._source)
+            self._output = encoder, Overlay(size_wh, self._title)
+        encoder, overlay = self._output
+        picture = overlay.over(bgr, self._overlay_content())
+        for _ in range(copies):
+            encoder.write(picture)
+            self._frames_written += 1
+
+    def _overlay_content(self) -> OverlayContent:
+        session = self._session
+        live, view, calibration = session.state(), session.view, session.watcher.calibration
+        marks = None
+        if calibration and session.watcher.frame:
+            shot = view.round_state.refereed_shot
+            marks = BoardMarks(
+                calibration,
+                view.round_state.board,
+                is_at_rest=live.waiting_for is None,
+                paths=shot.record.paths if shot else (),
+                to_lift=tuple(live.to_lift),
+            )
+        game = self._report_of(view.game) if view.game else None
+        caption = self._caption if session.time_s < self._caption_until_s else ""
+        return OverlayContent(scoreboard(game, live, hide=False), caption, marks)
+
+    def _report_of(self, game: Game) -> GameReport:
+        """Made anew only when the game has changed."""
+        known = self._game_report
+        if known is None or (known.id, known.revision) != (game.id, game.revision):
+            known = self._game_report = report_of(game)
+        return known
+
+    def _cut_highlights(self, target: Path) -> None:
+        length_s = self._frames_written / self._fps
+        in_file = (
+            Span(self._in_file_s(span.start_s), min(self._in_file_s(span.end_s), length_s))
+            for span in self._highlights.spans()
+        )
+        spans = [span for span in in_file if span.end_s - span.start_s > SHORTEST_PART_S]
+        if spans:
+            cut(self._path, spans, target)
+            self.saved["Highlights"] = target
+        self.lacks_highlights = not spans

@@ -1,85 +1,130 @@
-"""Draws the scoreboard in a video's corner, and a caption along its foot."""
+"""Draws a score bug, as television calls the scoreboard in a picture's corner, and a caption."""
 
 from PIL import ImageDraw
 
-from crokinole.live.scoreboard import Column, Scoreboard
+from crokinole.live.scoreboard import HAMMER, Column, Scoreboard, discs_left_tag
 from crokinole.marks import PAPER, badge, font
 
 PANEL, GOLD, SOFT, DARK = "#12100ce6", "#e9b45a", "#d6ccb9", "#1b1409"
+
+# A side has one row, and every length below is in heights of a row, so that all of it scales.
 ROWS_IN_SHORT_SIDE = 15
-WIDTH_ROWS, POINTS_ROWS, RUNNING_ROWS = 8.6, 1.5, 1.3  # the panel's, in heights of a row
+MARGIN = 0.35  # from the picture's corner
+WIDTH = 8.6
+GAP = 0.04  # between rows
+HEADING_HEIGHT, HEADING_INDENT, HEADING_TEXT = 0.58, 0.25, 0.36
+BADGE_RADIUS, BADGE_RIM_RADIUS = 0.25, 0.33
+NAME_TEXT, NAME_FROM_TOP = 0.44, 0.33
+DETAILS_TEXT, DETAILS_FROM_TOP = 0.28, 0.76
+RUNNING_WIDTH, RUNNING_INDENT, RUNNING_TEXT = 1.3, 0.2, 0.48
+POINTS_WIDTH, POINTS_TEXT = 1.5, 0.62
+
+# A caption's lengths are in heights of its letters.
+LETTERS_IN_SHORT_SIDE = 28
 CAPTION_LINES = 3
+LINE_HEIGHT, CAPTION_MARGIN, CAPTION_PADDING = 1.5, 1.5, 0.5
 
-
-def _fitting(draw: ImageDraw.ImageDraw, text: str, size_px: int, room_px: float) -> str:
-    if draw.textlength(text, font(size_px)) <= room_px:
-        return text
-    while text and draw.textlength(f"{text}...", font(size_px)) > room_px:
-        text = text[:-1]
-    return f"{text.rstrip()}..."
+# Pillow's anchors: the point given is at the text's left, middle or right, halfway up.
+LEFT, CENTRED, RIGHT = "lm", "mm", "rm"
 
 
 def draw_scoreboard(
     draw: ImageDraw.ImageDraw, size_wh: tuple[int, int], board: Scoreboard, title: str
 ) -> None:
     row_px = min(size_wh) / ROWS_IN_SHORT_SIDE
-    left = top = 0.35 * row_px
-    right = left + WIDTH_ROWS * row_px
+    left = top = MARGIN * row_px
     for text, color in ((title, GOLD), (board.heading, SOFT), (board.verdict, GOLD)):
         if text:
-            size_px = round(0.36 * row_px)
-            draw.rectangle((left, top, right, top + 0.58 * row_px), PANEL)
-            shown = _fitting(draw, text, size_px, right - left - 0.5 * row_px)
-            draw.text((left + 0.25 * row_px, top + 0.3 * row_px), shown, color, font(size_px), "lm")
-            top += 0.62 * row_px
+            _draw_heading(draw, left, top, row_px, text, color)
+            top += (HEADING_HEIGHT + GAP) * row_px
     for index, side in enumerate(board.sides):
-        _draw_side(draw, (left, top, right, top + row_px), index, side)
-        top += 1.04 * row_px
-
-
-def _draw_side(
-    draw: ImageDraw.ImageDraw, box: tuple[float, float, float, float], index: int, side: Column
-) -> None:
-    left, top, right, bottom = box
-    row_px, middle = bottom - top, (top + bottom) / 2
-    points_from = right - POINTS_ROWS * row_px
-    draw.rectangle(box, PANEL)
-    draw.rectangle((points_from, top, right, bottom), GOLD)
-    draw.circle((left + 0.5 * row_px, middle), 0.33 * row_px, SOFT)
-    badge(draw, (left + 0.5 * row_px, middle), 0.25 * row_px, index, side.color)
-
-    main = side.running if side.points is None else side.points
-    figure_font = font(round(0.62 * row_px))
-    draw.text(((points_from + right) / 2, middle), str(main or 0), DARK, figure_font, "mm")
-    if side.points is not None and side.running is not None:
-        place = points_from - 0.2 * row_px, middle
-        draw.text(place, str(side.running), PAPER, font(round(0.48 * row_px)), "rm")
-
-    text_from = left + row_px
-    room_px = points_from - RUNNING_ROWS * row_px - text_from
-    for text, color, size, y in ((side.name, PAPER, 0.44, 0.33), (side.details, SOFT, 0.28, 0.76)):
-        size_px = round(size * row_px)
-        shown = _fitting(draw, text, size_px, room_px)
-        draw.text((text_from, top + y * row_px), shown, color, font(size_px), "lm")
+        _draw_side(draw, left, top, row_px, index, side)
+        top += (1 + GAP) * row_px
 
 
 def draw_caption(draw: ImageDraw.ImageDraw, size_wh: tuple[int, int], caption: str) -> None:
-    """Wrapped to the frame's width."""
+    """Along the picture's foot, wrapped to its width."""
     width, height = size_wh
-    size_px = round(min(size_wh) / 28)
-    room_px, lines = width - 3 * size_px, [""]
-    for word in caption.split():
-        longer = f"{lines[-1]} {word}".strip()
-        if draw.textlength(longer, font(size_px)) <= room_px or len(lines) == CAPTION_LINES:
-            lines[-1] = longer
+    size_px = round(min(size_wh) / LETTERS_IN_SHORT_SIDE)
+    room_px, line_px = width - 2 * CAPTION_MARGIN * size_px, LINE_HEIGHT * size_px
+    x, y = width / 2, height - CAPTION_MARGIN * size_px
+    for line in reversed(_wrapped(draw, caption, size_px, room_px)):
+        half_px = draw.textlength(line, font(size_px)) / 2 + CAPTION_PADDING * size_px
+        draw.rectangle((x - half_px, y - line_px / 2, x + half_px, y + line_px / 2), PANEL)
+        draw.text((x, y), line, PAPER, font(size_px), CENTRED)
+        y -= line_px
+
+
+def _draw_heading(
+    draw: ImageDraw.ImageDraw, left: float, top: float, row_px: float, text: str, color: str
+) -> None:
+    right, bottom = left + WIDTH * row_px, top + HEADING_HEIGHT * row_px
+    indent_px, size_px = HEADING_INDENT * row_px, round(HEADING_TEXT * row_px)
+    draw.rectangle((left, top, right, bottom), PANEL)
+    text = _cut_to_fit(draw, text, size_px, right - left - 2 * indent_px)
+    draw.text((left + indent_px, (top + bottom) / 2), text, color, font(size_px), LEFT)
+
+
+def _draw_side(
+    draw: ImageDraw.ImageDraw, left: float, top: float, row_px: float, index: int, side: Column
+) -> None:
+    """From the left: its badge, its name over its details, this round's total, and its points."""
+    right, bottom, y = left + WIDTH * row_px, top + row_px, top + row_px / 2
+    name_left, points_left = left + row_px, right - POINTS_WIDTH * row_px
+    draw.rectangle((left, top, right, bottom), PANEL)
+    draw.rectangle((points_left, top, right, bottom), GOLD)
+
+    badge_centre = left + row_px / 2, y
+    draw.circle(badge_centre, BADGE_RIM_RADIUS * row_px, SOFT)
+    badge(draw, badge_centre, BADGE_RADIUS * row_px, index, side.color)
+
+    room_px = points_left - RUNNING_WIDTH * row_px - name_left
+    for text, color, size, from_top in (
+        (side.name, PAPER, NAME_TEXT, NAME_FROM_TOP),
+        (_details(side), SOFT, DETAILS_TEXT, DETAILS_FROM_TOP),
+    ):
+        size_px = round(size * row_px)
+        text = _cut_to_fit(draw, text, size_px, room_px)
+        draw.text((name_left, top + from_top * row_px), text, color, font(size_px), LEFT)
+
+    points = side.points
+    if points is None:  # with no game, the round's total takes their place
+        points = side.running or 0
+    elif side.running is not None:
+        place = points_left - RUNNING_INDENT * row_px, y
+        draw.text(place, str(side.running), PAPER, font(round(RUNNING_TEXT * row_px)), RIGHT)
+    place = (points_left + right) / 2, y
+    draw.text(place, str(points), DARK, font(round(POINTS_TEXT * row_px)), CENTRED)
+
+
+def _details(side: Column) -> str:
+    details = []
+    if side.twenties:
+        details.append(f"{side.twenties} x 20")
+    if side.discs_left is not None:
+        details.append(discs_left_tag(side.discs_left))
+    if side.has_hammer:
+        details.append(HAMMER)
+    return "  ·  ".join(details)
+
+
+def _wrapped(draw: ImageDraw.ImageDraw, text: str, size_px: int, room_px: float) -> list[str]:
+    """What does not fit in `CAPTION_LINES` is cut off."""
+    lines: list[str] = []
+    for word in text.split():
+        if lines and (
+            len(lines) == CAPTION_LINES
+            or draw.textlength(f"{lines[-1]} {word}", font(size_px)) <= room_px
+        ):
+            lines[-1] += f" {word}"
         else:
             lines.append(word)
-    for up, line in enumerate(reversed(list(filter(None, lines)))):
-        shown = _fitting(draw, line, size_px, room_px)
-        y, half_px = height - (1.5 + 1.5 * up) * size_px, draw.textlength(shown, font(size_px)) / 2
-        margin_px = half_px + 0.5 * size_px
-        draw.rectangle(
-            (width / 2 - margin_px, y - 0.75 * size_px, width / 2 + margin_px, y + 0.75 * size_px),
-            PANEL,
-        )
-        draw.text((width / 2, y), shown, PAPER, font(size_px), "mm")
+    return [_cut_to_fit(draw, line, size_px, room_px) for line in lines]
+
+
+def _cut_to_fit(draw: ImageDraw.ImageDraw, text: str, size_px: int, room_px: float) -> str:
+    if draw.textlength(text, font(size_px)) <= room_px:
+        return text
+    while text and draw.textlength(f"{text}...", font(size_px)) > room_px:
+        text = text[:-1]
+    return f"{text.rstrip()}..."

@@ -17,15 +17,21 @@ from scoring.game import set_up
 from scoring.rules import Rules
 
 
-class Once(BaseModel):
+class Idempotent(BaseModel):
+    """The page names each tap, so that a request that is sent again happens once."""
+
     request: str | None = Field(None, max_length=100)
 
 
-class Seen(Once):
+class GameChange(Idempotent):
+    """It is refused if the game is no longer at the revision that the page saw."""
+
     revision: int
 
 
-class Where(Once):
+class SeatRequest(Idempotent):
+    """Where to play, as `Seat` has it."""
+
     table: str | None = None
     new_table: bool = False
     ask: bool = False
@@ -36,7 +42,7 @@ class Where(Once):
         return Seat(table, self.new_table, self.ask, self.replacing)
 
 
-class NewGame(Where):
+class NewGame(SeatRequest):
     players: list[str]
     colors: list[str] | None = None
     rules: Rules | None = None
@@ -46,7 +52,7 @@ class NewGame(Where):
     head_start: dict[str, int] | None = None
 
 
-class Colors(Seen):
+class Colors(GameChange):
     colors: list[str]
 
 
@@ -77,12 +83,12 @@ def game_routes(store: Store) -> APIRouter:
         return report_of(store.game(Place(game_id)))
 
     @router.post("/{game_id}/rematch")
-    def rematch(game_id: int, where: Where) -> GameReport:
+    def rematch(game_id: int, where: SeatRequest) -> GameReport:
         game = store.game(Place(game_id))
         return report_of(seating.rematch(store, game, where.seat(), request=where.request))
 
     @router.post("/{game_id}/resume")
-    def resume(game_id: int, where: Where) -> GameReport:
+    def resume(game_id: int, where: SeatRequest) -> GameReport:
         return report_of(seating.resume(store, game_id, where.seat()))
 
     @router.post("/{game_id}/colors")
@@ -91,11 +97,11 @@ def game_routes(store: Store) -> APIRouter:
         return report_of(seating.recolor(store, game_id, colors, revision=change.revision))
 
     @router.post("/{game_id}/abandon")
-    def abandon(game_id: int, seen: Seen) -> GameReport:
-        return report_of(seating.abandon(store, game_id, revision=seen.revision))
+    def abandon(game_id: int, change: GameChange) -> GameReport:
+        return report_of(seating.abandon(store, game_id, revision=change.revision))
 
     @router.post("/{game_id}/delete")
-    def delete(game_id: int, seen: Seen) -> GameReport:
-        return report_of(seating.delete(store, game_id, revision=seen.revision))
+    def delete(game_id: int, change: GameChange) -> GameReport:
+        return report_of(seating.delete(store, game_id, revision=change.revision))
 
     return router

@@ -27,7 +27,7 @@ class History(BaseModel):
 class Rename(BaseModel):
     old: str
     new: str
-    ask: bool = False
+    ask: bool = False  # before two records are joined
 
 
 class Renamed(BaseModel):
@@ -48,12 +48,12 @@ def history_routes(store: Store) -> APIRouter:
     ) -> History:
         chosen = parse_selection(player, table, since, until)
         games = store.page(chosen, before)
-        more = len(games) == GAMES_A_PAGE and store.page(chosen, games[-1].id)
+        has_more = len(games) == GAMES_A_PAGE and bool(store.page(chosen, games[-1].id))
         everyone = store.games(replace(chosen, player=None)) if before is None else ()
         return History(
             games=list(map(report_of, games)),
             players=player_stats(everyone, standings=standings),
-            older=games[-1].id if more else None,
+            older=games[-1].id if has_more else None,
         )
 
     @router.post("/players/rename")

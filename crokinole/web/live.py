@@ -13,37 +13,39 @@ from crokinole.games.records import Game, Place
 from crokinole.games.store import Store
 from crokinole.live.reports import LiveState
 from crokinole.live.session import Session
+from crokinole.live.view import PATH_HEIGHT_MM
 from crokinole.parsing import parse_place
 from crokinole.web.routing import api_router
-from crokinole.web.scene import Change, Line, Scene, pixels_of, scene
+from crokinole.web.scene import CorrectionRequest, Polyline, Scene, pixels_of, scene
 
-PICTURE_WIDTH_PX = 1280
-REPLAY_STILLS = 48
+PICTURE_WIDTH_PX, PICTURE_QUALITY = 1280, 75
+REPLAY_QUALITY = 90  # higher, since people look closely at small stills
+REPLAY_STILLS = 48  # the shot's first, in which its first contact falls
 
 
-class Twenty(BaseModel):
+class TwentyChange(BaseModel):
     color: str
     by: Literal[1, -1]
 
 
-class Verdict(BaseModel):
+class OverruleRequest(BaseModel):
     foul: bool
 
 
-class Wanted(BaseModel):
+class PracticeSwitch(BaseModel):
     on: bool
 
 
-class Undo(BaseModel):
+class UndoRequest(BaseModel):
     step: str | None = None
 
 
-class Waiting(BaseModel):
-    size: tuple[int, int] | None
+class NoBoardYet(BaseModel):
+    size: tuple[int, int] | None  # of the picture, once one has come
 
 
 class LiveScene(Scene):
-    paths: list[Line]
+    paths: list[Polyline]  # of the last shot
 
 
 def session_at(sessions: Sequence[Session], place: Place, game: Game | None) -> Session | None:
@@ -52,7 +54,9 @@ def session_at(sessions: Sequence[Session], place: Place, game: Game | None) -> 
         view = session.view
         if view.place is None or view.place.is_same(place):
             return session
-        if game and game.id in (view.log.play.settings.game_id, view.game and view.game.id):
+        if game is None:
+            continue
+        if view.round_state.settings.game_id == game.id or (view.game and view.game.id == game.id):
             return session
     return None
 
@@ -70,20 +74,23 @@ def live_routes(store: Store, sessions: Sequence[Session]) -> APIRouter:
         raise HTTPException(404, "No camera is watching this board.")
 
     @router.get("/scene")
-    def current_scene(game: int | None = None, table: str | None = None) -> LiveScene | Waiting:
+    def current_scene(game: int | None = None, table: str | None = None) -> LiveScene | NoBoardYet:
         session = camera(game, table)
-        result, play, frame = session.result(), session.view.log.play, session.frame
+        result, frame = session.result(), session.frame
         if result is None:
-            return Waiting(size=(frame.bgr.shape[1], frame.bgr.shape[0]) if frame else None)
-        paths = play.last_shot.record.paths if play.last_shot and play.settings.referee else ()
-        lines = [pixels_of(result, path.points_mm, 5) for path in paths]
+            return NoBoardYet(size=(frame.bgr.shape[1], frame.bgr.shape[0]) if frame else None)
+        shot = session.view.round_state.refereed_shot
+        paths = shot.record.paths if shot else ()
+        lines = [pixels_of(result, path.points_mm, PATH_HEIGHT_MM) for path in paths]
         return LiveScene(**dict(scene(result)), paths=lines)
 
     @router.get("/picture")
     def picture(game: int | None = None, table: str | None = None) -> Response:
         if (frame := camera(game, table).frame) is None:
             raise HTTPException(404, "No picture has come yet.")
-        return Response(to_jpeg(frame.bgr, PICTURE_WIDTH_PX, 75), media_type="image/jpeg")
+        return Response(
+            to_jpeg(frame.bgr, PICTURE_WIDTH_PX, PICTURE_QUALITY), media_type="image/jpeg"
+        )
 
     @router.get("/replay")
     def replay(game: int | None = None, table: str | None = None) -> Response:
@@ -91,11 +98,14 @@ def live_routes(store: Store, sessions: Sequence[Session]) -> APIRouter:
         views = camera(game, table).watcher.replay
         if not views:
             raise HTTPException(404, "There is no shot to replay yet.")
+        # Flipped, since the board's y runs up and a picture's runs down.
         column = np.vstack([cv2.flip(view, 0) for view in views[:REPLAY_STILLS]])
-        return Response(to_jpeg(column, quality=90), media_type="image/jpeg")
+        return Response(to_jpeg(column, quality=REPLAY_QUALITY), media_type="image/jpeg")
 
     @router.post("/correct")
-    def correct(change: Change, game: int | None = None, table: str | None = None) -> LiveState:
+    def correct(
+        change: CorrectionRequest, game: int | None = None, table: str | None = None
+    ) -> LiveState:
         session = camera(game, table)
         if (result := session.result()) is None:
             raise HTTPException(409, "The board is not in view.")
@@ -103,13 +113,17 @@ def live_routes(store: Store, sessions: Sequence[Session]) -> APIRouter:
         return session.state()
 
     @router.post("/twenty")
-    def twenty(change: Twenty, game: int | None = None, table: str | None = None) -> LiveState:
+    def twenty(
+        change: TwentyChange, game: int | None = None, table: str | None = None
+    ) -> LiveState:
         session = camera(game, table)
         session.change_twenties(change.color, change.by)
         return session.state()
 
     @router.post("/overrule")
-    def overrule(verdict: Verdict, game: int | None = None, table: str | None = None) -> LiveState:
+    def overrule(
+        verdict: OverruleRequest, game: int | None = None, table: str | None = None
+    ) -> LiveState:
         session = camera(game, table)
         session.overrule(foul=verdict.foul)
         return session.state()
@@ -122,7 +136,7 @@ def live_routes(store: Store, sessions: Sequence[Session]) -> APIRouter:
 
     @router.post("/undo")
     def undo(
-        shown: Undo | None = None, game: int | None = None, table: str | None = None
+        shown: UndoRequest | None = None, game: int | None = None, table: str | None = None
     ) -> LiveState:
         session = camera(game, table)
         session.undo(shown.step if shown else None)
@@ -135,7 +149,9 @@ def live_routes(store: Store, sessions: Sequence[Session]) -> APIRouter:
         return session.state()
 
     @router.post("/practice")
-    def practice(wanted: Wanted, game: int | None = None, table: str | None = None) -> LiveState:
+    def practice(
+        wanted: PracticeSwitch, game: int | None = None, table: str | None = None
+    ) -> LiveState:
         session = camera(game, table)
         session.practise(wanted.on)
         return session.state()
@@ -144,8 +160,10 @@ def live_routes(store: Store, sessions: Sequence[Session]) -> APIRouter:
     def book(game: int | None = None, table: str | None = None) -> LiveState:
         """Book the round on the board, and those that follow, at that place."""
         session = camera(game, table)
-        named = game is not None or table is not None
-        session.book_at(parse_place(game, table) if named else session.view.place or Place())
+        if game is None and table is None:
+            session.book_at(session.view.place or Place())
+        else:
+            session.book_at(parse_place(game, table))
         return session.state()
 
     return router

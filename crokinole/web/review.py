@@ -11,7 +11,7 @@ from crokinole.games.review import RoundReview, review_of
 from crokinole.games.store import Store
 from crokinole.live.captions import CALLS
 from crokinole.parsing import parse_selection
-from crokinole.web.games import Seen
+from crokinole.web.games import GameChange
 from crokinole.web.routing import api_router
 from scoring.rules import Call
 
@@ -23,7 +23,7 @@ class GameReview(BaseModel):
     calls: dict[Call, str] = CALLS
 
 
-class NewCall(Seen):
+class NewCall(GameChange):
     call: Call
 
 

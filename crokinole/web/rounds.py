@@ -10,7 +10,7 @@ from crokinole.games.records import Place
 from crokinole.games.report import GameReport, report_of
 from crokinole.games.rows import MAX_ID
 from crokinole.games.store import Store
-from crokinole.web.games import Seen
+from crokinole.web.games import GameChange
 from crokinole.web.photos import Photos, Review
 from crokinole.web.refusals import TwentiesQuestion
 from crokinole.web.routing import api_router
@@ -18,23 +18,28 @@ from scoring.errors import InputError
 from scoring.game import Round, Setup, check_round, fewest_twenties, missing_twenties
 
 
-class RoundEntry(Seen):
+class RoundEntry(GameChange):
+    """Typed totals, or a photo as a person has reviewed it."""
+
     totals: tuple[int, ...] = ()
     twenties: tuple[int, ...] = ()
     review: Review | None = None
-    again: bool = False
-    ask: bool = False
+    again: bool = False  # though the last round came from this same photo
+    ask: bool = False  # about a total that needs more 20s than were given
 
     def typed(self, setup: Setup) -> Round:
         played = Round(self.totals, self.twenties or (0,) * len(self.totals))
         check_round(setup, played)
         if self.ask and (question := missing_twenties(setup, played)):
-            fewest = (fewest_twenties(total, setup.discs) for total in played.totals)
-            raise TwentiesQuestion(question, list(map(max, played.twenties, fewest)))
+            suggested = [
+                max(given, fewest_twenties(total, setup.discs))
+                for total, given in zip(played.totals, played.twenties)
+            ]
+            raise TwentiesQuestion(question, suggested)
         return played
 
 
-class Move(Seen):
+class Move(GameChange):
     into: int
 
 
@@ -55,12 +60,12 @@ def round_routes(photos: Photos, store: Store) -> APIRouter:
         return report_of(game)
 
     @router.post("/games/{game_id}/undo")
-    def undo(game_id: int, seen: Seen) -> GameReport:
-        return report_of(booking.take_back(store, game_id, revision=seen.revision))
+    def undo(game_id: int, change: GameChange) -> GameReport:
+        return report_of(booking.take_back(store, game_id, revision=change.revision))
 
     @router.post("/games/{game_id}/redo")
-    def redo(game_id: int, seen: Seen) -> GameReport:
-        return report_of(booking.redo(store, game_id, revision=seen.revision))
+    def redo(game_id: int, change: GameChange) -> GameReport:
+        return report_of(booking.redo(store, game_id, revision=change.revision))
 
     @router.post("/games/{game_id}/rounds/{round_id}")
     def correct(game_id: int, round_id: int, entry: RoundEntry) -> GameReport:
@@ -79,11 +84,13 @@ def round_routes(photos: Photos, store: Store) -> APIRouter:
         return report_of(game)
 
     @router.post("/games/{game_id}/rounds/{round_id}/discard")
-    def discard(game_id: int, round_id: int, seen: Seen) -> GameReport:
+    def discard(game_id: int, round_id: int, change: GameChange) -> GameReport:
         game = store.game(Place(game_id))
-        if game.revision == seen.revision and any(stored.id == round_id for stored in game.rounds):
+        if game.revision == change.revision and any(
+            stored.id == round_id for stored in game.rounds
+        ):
             raise InputError("That round is booked. Correct it, or undo it.")
-        return report_of(booking.take_back(store, game_id, round_id, revision=seen.revision))
+        return report_of(booking.take_back(store, game_id, round_id, revision=change.revision))
 
     @router.post("/games/{game_id}/rounds/{round_id}/move")
     def move(game_id: int, round_id: int, to: Move) -> GameReport:

@@ -122,7 +122,3 @@ def scene(result: Result) -> Scene:
         rings=[_circle(result, HOLE, radius_mm, points=180) for radius_mm in inner_edges_mm],
         frame=_circle(result, HOLE, inner_edges_mm[-1] * FRAME_RADII, points=24),
     )
-
-
-Change = CorrectionRequest
-Line = Polyline

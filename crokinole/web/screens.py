@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from crokinole.games.database import StorageError
 from crokinole.games.records import Place
 from crokinole.games.report import GameReport, report_of
-from crokinole.games.store import Outlook, Store
+from crokinole.games.store import Store, TableState
 from crokinole.live.reports import LiveState
 from crokinole.live.scoreboard import Scoreboard, scoreboard
 from crokinole.live.session import Session
@@ -24,11 +24,15 @@ from scoring.colors import COLORS
 from scoring.errors import InputError
 from scoring.values import RING_VALUES, TWENTY
 
+QR_MODULE_PX = 8  # the side of one of its squares
+
 
 class Board(BaseModel):
+    """One table."""
+
     table: str
     game: GameReport | None
-    earlier: GameReport | None
+    earlier: GameReport | None  # the game before, while it has held rounds
     live: LiveState | None
     scoreboard: Scoreboard
 
@@ -37,7 +41,7 @@ class State(Board):
     """What every screen follows. It is whole each time, so nothing can be missed."""
 
     tables: list[str]
-    trouble: str | None
+    trouble: str | None  # with the games file
     colors: tuple[str, ...] = COLORS
     paints: dict[str, str] = PAINTS
     disc_values: tuple[int, ...] = (TWENTY, *RING_VALUES)
@@ -63,25 +67,26 @@ class Pairing(BaseModel):
 def screen_routes(store: Store, access: Access, sessions: Sequence[Session]) -> APIRouter:
     router = api_router()
 
-    def board(place: Place, outlook: Outlook, hide: bool | None) -> Board:
-        game, table = outlook.game, outlook.game.table if outlook.game else place.table
-        session = session_at(sessions, place, game)
-        report, live = report_of(game) if game else None, session.state(game) if session else None
-        earlier = report_of(outlook.earlier) if outlook.earlier else None
-        one_board = outlook.tables in ([], [table])
-        shown = scoreboard(report, live, earlier=earlier, hide=hide, one_board=one_board)
-        return Board(table=table, game=report, earlier=earlier, live=live, scoreboard=shown)
+    def board(place: Place, stored: TableState, hide: bool | None) -> Board:
+        table = stored.game.table if stored.game else place.table
+        session = session_at(sessions, place, stored.game)
+        game = report_of(stored.game) if stored.game else None
+        earlier = report_of(stored.earlier) if stored.earlier else None
+        live = session.state(stored.game) if session else None
+        one_board = all(other == table for other in stored.tables)
+        shown = scoreboard(game, live, earlier=earlier, hide=hide, one_board=one_board)
+        return Board(table=table, game=game, earlier=earlier, live=live, scoreboard=shown)
 
     @router.get("/state")
     def state(game: int | None = None, table: str | None = None, hide: bool | None = None) -> State:
         place, trouble = parse_place(game, table), None
         try:
-            outlook = store.outlook(place)
+            stored = store.table_state(place)
         except StorageError as error:
-            outlook, trouble = Outlook(None, None, []), str(error)
+            stored, trouble = TableState(None, None, []), str(error)
         return State(
-            **dict(board(place, outlook, hide)),
-            tables=outlook.tables,
+            **dict(board(place, stored, hide)),
+            tables=stored.tables,
             trouble=trouble,
             lan=access.key is not None,
         )
@@ -91,7 +96,7 @@ def screen_routes(store: Store, access: Access, sessions: Sequence[Session]) -> 
         games = store.tables()
         return Boards(
             boards=[
-                board(Place(table=table), Outlook(game, None, list(games)), hide)
+                board(Place(table=table), TableState(game, None, list(games)), hide)
                 for table, game in games.items()
             ]
         )
@@ -102,6 +107,7 @@ def screen_routes(store: Store, access: Access, sessions: Sequence[Session]) -> 
         port = access.https.plain_port if access.https else port
         if access.key is None:
             return Addresses(addresses=[Address(reached_at)], port=port)
+        # An address by which another device has just reached us is known to work.
         proven = None if reached_at.startswith("127.") else reached_at
         return Addresses(addresses=addresses_to_offer(access.host, proven), port=port)
 
@@ -115,7 +121,7 @@ def screen_routes(store: Store, access: Access, sessions: Sequence[Session]) -> 
         path = address_of("/", None if table is None else parse_place(None, table), access.key)
         picture = io.BytesIO()
         code = segno.make(f"http://{host or hosts[0]}:{offer.port}{path}", micro=False)
-        code.save(picture, kind="png", scale=8)
+        code.save(picture, kind="png", scale=QR_MODULE_PX)
         return Response(picture.getvalue(), media_type="image/png")
 
     @router.post("/pairing-code")

@@ -6,7 +6,9 @@ from scoring.game import DEFAULT_COLORS, set_up
 from scoring.rules import RULE_SETS, Rules
 
 
-class UsualTerms(BaseModel):
+class Defaults(BaseModel):
+    """Of one rule set."""
+
     rules: Rules
     to: int | None
     discs: int
@@ -18,7 +20,7 @@ class Seating(BaseModel):
     label: str
     sides: list[int]  # each player's, in clockwise order
     colors: tuple[str, ...]
-    terms: list[UsualTerms]  # one for each rule set that it can play, the default first
+    terms: list[Defaults]  # one for each rule set that it can play, the default first
 
 
 class Seatings(BaseModel):
@@ -38,14 +40,17 @@ def _seating(label: str, players: int, sides: int) -> Seating:
     names, colors = "ABCD"[:players], DEFAULT_COLORS[:sides]
     allowed = [rules for rules in Rules if sides <= RULE_SETS[rules].most_sides]
     setups = [set_up(names, first=0, colors=colors, rules=rules) for rules in allowed]
-    side_of = {name: side for side, team in enumerate(setups[0].teams) for name in team}
     return Seating(
         label=label,
-        sides=[side_of[name] for name in names],
+        sides=[setups[0].side_of(player) for player in range(players)],
         colors=colors,
-        terms=[UsualTerms(rules=s.rules, to=s.target, discs=s.discs) for s in setups],
+        terms=[Defaults(rules=setup.rules, to=setup.target, discs=setup.discs) for setup in setups],
     )
 
 
 def seatings() -> Seatings:
-    return Seatings(seatings=[_seating(label, *n) for label, n in PLAYERS_AND_SIDES.items()])
+    return Seatings(
+        seatings=[
+            _seating(label, players, sides) for label, (players, sides) in PLAYERS_AND_SIDES.items()
+        ]
+    )

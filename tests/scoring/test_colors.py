@@ -1,3 +1,5 @@
+"""Which side a typed colour means."""
+
 import pytest
 
 from scoring.colors import counts_by_side, side_colors, side_meant

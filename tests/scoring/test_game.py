@@ -1,3 +1,5 @@
+"""Who plays, what a round pays, who starts and who has won."""
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -145,3 +147,15 @@ def test_the_fewest_twenties_are_enough_and_needed(discs, fives):
     total = min(5 * fives, 20 * discs)
     enough = [n for n in range(discs + 1) if 20 * n + 15 * (discs - n) >= total]
     assert fewest_twenties(total, discs) == enough[0]
+
+
+@pytest.mark.parametrize(
+    ("choices", "label"),
+    [
+        ({}, "Classic, to 100"),
+        ({"rules": Rules.TOURNAMENT}, "Tournament, 4 rounds"),
+        ({"rules": Rules.TOURNAMENT, "target": 9}, "Tournament, to 9"),
+    ],
+)
+def test_the_rules_and_the_length_in_words(choices, label):
+    assert game(**choices).rules_label == label

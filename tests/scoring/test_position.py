@@ -1,7 +1,9 @@
+"""A board at rest: close calls, and corrections."""
+
 import pytest
 
+from scoring.doubts import Action, Correction, Status
 from scoring.errors import InputError
-from scoring.position import Action, Correction, Status
 from tests.support import board
 
 TOUCHING = 101.6 - 1 - 15.875

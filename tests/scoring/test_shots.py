@@ -1,8 +1,9 @@
+"""The call on a shot, and what goes to the ditch."""
+
 import pytest
 
 from scoring.rules import Call, Rules
 from scoring.shots import Contact, FoulRules, Path, ShotRecord, Struck, rule_on
-from scoring.turns import conduct_notes, next_to_shoot
 from tests.support import board
 
 CLASSIC, TOURNAMENT = FoulRules.of(Rules.CLASSIC), FoulRules.of(Rules.TOURNAMENT)
@@ -68,19 +69,3 @@ def test_house_switches():
     )
     assert not rule_on(shot(OPPOSED, [NEAR, STRUCK], PEG), foul_rules).foul
     assert rule_on(shot(OPEN, [FAR]), foul_rules).foul
-
-
-@pytest.mark.parametrize(
-    ("taken", "doubles", "notes"),
-    [
-        (("a", 0), False, ()),
-        (("a", None), False, ()),
-        (("b", 2), False, ("out of turn",)),
-        (("a", 2), False, ("from the wrong quadrant",)),
-        (("a", 2), True, ()),
-    ],
-)
-def test_conduct(taken, doubles, notes):
-    earlier = [("a", 0), ("b", 2)]
-    assert next_to_shoot(earlier, "ab") == "a"
-    assert conduct_notes(taken, earlier, "ab", doubles=doubles) == notes

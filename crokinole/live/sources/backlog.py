@@ -1,44 +1,60 @@
 """The few frames that wait between a source's thread and the one that scores them."""
 
-import math
 import threading
 import time
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 BACKLOG_S = 0.7  # frames wait at most this long while a rest is measured; older ones are dropped
-LIVE_FRAMES_WAITING = 42
+LIVE_FRAMES_WAITING = 42  # that long, at 60 frames a second
 FILE_FRAMES_WAITING = 24  # the decoder works ahead while a rest is read
-POLL_S = 0.2
+POLL_S = 0.2  # how soon a reader gets to do something else, while no frame comes
 
 Item = TypeVar("Item")
 
 
+@dataclass(frozen=True)
+class _Waiting(Generic[Item]):
+    item: Item
+    live_since_s: float | None
+
+    @property
+    def is_stale(self) -> bool:
+        return self.live_since_s is not None and time.monotonic() - self.live_since_s > BACKLOG_S
+
+
 class Backlog(Generic[Item]):
+    """A bounded queue that drops a live source's oldest frames, and holds a file up."""
+
     def __init__(self, size: int) -> None:
         self.dropped = 0
         self._size = size
-        self._waiting: deque[tuple[Item, float]] = deque()
+        self._waiting: deque[_Waiting[Item]] = deque()
         self._changed = threading.Condition()
         self._ended = False
         self._fault: Exception | None = None
 
-    def put(self, item: Item, due_s: float = math.inf) -> None:
-        """`due_s` is when the item is live, by `time.monotonic`.
+    def put(self, item: Item, live_at_s: float | None = None) -> None:
+        """`live_at_s` is when the item is the present, by `time.monotonic`. A file's never is.
 
         Until then it waits for room. From then on it pushes the oldest out.
         """
         with self._changed:
             while len(self._waiting) >= self._size and not self._ended:
-                early_s = due_s - time.monotonic()
+                early_s = POLL_S if live_at_s is None else live_at_s - time.monotonic()
                 if early_s > 0:
                     self._changed.wait(min(early_s, POLL_S))
                 else:
-                    self._waiting.popleft()
-                    self.dropped += 1
-            self._waiting.append((item, max(due_s, time.monotonic())))
+                    self._drop_oldest()
+            live_since_s = None if live_at_s is None else max(live_at_s, time.monotonic())
+            self._waiting.append(_Waiting(item, live_since_s))
             self._changed.notify_all()
+
+    def _drop_oldest(self) -> None:
+        self._waiting.popleft()
+        self.dropped += 1
 
     def end(self, fault: Exception | None = None) -> None:
         """Nothing more will come. A fault is raised to the taker, after what still waits."""
@@ -51,12 +67,11 @@ class Backlog(Generic[Item]):
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._waiting or self._ended, POLL_S)
-                while self._waiting and time.monotonic() - self._waiting[0][1] > BACKLOG_S:
-                    self._waiting.popleft()
-                    self.dropped += 1
+                while self._waiting and self._waiting[0].is_stale:
+                    self._drop_oldest()
                 if self._ended and not self._waiting:
                     break
-                item = self._waiting.popleft()[0] if self._waiting else None
+                item = self._waiting.popleft().item if self._waiting else None
                 self._changed.notify_all()
             yield item
         if self._fault:

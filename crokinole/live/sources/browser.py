@@ -18,9 +18,10 @@ from crokinole.live.sources.timeline import CLOCK_JUMP_S, Timeline
 from scoring.errors import InputError
 
 FRAME_HEADER = struct.Struct(">dI")  # when it was taken, in ms, and the bytes of its JPEG
-MAX_FRAMES_A_BATCH = 30
-MAX_SIDE_PX = 1920
-SILENCE_S = 2.0
+JPEG_END = b"\xff\xd9"
+MAX_FRAMES_A_BATCH = 30  # a second's worth
+MAX_SIDE_PX = 1920  # the page sends less; this bounds what a frame can cost to decode
+SILENCE_S = 2.0  # with no batch for so long, the phone is taken for lost
 NO_PICTURES = (
     f"The camera's frames are no pictures: each must be a whole JPEG of at most {MAX_SIDE_PX} "
     "pixels a side. Reload the page, or try another browser."
@@ -38,10 +39,11 @@ def _is_a_frame(jpeg: bytes) -> bool:
         size = JpegImageFile(io.BytesIO(jpeg)).size
     except (OSError, SyntaxError, ValueError):
         return False
-    return max(size) <= MAX_SIDE_PX and jpeg.endswith(b"\xff\xd9")
+    return max(size) <= MAX_SIDE_PX and jpeg.endswith(JPEG_END)
 
 
 def unpacked(batch: bytes) -> list[Sent]:
+    """A batch is frames one after another, each a `FRAME_HEADER` and a JPEG."""
     frames: list[Sent] = []
     reader = io.BytesIO(batch)
     while len(header := reader.read(FRAME_HEADER.size)) == FRAME_HEADER.size:
@@ -60,12 +62,15 @@ def unpacked(batch: bytes) -> list[Sent]:
 class BrowserCamera:
     """It outlasts its page's connection: whatever `sender` sends later goes on in the same time."""
 
-    name, fps, is_live = "the phone's camera", 30.0, True
+    name = "the phone's camera"
+    fps = 30.0
+    is_live = True
 
     def __init__(self, sender: str) -> None:
         self.sender = sender
         self._backlog, self._timeline = Backlog[Sent](LIVE_FRAMES_WAITING), Timeline()
-        self._heard_at_s, self._newest_s = time.monotonic(), -math.inf
+        self._heard_at_s = time.monotonic()
+        self._newest_s: float | None = None  # when the newest frame was taken, by the page's clock
         self._undecodable = False
         self._lock = threading.Lock()
 
@@ -82,12 +87,15 @@ class BrowserCamera:
         with self._lock:
             self._heard_at_s = now_s = time.monotonic()
             for taken_s, jpeg in frames:
-                # A request that the page gave up on may yet arrive, after a later one.
-                if not 0 <= self._newest_s - taken_s < CLOCK_JUMP_S:
+                if not self._is_overtaken(taken_s):
                     self._newest_s = taken_s
                     self._backlog.put(Sent(self._timeline.time_of(taken_s, now_s), jpeg), now_s)
         if self._undecodable:
             raise InputError(NO_PICTURES)
+
+    def _is_overtaken(self, taken_s: float) -> bool:
+        """A request that the page gave up on may yet arrive, after a later one."""
+        return self._newest_s is not None and 0 <= self._newest_s - taken_s < CLOCK_JUMP_S
 
     def frames(self) -> Iterator[Frame | None]:
         for sent in self._backlog.items():

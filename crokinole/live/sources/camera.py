@@ -12,13 +12,17 @@ from cv2_enumerate_cameras import enumerate_cameras
 from crokinole.live.sources.base import Frame, SourceError
 from crokinole.live.sources.capture import LiveCapture
 
-CAMERAS_TRIED = 8
-SNAPSHOT_FRAMES = 12
+CAMERAS_TRIED = 8  # numbers from 0, besides those that the system lists
+MAX_NUMBER_DIGITS = 3  # a longer number is a file's name
+SNAPSHOT_FRAMES = 12  # the exposure settles in these
+WANTED_WIDTH_PX, WANTED_HEIGHT_PX = 1280, 720
+WANTED_FPS = 60  # a camera gives the nearest that it has
 CAMERA_ADVICE = (
     "Check that it is plugged in, that no other program is using it, and that the scorer's "
     "terminal has permission to use a camera."
 )
-COMMAND_ADVICE = "`crokinole cameras` lists those that open; `crokinole demo --live` needs none."
+DEMO_ADVICE = "`crokinole demo --live` needs no camera."
+COMMAND_ADVICE = f"`crokinole cameras` lists those that open. {DEMO_ADVICE}"
 # Those that OpenCV tries first for a number, so that the names go with the numbers.
 _BACKENDS = {"win32": cv2.CAP_MSMF, "darwin": cv2.CAP_AVFOUNDATION, "linux": cv2.CAP_V4L2}
 
@@ -31,14 +35,15 @@ def camera_names() -> dict[int, str]:
 
 def device_of(typed: str) -> int | str | None:
     """A camera's number or its path on Linux; None for anything else."""
-    if typed.isdecimal() and len(typed) < 4:
+    if typed.isdecimal() and len(typed) <= MAX_NUMBER_DIGITS:
         return int(typed)
     return typed if typed.startswith(("/dev/video", "/dev/v4l/")) else None
 
 
 class Camera(LiveCapture):
-    def __init__(self, device: int | str, name: str = "") -> None:
-        self.device, name = device, name or f"camera {device}"
+    def __init__(self, device: int | str, name: str | None = None) -> None:
+        self.device = device
+        name = name or f"camera {device}"
         failure = f"Cannot open {name}. {CAMERA_ADVICE}"
         if sys.platform == "darwin":
             failure += " If macOS has just asked for permission, try again."
@@ -50,9 +55,9 @@ class Camera(LiveCapture):
         capture, mjpg = cv2.VideoCapture(self.device, backend), cv2.VideoWriter.fourcc(*"MJPG")
         for setting, value in (
             (cv2.CAP_PROP_FOURCC, mjpg),  # V4L2 keeps the rate that it granted to the old format
-            (cv2.CAP_PROP_FRAME_WIDTH, 1280),
-            (cv2.CAP_PROP_FRAME_HEIGHT, 720),
-            (cv2.CAP_PROP_FPS, 60),
+            (cv2.CAP_PROP_FRAME_WIDTH, WANTED_WIDTH_PX),
+            (cv2.CAP_PROP_FRAME_HEIGHT, WANTED_HEIGHT_PX),
+            (cv2.CAP_PROP_FPS, WANTED_FPS),
             (cv2.CAP_PROP_FOURCC, mjpg),  # on Windows, the other settings reset it
         ):
             capture.set(setting, value)
@@ -77,7 +82,8 @@ def list_cameras() -> Iterator[dict[str, int | str]]:
             frames = snapshot(Camera(index))
         except SourceError:
             continue
-        (height, width), name = frames[0].bgr.shape[:2], names.get(index, "")
+        height, width = frames[0].bgr.shape[:2]
+        name = names.get(index, "")
         steps_s = [after.time_s - before.time_s for before, after in pairwise(frames)]
         fps = round(1 / median(steps_s)) if steps_s else 0
         yield {"index": index, "name": name, "width": width, "height": height, "fps": fps}

@@ -13,16 +13,20 @@ from crokinole.live.sources.base import Frame, SourceError
 from crokinole.live.sources.timeline import Timeline
 from crokinole.photo import Photo
 
-OPEN_TIMEOUT_MS = 5000
-STALL_MS = 3000
-RECONNECT_S = 1.0
+OPEN_TIMEOUT_MS = 5000  # left to itself, FFmpeg waits 30 s for a stream
+STALL_MS = 3000  # with no frame for so long, a source is taken for lost
+RECONNECT_S = 1.0  # between tries to open it again
+LOWEST_FPS, HIGHEST_FPS = 1, 240  # a stated rate outside these is no real one
+USUAL_FPS = 30.0
 BAD_FRAMES = 30  # in a row, before a live source is taken for lost
 
 
 def open_with_ffmpeg(address: str) -> cv2.VideoCapture:
-    limits = [
-        *(cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, OPEN_TIMEOUT_MS),
-        *(cv2.CAP_PROP_READ_TIMEOUT_MSEC, STALL_MS),
+    limits = [  # each setting, then its value
+        cv2.CAP_PROP_OPEN_TIMEOUT_MSEC,
+        OPEN_TIMEOUT_MS,
+        cv2.CAP_PROP_READ_TIMEOUT_MSEC,
+        STALL_MS,
     ]
     capture = cv2.VideoCapture(address, cv2.CAP_FFMPEG, limits)
     capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
@@ -64,7 +68,7 @@ class CaptureSource(ABC):
             self._capture.release()
             raise SourceError(failure)
         rate = self._capture.get(cv2.CAP_PROP_FPS)
-        self.fps = rate if 1 <= rate <= 240 else 30.0
+        self.fps = rate if LOWEST_FPS <= rate <= HIGHEST_FPS else USUAL_FPS
         self.stated_frames = self._capture.get(cv2.CAP_PROP_FRAME_COUNT)
         self._backlog = Backlog[Frame](LIVE_FRAMES_WAITING if is_live else FILE_FRAMES_WAITING)
         self._closed = threading.Event()
@@ -104,6 +108,7 @@ class LiveCapture(CaptureSource):
     """A camera or a stream. When it is lost, it is opened again until it is back."""
 
     def _stamp_s(self) -> float | None:
+        """When the last frame was taken, by the sender's clock, if it says."""
         return self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
 
     def _read(self, first: np.ndarray) -> None:

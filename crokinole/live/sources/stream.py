@@ -15,10 +15,12 @@ def display_name(address: str) -> str:
     scheme, found, rest = address.partition("://")
     if not found:  # a file, or an address whose scheme was left out
         return re.sub(r"[^/\\:]+:[^\\].*@", "", address)
-    # With an @ after a ?, either could be part of a password.
-    if "@" in rest.partition("?")[2]:
+    query = rest.partition("?")[2]
+    if "@" in query:  # either that or the ? could be part of a password
         return "the stream"
-    return f"{scheme}://{re.split('[/?#]', rest.rpartition('@')[2])[0]}"
+    after_the_login = rest.rpartition("@")[2]
+    host = re.split("[/?#]", after_the_login)[0]
+    return f"{scheme}://{host}"
 
 
 class Stream(LiveCapture):

@@ -14,7 +14,7 @@ from crokinole.live.sources.containers import stated_length_s
 from crokinole.live.sources.stream import display_name
 from crokinole.photo import is_photo
 
-DIGEST_SAMPLES, SAMPLE_BYTES = 16, 2**18
+DIGEST_SAMPLES, SAMPLE_BYTES = 16, 2**18  # 4 MB in all, however long the video
 DAMAGED_FRAMES = 1000  # in a row, that are read past; at the file's end each try costs nothing
 SLACK_S = 0.5  # a whole file's last frame may come this long before its stated end
 
@@ -36,14 +36,17 @@ def video_digest(path: Path) -> str | None:
 
 
 def minutes(time_s: float) -> str:
-    return "{}:{:02}".format(*divmod(int(time_s), 60))
+    """Such as 12:05."""
+    whole_minutes, seconds = divmod(int(time_s), 60)
+    return f"{whole_minutes}:{seconds:02}"
 
 
 class Video(CaptureSource):
     """Read as fast as it is taken, unless `real_time` plays it like a camera."""
 
-    def __init__(self, path: Path, *, real_time: bool = False, name: str = "") -> None:
-        self._path, name = path, name or display_name(str(path))
+    def __init__(self, path: Path, *, real_time: bool = False, name: str | None = None) -> None:
+        self._path = path
+        name = name or display_name(str(path))
         if not os.path.isfile(path):  # noqa: PTH113
             raise SourceError(
                 f"There is no video {name}. Give a camera's number, a stream's address "
@@ -55,20 +58,25 @@ class Video(CaptureSource):
         super().__init__(name, is_live=real_time, failure=failure)
 
     @property
-    def nominal_s(self) -> float:
-        """About how long it is; 0 or less if it does not say."""
-        return self.stated_frames / self.fps
+    def nominal_s(self) -> float | None:
+        """About how long it is, if it says."""
+        return self.stated_frames / self.fps if self.stated_frames > 0 else None
 
     def _open(self) -> cv2.VideoCapture:
         # Made absolute, so that FFmpeg takes no part of a file's name for a protocol.
         return open_with_ffmpeg(str(self._path.absolute()))
 
     def _read(self, first: np.ndarray) -> None:
-        started_s, time_s, count = time.monotonic(), -1.0, 0
+        started_s = time.monotonic()
+        time_s, count = 0.0, 0
         bgr: np.ndarray | None = first
         while bgr is not None:
             stamp_s = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000  # for rates vary
-            time_s, count = stamp_s if stamp_s > time_s else time_s + 1 / self.fps, count + 1
+            if count == 0 or stamp_s > time_s:
+                time_s = stamp_s
+            else:
+                time_s += 1 / self.fps
+            count += 1
             if self.is_live:
                 self._closed.wait(started_s + time_s - time.monotonic())
                 self._backlog.put(Frame(bgr, time_s), time.monotonic())

@@ -1,5 +1,0 @@
-from crokinole.cli.main_thread import MainThreadQueue
-
-
-class Errands(MainThreadQueue):
-    run = MainThreadQueue.run_one

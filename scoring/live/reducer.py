@@ -1,0 +1,201 @@
+"""Live play as a pure reducer: a round's state and an event give the next state.
+
+The steps here, in `rests` and in `ending` put what they have to announce in an `outbox`.
+"""
+
+from collections import Counter
+from dataclasses import replace
+
+from scoring.doubts import Correction, DoubtKind
+from scoring.events import (
+    ChangeTwenties,
+    Corrected,
+    EndRound,
+    Event,
+    KnockedOut,
+    NewSettings,
+    Overrule,
+    Rest,
+    Shot,
+    Sunk,
+    Tick,
+)
+from scoring.live import kept_shots, twenties
+from scoring.live.amendments import Amendments
+from scoring.live.announcements import Announcement, ShotCalled
+from scoring.live.ending import end_round, has_a_result, next_round
+from scoring.live.kept_shots import KeptShot
+from scoring.live.rests import after_a_wait, at_rest
+from scoring.live.state import RoundState
+from scoring.live.turns import Turn, conduct_notes
+from scoring.rules import Call
+from scoring.shots import Ruling, ShotRecord, rule_on, ruling_for
+
+_NO_CALL = Ruling(Call.UNSURE, foul=False)  # what a shot is kept with, if there is no referee
+
+
+def advance(
+    state: RoundState, event: Event, time_s: float
+) -> tuple[RoundState, list[Announcement]]:
+    """The state after one event, and the calls and the end of a round that it brings."""
+    outbox: list[Announcement] = []
+    if not isinstance(event, NewSettings) and event != Tick(busy=False):
+        state = replace(state, calm_since_s=time_s)
+    if state.settings != state.next_settings and not state.has_begun:
+        state = replace(state, settings=state.next_settings)
+    match event:
+        case Shot():
+            state = _round_of_a_new_shot(state, time_s, outbox)
+            state = _with_shot(state, event, outbox)
+        case Sunk(color):  # this is the first sign of the shot that sank it
+            state = _round_of_a_new_shot(state, time_s, outbox)
+            if not state.is_over:
+                state = twenties.count_sunk(state, color)
+        case KnockedOut(color) if not state.is_over:
+            state = twenties.knock_out(state, color)
+        case Rest():
+            state = at_rest(state, event, time_s, outbox)
+        case Tick(busy=False):
+            state = after_a_wait(state, time_s, outbox)
+        case ChangeTwenties(color, by) if by > 0:
+            state = twenties.add_twenty(state, color)
+        case ChangeTwenties(color):
+            state = twenties.strike_twenty(state, color)
+        case Corrected(correction):
+            state = _corrected(state, correction)
+        case Overrule(foul) if state.last_shot:
+            state = _overruled(state, state.last_shot, outbox, foul=foul)
+        case EndRound(cut_short):
+            state = _with_doubts_of_ending_now(state, cut_short=cut_short)
+            state = end_round(state, time_s, outbox)
+        case NewSettings():
+            state = _with_settings(state, event)
+    return state, outbox
+
+
+def _round_of_a_new_shot(
+    state: RoundState, time_s: float, outbox: list[Announcement]
+) -> RoundState:
+    """A shot after the last one starts the next round, if the board is empty."""
+    if state.all_discs_shot and not state.board.discs:
+        state = end_round(state, time_s, outbox)
+    if state.is_over:
+        return next_round(state) if state.is_cleared else state
+    if state.board.in_play:
+        return state
+    if state.turns and state.most_hidden_shots and state.fewest_shots_to_come == 0:
+        # With nothing to clear, the round may have ended unseen, and this shot open the next.
+        message = "Shots may have been missed, so two rounds may have been taken for one."
+        state = state.with_doubt(DoubtKind.UNSEEN, message, key="joined")
+    if not state.twenties and state.settings.game_id != state.next_settings.game_id:
+        # The shots so far may have been practice, and this one the new game's first.
+        message = "Another game was started while the board was empty: is this round part of it?"
+        state = state.with_doubt(DoubtKind.GAME, message)
+    return state
+
+
+def _with_shot(state: RoundState, shot: Shot, outbox: list[Announcement]) -> RoundState:
+    record = replace(
+        shot.record,
+        before=state.amendments.over(shot.record.before),
+        after=state.amendments.over(shot.record.after),
+    )
+    turn = Turn(record.color, shot.quadrant)
+    notes: tuple[str, ...] = ()
+    if not state.outages:  # after one, it is not known whose turn it is
+        colors = record.before.colors
+        notes = conduct_notes(turn, state.turns, colors, doubles=state.settings.doubles)
+    called = ShotCalled(record, _ruling(state, record), notes)
+    if state.settings.referee:
+        outbox.append(called)
+    if state.is_over:
+        return replace(state, awaits_rest=True)
+    kept = KeptShot(
+        called,
+        turn=len(state.turns),
+        twenties_before=state.twenty_counts - Counter(state.just_sunk),
+        twenties_after=state.twenty_counts,
+    )
+    state = replace(
+        state,
+        turns=(*state.turns, turn),
+        kept_shots=(*state.kept_shots, kept),
+        awaits_rest=True,
+        before_clearing=None,  # play goes on, so whatever was lifted was no clearing
+        recount_at_s=None,
+    )
+    return _with_last_call(state, called)
+
+
+def _ruling(state: RoundState, record: ShotRecord) -> Ruling:
+    ruling = rule_on(record, state.settings.foul_rules)
+    if ruling.foul and state.amendments.mislead_the_referee(state.seen):
+        return ruling_for(record, state.settings.foul_rules, Call.UNSURE)
+    return ruling
+
+
+def _with_last_call(state: RoundState, called: ShotCalled) -> RoundState:
+    ruling = called.ruling if state.settings.referee else _NO_CALL
+    *earlier, last = state.kept_shots
+    # The kept record stays, since it may have been corrected.
+    last = replace(last, called=replace(called, record=last.called.record, ruling=ruling))
+    return replace(
+        state,
+        last_shot=called,
+        kept_shots=(*earlier, last),
+        fouled_twenties=(*state.fouled_twenties, *ruling.lost_twenties),
+    )
+
+
+def _overruled(
+    state: RoundState, last: ShotCalled, outbox: list[Announcement], *, foul: bool
+) -> RoundState:
+    if foul:
+        # A miss is a foul under any rules, so it gives the penalty. Which foul it was, nobody said.
+        penalty = ruling_for(last.record, state.settings.foul_rules, Call.MISS)
+        call = Call.UNSURE if last.ruling.call is Call.VALID else last.ruling.call
+        ruling = replace(penalty, call=call)
+    else:
+        ruling = ruling_for(last.record, state.settings.foul_rules, Call.VALID)
+    called = replace(last, ruling=ruling, overruled=True)
+    outbox.append(called)
+    for color in last.ruling.lost_twenties:
+        state = replace(state, fouled_twenties=twenties.without_one(state.fouled_twenties, color))
+    return _with_last_call(state, called)
+
+
+def _corrected(state: RoundState, correction: Correction) -> RoundState:
+    change = Amendments.of(correction, state.shown)
+    state = replace(state, kept_shots=kept_shots.corrected(state.kept_shots, change))
+    # A disc in the hole is counted among the 20s, which outlast it.
+    for old in state.shown.discs:
+        if old.in_hole and change.touches(old.id):
+            state = twenties.strike_twenty(state, old.color)
+    for new in change.discs.values():
+        if new.in_hole:
+            state = twenties.add_twenty(state, new.color)
+    return replace(
+        state,
+        amendments=state.amendments.followed_by(change),
+        board=change.over(state.board),
+        counted=change.over(state.counted),
+        before_clearing=change.over(state.before_clearing) if state.before_clearing else None,
+    )
+
+
+def _with_doubts_of_ending_now(state: RoundState, *, cut_short: bool) -> RoundState:
+    if state.final_score.sides != state.running_score.sides:
+        message = "Discs were lifted after the last shot, and are still counted."
+        state = state.with_doubt(DoubtKind.HAND, message, key="lifted")
+    if cut_short and has_a_result(state) and not (state.all_discs_shot or state.is_over):
+        message = "The watch ended in the middle of this round."
+        state = state.with_doubt(DoubtKind.UNSEEN, message, key="end")
+    return state
+
+
+def _with_settings(state: RoundState, new: NewSettings) -> RoundState:
+    # A round that began with no game at the table has no other that it could belong to.
+    is_without_a_game = state.settings.game_id is None and not state.is_over
+    if new.at_once or is_without_a_game or not state.has_begun:
+        state = replace(state, settings=new.settings)
+    return replace(state, next_settings=new.settings)

@@ -1,0 +1,167 @@
+"""The state of a live round: all that the reducer knows of it after an event."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+
+from scoring.doubts import Doubt, DoubtKind, general_doubt
+from scoring.events import Outage, RoundSettings
+from scoring.live.amendments import Amendments, is_added
+from scoring.live.announcements import ShotCalled
+from scoring.live.kept_shots import KeptShot
+from scoring.live.turns import Turn
+from scoring.position import Disc, Position
+from scoring.totals import FEWEST_SIDES
+
+FEWEST_SHOTS_SHARE = 0.5  # of a full round's; with fewer, it may have been practice
+
+
+@dataclass(frozen=True)
+class Twenty:
+    """A 20 that counts. Its disc is soon lifted out, so the board cannot show it."""
+
+    color: str
+    by_camera: bool  # or else a person added it
+    is_new: bool = False  # it was sunk since the last rest
+
+
+@dataclass(frozen=True)
+class RoundState:
+    """It holds the board four times, since discs may be lifted for a foul or for the clearing.
+
+    Only time tells which. So `counted` follows `board` with a delay when hands take discs off,
+    and `before_clearing` keeps the score that stands if they go on to take them all.
+    """
+
+    settings: RoundSettings = field(default_factory=RoundSettings)
+    next_settings: RoundSettings = field(default_factory=RoundSettings)  # for the next round
+    number: int = 0  # of the rounds that were watched
+
+    seen: Position = field(default_factory=Position)  # what the camera makes of the board
+    amendments: Amendments = field(default_factory=Amendments)
+    board: Position = field(default_factory=Position)  # what is there: `seen`, amended
+    counted: Position = field(default_factory=Position)  # what the running score is made of
+    before_clearing: Position | None = None  # what was counted until hands began to take discs off
+    recount_at_s: float | None = None  # when `counted` catches up with `board`
+
+    twenties: tuple[Twenty, ...] = ()
+    fouled_twenties: tuple[str, ...] = ()  # the colours of those that a foul made
+
+    turns: tuple[Turn, ...] = ()  # every shot that is known of
+    kept_shots: tuple[KeptShot, ...] = ()  # those of them that were seen
+    last_shot: ShotCalled | None = None
+    awaits_rest: bool = False  # there has been no rest since the last shot
+    moved_by_last_shot: frozenset[int] = frozenset()  # the discs that a foul could send off
+
+    outages: tuple[Outage, ...] = ()  # they matter if shots turn out to be missing
+    most_hidden_shots: int = 0  # that those can have hidden without a trace
+    unseen_stretches: int = 0  # in which the board changed
+    doubts: tuple[Doubt, ...] = ()
+
+    calm_since_s: float = 0.0  # when anything last moved, or was said
+    is_over: bool = False  # the round has been announced, and its discs are not yet cleared
+    is_reopened: bool = False  # a person took its end back, so no wait will end it
+
+    @classmethod
+    def opening(cls, settings: RoundSettings, board: Position, number: int = 0) -> "RoundState":
+        return cls(
+            settings=settings,
+            next_settings=settings,
+            number=number,
+            seen=board,
+            board=board,
+            counted=board,
+        )
+
+    @property
+    def has_begun(self) -> bool:
+        return bool(self.is_over or self.turns or self.twenties or self.board.in_play)
+
+    @property
+    def is_cleared(self) -> bool:
+        """Of a round that is over. Whether an added disc is still there, the camera cannot say."""
+        return all(is_added(disc.id) for disc in self.board.in_play)
+
+    @property
+    def shown(self) -> Position:
+        """The discs that people see marked, and correct."""
+        return self.counted if self.is_over else self.board
+
+    @property
+    def counts_the_board(self) -> bool:
+        """Whether the score is that of the discs as they lie now."""
+        is_frozen = self.is_over or self.before_clearing is not None
+        return not is_frozen and self.counted.discs == self.board.discs
+
+    @property
+    def final_board(self) -> Position:
+        """The discs that count if the round ends now."""
+        return self.before_clearing or self.counted
+
+    @property
+    def running_score(self) -> Position:
+        return self._with_twenties(self.counted)
+
+    @property
+    def final_score(self) -> Position:
+        """If the round ends now."""
+        return self._with_twenties(self.final_board)
+
+    def _with_twenties(self, position: Position) -> Position:
+        """A disc in the hole is among the 20s already, so all of them are taken as set aside."""
+        counts = self.twenty_counts
+        colors = tuple(dict.fromkeys((*self.board.colors, *position.colors, *counts)))
+        return replace(
+            position,
+            colors=colors,
+            discs=position.on_surface,
+            set_aside={color: counts[color] for color in colors},
+            discs_a_side=self.settings.discs,
+        )
+
+    @property
+    def twenty_counts(self) -> Counter[str]:
+        return Counter(twenty.color for twenty in self.twenties)
+
+    @property
+    def just_sunk(self) -> list[str]:
+        """The colours of the 20s since the last rest."""
+        return [twenty.color for twenty in self.twenties if twenty.is_new]
+
+    def discs_left(self, color: str) -> int:
+        return max(self.settings.discs - sum(turn.color == color for turn in self.turns), 0)
+
+    @property
+    def all_discs_shot(self) -> bool:
+        colors = self.board.colors
+        return len(colors) >= FEWEST_SIDES and not any(self.discs_left(side) for side in colors)
+
+    @property
+    def shots_in_full_round(self) -> int:
+        return self.settings.discs * max(len(self.board.colors), FEWEST_SIDES)
+
+    @property
+    def fewest_shots_to_come(self) -> int:
+        """In a full round, if the outages hid all that they can have."""
+        return max(self.shots_in_full_round - len(self.turns) - self.most_hidden_shots, 0)
+
+    @property
+    def has_too_few_shots(self) -> bool:
+        return len(self.turns) < FEWEST_SHOTS_SHARE * self.shots_in_full_round
+
+    def to_lift(self, position: Position) -> list[Disc]:
+        """The discs that the players have yet to take off: a 20, and what the last call ditched."""
+        ditched = self.last_shot.ruling.to_ditch if self.last_shot else ()
+        places_mm = {path.end_mm for path in ditched}
+        return [disc for disc in position.discs if disc.in_hole or disc.xy_mm in places_mm]
+
+    @property
+    def refereed_shot(self) -> ShotCalled | None:
+        """The last shot, if people are to be shown its call."""
+        return self.last_shot if self.settings.referee else None
+
+    def with_doubt(self, kind: DoubtKind, message: str, key: str = "") -> "RoundState":
+        """Of the doubts with one kind and key, the first is kept."""
+        doubt = general_doubt(kind, message, key=key)
+        if any(known.id == doubt.id for known in self.doubts):
+            return self
+        return replace(self, doubts=(*self.doubts, doubt))

@@ -1,0 +1,5 @@
+"""Reading a game back through the command."""
+
+
+def booked(game):
+    return [played["totals"] for played in game("show", "--json").json["rounds"]]

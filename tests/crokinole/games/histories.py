@@ -1,0 +1,58 @@
+"""Games to start a test from."""
+
+import sqlite3
+from contextlib import closing
+
+from benchmarks.history import write_version_1
+from crokinole.games import booking, seating
+from crokinole.games.records import Place
+from crokinole.games.stats import player_stats
+from crokinole.games.store import Store
+from crokinole.live.session import Session
+from scoring.game import Round, set_up
+from scoring.rules import Rules
+from tests.page import start_game
+from tests.scripted import ScriptedBoard
+
+WON, LOST, TIED = (40, 20), (20, 40), (20, 20)
+B, N = "black", "natural"
+
+
+def play(players, *rounds, twenties=(0, 0), on=None):
+    store = Store()
+    game = seating.start(store, set_up(players, first=0, rules=Rules.TOURNAMENT))
+    for totals in rounds:
+        booking.book(store, game.id, Round(totals, twenties))
+    if on:
+        with closing(sqlite3.connect(store.path)) as db, db:
+            db.execute(
+                "UPDATE games SET started_at = ? WHERE id = ?", [f"{on}T12:00:00+00:00", game.id]
+            )
+
+
+def ranks():
+    return [(player.name, player.rank) for player in player_stats(Store().games(), standings=True)]
+
+
+def watched_round():
+    """Ann's open 20, Bob's open 15, Ann's take-out, Bob's foul: 30 to 0."""
+    session = Session(place=Place())
+    board = ScriptedBoard(session.tell)
+    board.has_a_target = False
+    board.lift(board.shoot(B, 20))
+    board.shoot(B, 10, takes_out=[board.shoot(N, 15)])
+    board.lift(board.shoot(N, 5, foul=True))
+    board.wait(5)
+    return board
+
+
+def watched_game():
+    """Of that one round. The first name is a formula to a spreadsheet."""
+    start_game(("=Ann", "Bob"), colors=[B, N], discs=2)
+    return watched_round()
+
+
+def write_many_games(home):
+    """450 of two rounds each, which is more than two pages."""
+    home.mkdir()
+    write_version_1(home / "games.sqlite", 450, 2, b"")

@@ -1,0 +1,55 @@
+"""A file of any released format opens whole."""
+
+import pytest
+
+from crokinole.games import database, seating
+from crokinole.games.records import Place
+from scoring.game import set_up
+from tests.crokinole.games.files import VERSION_1, assert_holds_the_version_1_game, sql
+
+VERSION_2 = VERSION_1.with_name("games-v2.sqlite")
+OLD_TABLES = ("games", "rounds", "evidence")
+
+
+def test_a_version_1_file_opens_whole(store):
+    before = {table: sql(store.path, f"SELECT * FROM {table}") for table in OLD_TABLES}
+    assert_holds_the_version_1_game(store)
+    assert sql(store.path, "PRAGMA user_version") == [(len(database.MIGRATIONS),)]
+    for table, rows in before.items():
+        assert [row[: len(rows[0])] for row in sql(store.path, f"SELECT * FROM {table}")] == rows
+    assert store.game().id == 1
+
+
+@pytest.mark.parametrize(
+    ("totals", "twenties", "from_discs"),
+    [([30, 65], [0, 0], True), ([50, 65], [1, 0], True), ([30, 70], [0, 0], False)],
+)
+def test_the_migration_tells_a_photos_totals_from_those_typed_over_it(
+    store, totals, twenties, from_discs
+):
+    sql(store.path, f"UPDATE rounds SET totals = '{totals}', twenties = '{twenties}' WHERE id = 2")
+    assert [stored.from_discs for stored in store.game().all_rounds] == [False, from_discs, False]
+
+
+def test_a_version_2_file_opens_whole(store):
+    store.path.write_bytes(VERSION_2.read_bytes())
+    assert_holds_the_version_1_game(store)
+    game = store.game(Place(table="porch"))
+    assert (game.id, game.table, game.title, game.abandoned) == (2, "Porch", "Ann v Bob & Cy", True)
+    assert (game.standing.points, game.taken_back[0].played.totals) == ((35, 0), (5, 10))
+    assert seating.start(store, set_up("AB", first=0)).id == 4  # game 3 was deleted
+
+
+def test_a_version_3_file_opens_whole(store):
+    store.path.write_bytes(VERSION_1.with_name("games-v3.sqlite").read_bytes())
+    assert_holds_the_version_1_game(store)
+    game = store.game(Place(4))
+    (shots,) = store.shots([game], drawn=True).values()
+    assert [(shot.color, shot.twenty, shot.foul) for shot in shots.facts[:4]] == [
+        ("red", True, False),
+        ("black", False, False),
+        ("red", False, False),
+        ("black", False, True),
+    ]
+    assert (len(shots.drawings), len(shots.board.pegs_mm)) == (8, 8)
+    assert shots.facts[-1].totals == dict(zip(game.setup.colors, game.rounds[0].played.totals))

@@ -1,0 +1,66 @@
+"""Practice takes the camera's events in place of the rounds."""
+
+import pytest
+
+from crokinole.games.records import Place
+from crokinole.games.store import Store
+from crokinole.live.session import Session
+from scoring.errors import InputError
+from scoring.live.announcements import PracticeShot
+from tests.page import start_game
+from tests.scripted import ScriptedBoard
+
+B, N = "black", "natural"
+
+
+@pytest.fixture
+def announced():
+    return []
+
+
+@pytest.fixture
+def session(announced):
+    start_game(colors=[B, N], discs=2)
+    return Session(announce=announced.append, place=Place())
+
+
+def stored():
+    return [(played.played.totals, played.is_held) for played in Store().game().all_rounds]
+
+
+def test_the_round_under_way_is_held_and_the_next_does_not_take_its_place(session):
+    board = ScriptedBoard(session.tell)
+    board.play(15, 10)
+    session.practise(True)
+    board.lift()
+    board.play(5, 5, 5, 5)
+    board.lift()
+    session.practise(False)
+    board.play(15, 10, 5, 5)
+    board.lift()
+    assert stored() == [((15, 10), True), ((20, 15), False)]
+
+
+def test_only_its_shots_are_announced_and_no_round_can_be_changed(session, announced):
+    board = ScriptedBoard(session.tell)
+    board.shoot(B, 15)
+    session.practise(True)
+    announced.clear()
+    board.shoot(B, 20)
+    with pytest.raises(InputError, match="Stop practising"):
+        session.overrule(foul=True)
+    session.end_round()
+    session.finish()
+    assert [type(announcement) for announcement in announced] == [PracticeShot]
+
+
+def test_its_discs_are_shown_and_starting_again_starts_from_nothing(session):
+    board = ScriptedBoard(session.tell)
+    session.practise(True)
+    disc = board.shoot(B, 10)
+    assert (session.view.round_state.shown.discs, session.state().practice.twenties.tried) == (
+        (disc,),
+        1,
+    )
+    session.practise(True)
+    assert session.state().practice.twenties.tried == 0

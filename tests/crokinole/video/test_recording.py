@@ -1,0 +1,99 @@
+"""The video to share and its highlights, from the command to a browser."""
+
+import re
+import subprocess
+import time
+from contextlib import closing
+
+import cv2
+import numpy as np
+import pytest
+
+from crokinole.games import booking
+from crokinole.games.records import Place
+from crokinole.games.store import Store
+from crokinole.live.session import Session
+from crokinole.live.sources import Frame
+from crokinole.video.overlay import Overlay
+from crokinole.video.recording import Recording
+from scoring.events import Rest
+from scoring.game import Round
+from scoring.position import Position
+from tests.crokinole.video.clips import BEEP_AT_S, beeping_clip, described, ffmpeg
+from tests.page import start_game
+
+PLAYS = """video => new Promise((resolve) => {
+    video.onerror = () => resolve(0);
+    video.ontimeupdate = () => video.currentTime > 0.3 && resolve(video.videoWidth);
+    video.muted = true;
+    video.play();
+})"""
+
+
+def length_s(path):
+    capture, count = cv2.VideoCapture(str(path)), 0
+    while capture.grab():
+        count += 1
+    return count / capture.get(cv2.CAP_PROP_FPS)
+
+
+def beep_at_s(path):
+    sound = np.frombuffer(
+        ffmpeg("-i", path, *["-f", "s16le", "-ac", "1", "-ar", "8000", "-"]).stdout, np.int16
+    )
+    return np.flatnonzero(sound > 1500)[0] / 8000
+
+
+@pytest.fixture(scope="module")
+def clip(tmp_path_factory):
+    return beeping_clip(tmp_path_factory.mktemp("clip"))
+
+
+def test_the_video_and_its_highlights_have_sound_and_play_in_a_browser(cli, clip, tmp_path, visit):
+    whole, best = tmp_path / "-whole: 1.mp4", tmp_path / "best.mp4"
+    done = cli("watch", clip, "--json", "--annotate", whole, "--highlights", best)
+    assert (done.code, "Red: open 20s 1 of 1 (100%)" in done.err) == (0, True)
+    assert [line.partition(":")[0] for line in done.err.splitlines() if ".mp4" in line] == [
+        "Annotated video",
+        "Highlights",
+    ]
+    (shot,) = (event for event in done.lines if event["event"] == "shot")
+    assert (shot["open"], shot["twenty"], shot["takeouts"]) == (True, True, 0)
+    assert length_s(whole) == pytest.approx(8.5, abs=0.1)
+    assert beep_at_s(whole) == pytest.approx(BEEP_AT_S, abs=0.05)
+    assert 3 < length_s(best) < 6
+    assert beep_at_s(best) == pytest.approx(BEEP_AT_S - (shot["time_s"] - 1.5), abs=0.12)
+    for path in (whole, best):
+        assert re.search("Video: h264 .*yuv420p.*Audio: aac", described(path), re.DOTALL)
+        assert visit(path.as_uri()).locator("video").evaluate(PLAYS) == 420
+    assert sorted(tmp_path.glob(".*")) == []
+
+
+def test_a_killed_run_leaves_a_video_that_plays(command, clip, tmp_path):
+    saved = tmp_path / "cut.mp4"
+    arguments = ["watch", str(clip), "--json", "--real-time", "--annotate", str(saved)]
+    with subprocess.Popen([*command, *arguments], stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.kill()
+    give_up_at_s = time.monotonic() + 30
+    while not (saved.exists() and b"mfra" in saved.read_bytes()[-4096:]):  # the closing index
+        assert time.monotonic() < give_up_at_s
+        time.sleep(0.1)
+    assert 3 < length_s(saved) < 8.5
+
+
+def test_the_scoreboard_follows_the_game(tmp_path, monkeypatch):
+    headings = []
+
+    def note_heading(overlay, bgr, content):
+        headings.append(content.scoreboard.heading)
+        return bgr
+
+    monkeypatch.setattr(Overlay, "over", note_heading)
+    game, session = start_game(), Session(place=Place())
+    with closing(Recording(session, 1, video=tmp_path / "whole.avi")) as recording:
+        for time_s in range(2):
+            session.tell([Rest(Position())], time_s)
+            recording.add(Frame(np.zeros((32, 32, 3), np.uint8), time_s))
+            booking.book(Store(), game.id, Round((5, 0), (0, 0)))
+    assert headings == ["Classic, to 100 · Round 1", "Classic, to 100 · Round 2"]

@@ -1,0 +1,105 @@
+"""Counting discs at rest, and telling a foul that is lifted from the clearing."""
+
+import pytest
+
+from scoring.doubts import Status
+from tests.scoring.live.table import B, N, Table
+from tests.scripted import DEAD
+
+
+def test_one_sweep_ends_the_round_with_the_totals_before_it():
+    table = Table()
+    table.play(15, 10, 5, 5)
+    table.lift()
+    table.wait(30)
+    assert table.rounds == [(20, 15, Status.OK)]
+    assert table.scores[-2:] == [(20, 15), (0, 0)]
+
+
+def test_clearing_disc_by_disc_announces_nothing_in_between():
+    table = Table()
+    for disc in reversed(table.play(15, 10, 5, 5)):
+        table.lift(disc)
+        table.wait(1)
+    assert table.rounds == [(20, 15, Status.OK)]
+    assert table.scores[-2:] == [(20, 15), (0, 0)]
+
+
+def test_slow_clearing_when_time_was_called_keeps_the_totals():
+    table = Table(discs=3)
+    for disc in table.play(15, 10, 5, 5):
+        table.lift(disc)
+        table.wait(6)
+    assert table.rounds == [(20, 15, Status.OK)]
+
+
+def test_a_round_left_standing_is_announced_once_and_stands_until_cleared():
+    table = Table()
+    table.play(15, 10, 5, 5)
+    table.wait(5)
+    assert (table.rounds, table.scores[-1]) == ([(20, 15, Status.OK)], (20, 15))
+    table.lift()
+    assert (len(table.rounds), table.scores[-1]) == (1, (0, 0))
+
+
+def test_the_end_waits_for_a_last_foul_to_be_lifted():
+    table = Table(discs=1)
+    table.shoot(B, 15)
+    foul = table.shoot(N, 10, foul=True)
+    table.wait(10)
+    assert not table.rounds
+    table.lift(foul)
+    table.wait(5)
+    assert table.rounds == [(15, 0, Status.OK)]
+
+
+def test_a_last_foul_swept_off_with_the_rest_is_for_review():
+    table = Table(discs=1)
+    table.shoot(B, 15)
+    table.shoot(N, 10, foul=True)
+    table.lift()
+    assert table.rounds == [(15, 10, Status.REVIEW)]
+
+
+def test_a_last_foul_that_the_referee_missed_still_comes_off():
+    table = Table(discs=1)
+    table.shoot(B, 15)
+    table.lift(table.shoot(N, 10))
+    table.wait(5)
+    assert table.rounds == [(15, 0, Status.OK)]
+
+
+@pytest.mark.parametrize(("pause_s", "natural"), [(0, 10), (3, 0)], ids=["a sweep", "a foul"])
+def test_lifting_the_last_disc_after_an_unsure_call_is_for_review(pause_s, natural):
+    table = Table(discs=1)
+    table.shoot(B, 15)
+    table.lift(table.shoot(N, 10, known=False))
+    table.wait(pause_s)
+    table.lift()
+    assert table.rounds == [(15, natural, Status.REVIEW)]
+
+
+def test_neither_a_take_out_nor_a_foul_that_empties_the_board_ends_the_round():
+    table = Table(discs=3)
+    table.shoot(N, takes_out=[table.shoot(B, 15)])
+    table.lift(table.shoot(B, 10, foul=True))
+    table.wait(60)
+    assert not table.rounds
+    assert table.scores == [(15, 0), (0, 0), (10, 0), (0, 0)]
+
+
+def test_lifting_a_dead_disc_off_an_empty_board_ends_nothing():
+    table = Table()
+    table.shoot(N, takes_out=[table.shoot(B, 15)])
+    table.lift(table.shoot(B, DEAD))
+    assert not table.rounds
+
+
+def test_a_round_of_twenties_alone_ends_and_the_next_starts_from_nothing():
+    table = Table(discs=1)
+    table.lift(table.shoot(B, 20))
+    table.lift(table.shoot(N, 20))
+    table.wait(5)
+    table.lift(table.shoot(N, 20))
+    assert table.rounds == [(20, 20, Status.OK)]
+    assert table.scores[-3:] == [(20, 20), (0, 0), (0, 20)]
