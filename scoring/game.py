@@ -196,12 +196,14 @@ def _player_called(typed: str, names: Sequence[str]) -> int:
 def _with_head_start(setup: Setup, typed: Mapping[str, int]) -> Setup:
     """It must be less than the target, or than all the rounds can pay."""
     most = (setup.target or ROUND_WON * (setup.rounds_to_play or 0)) - 1
-    for name, points in typed.items():
+    by_side = setup.by_side(typed)
+    for side, points in by_side.items():
         if not 0 <= points <= most:
+            name = setup.side_names[side]
             raise InputError(
                 f"A head start in this game is from 0 to {most} points, not {points} for {name}."
             )
-    return replace(setup, head_start=setup.in_side_order(setup.by_side(typed)))
+    return replace(setup, head_start=setup.in_side_order(by_side))
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ def book_round(
     photos: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[PHOTO]...", help="Photos or folders, a round each.", show_default=False
+            metavar="PHOTO", help="Photos or folders, a round each.", show_default=False
         ),
     ] = None,
     totals: options.Totals = None,
