@@ -250,3 +250,11 @@ def test_damaged_files_are_read_or_refused_and_a_cut_one_is_always_refused():
 def test_an_array_that_is_no_bgr_picture(array):
     with pytest.raises(crokinole.InputError, match="BGR array"):
         crokinole.score(array)
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "BMP"])
+@pytest.mark.parametrize("width", [800, 2999, 3000, 4032, 5999, 8064])
+def test_only_a_large_picture_is_reduced_and_never_below_what_is_enough(kind, width):
+    photo = read_photo(saved(Image.new("RGB", (width, 64)), kind))
+    assert photo.full_size_wh == (width, 64)
+    assert photo.bgr.shape[1] in ([width] if width < 3000 else range(1500, 3000))

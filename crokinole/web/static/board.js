@@ -3,12 +3,11 @@
 
 import { state } from "./api.js";
 import { button, choice, h } from "./dom.js";
-import { bounds } from "./geometry.js";
 import { boardBox, circleAround, closeUp, discHandles, ringMarks, shapes } from "./marks.js";
 import { sheet, thenCloseSheet } from "./sheet.js";
 import { token } from "./tokens.js";
 import { viewer } from "./viewer.js";
-import { capitalize, counted } from "./words.js";
+import { capitalize } from "./words.js";
 
 export const NO_SIDES_YET = "The sides appear as their discs are shot.";
 const CLOSE_UP_RADII = 2.2; // of a disc
@@ -119,43 +118,6 @@ export function correctableBoard({ correct, urlOf, pickNewSide }) {
       view.show({ size: scene.size, box: boardBox(scene), ...marks });
     },
   };
-}
-
-export function doubtCards(scene, url, correct) {
-  return scene.doubts.map((doubt) => {
-    const measured = doubt.kind === "line" && [
-      ringMarks(scene),
-      h("polygon.footprint", { points: doubt.footprint.join(" ") }),
-    ];
-    const gap =
-      doubt.gap_mm !== null &&
-      h("strong", `Gap ${doubt.gap_mm > 0 ? "+" : "−"}${Math.abs(doubt.gap_mm).toFixed(1)} mm`);
-    return h(
-      doubt.remark ? "section.card.doubt.remark" : "section.card.doubt",
-      h(
-        "div.beside",
-        doubt.around && closeUp(url, scene.size, bounds(doubt.around), measured),
-        h("p", gap, doubt.message),
-      ),
-      h(
-        "div.choices",
-        doubt.choices.map(({ label, correction }) =>
-          button(capitalize(label), () => correct(correction), "", {
-            "data-key": `${doubt.id} ${label}`,
-          }),
-        ),
-      ),
-    );
-  });
-}
-
-// The way to the cards in `list`, which may lie out of sight.
-export function doubtsButton(scene, list) {
-  const open = scene.doubts.filter((doubt) => !doubt.remark).length;
-  const label = open
-    ? `Check ${counted(open, "doubt")}`
-    : `See ${counted(scene.doubts.length, "remark")}`;
-  return scene.doubts.length > 0 && button(label, () => list.scrollIntoView(), open ? "alert" : "");
 }
 
 // The stage keeps room below the picture for each side's line, and for two while there are fewer.

@@ -31,6 +31,30 @@ const troubleCard = (live) =>
   live.trouble &&
   h("a.card.notice", { href: "#/live" }, h("b", "The camera is not following play"), live.trouble);
 
+function waysToPlay(game, live) {
+  const isPhotoOpen = draft && !draft.done;
+  const isPhotoNext = !isPhotoOpen && (!game || gameInPlay());
+  const typeTotals = () => totalsSheet(game, null, `Round ${game.rounds.length + 1}`);
+  return [
+    draftCard(),
+    h("a.button", { href: "#/camera" }, live ? "This board’s camera" : "Prop up a phone and play"),
+    cameraButton("Photograph the board", isPhotoNext ? "primary.big" : ""),
+    h(
+      "div.even",
+      fileButton("Choose a photo"),
+      gameInPlay() ? button("Type the totals", typeTotals) : sampleButton(),
+    ),
+    game && roundList(game),
+    h(
+      "div.even",
+      button(game ? "New game" : "Start a game", newGameSheet, "quiet"),
+      game && button("This game", () => gameSheet(game), "quiet"),
+      button("Screens", screensSheet, "quiet"),
+    ),
+    speechButton("quiet"),
+  ];
+}
+
 export function homeScreen() {
   const above = h("div.stack");
   const below = h("div.stack");
@@ -40,8 +64,6 @@ export function homeScreen() {
     const { game, live, earlier } = state;
     const camera = live && [live.trouble, turnAndBooking(live)];
     const waiting = draft && [draft.id, draft.totals, draft.done];
-    const isPhotoOpen = draft && !draft.done;
-    const isPhotoNext = !isPhotoOpen && (!game || gameInPlay());
     fillIfChanged(above, [game, earlier, camera, state.table, state.tables], () => [
       tableBar(),
       troubleCard(live),
@@ -49,32 +71,7 @@ export function homeScreen() {
       live && gameInPlay() && bookingCard(live, game),
       game && [heldRounds(game, earlier), nextGameButton(game)],
     ]);
-    fillIfChanged(below, [game, waiting, !live], () => [
-      draftCard(),
-      h(
-        "a.button",
-        { href: "#/camera" },
-        live ? "This board’s camera" : "Prop up a phone and play",
-      ),
-      cameraButton("Photograph the board", isPhotoNext ? "primary.big" : ""),
-      h(
-        "div.even",
-        fileButton("Choose a photo"),
-        gameInPlay()
-          ? button("Type the totals", () =>
-              totalsSheet(game, null, `Round ${game.rounds.length + 1}`),
-            )
-          : sampleButton(),
-      ),
-      game && roundList(game),
-      h(
-        "div.even",
-        button(game ? "New game" : "Start a game", newGameSheet, "quiet"),
-        game && button("This game", () => gameSheet(game), "quiet"),
-        button("Screens", screensSheet, "quiet"),
-      ),
-      speechButton("quiet"),
-    ]);
+    fillIfChanged(below, [game, waiting, !live], () => waysToPlay(game, live));
   };
   return { root, update };
 }

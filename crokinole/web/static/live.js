@@ -1,14 +1,9 @@
 // The live view: the camera's picture with its marks, the running totals and the referee.
 
 import { change, isLost, poll, pollPicture, repeatWhileShown, state } from "./api.js";
-import {
-  NO_SIDES_YET,
-  correctableBoard,
-  doubtCards,
-  doubtsButton,
-  setStageSides,
-} from "./board.js";
+import { NO_SIDES_YET, correctableBoard, setStageSides } from "./board.js";
 import { button, fillIfChanged, h } from "./dom.js";
+import { doubtCards, doubtsButton } from "./doubts.js";
 import { gameCard, titleOf, turnOf } from "./game.js";
 import { nextGameButton } from "./manage.js";
 import { placeQuery } from "./place.js";

@@ -29,15 +29,15 @@ export function nextGameButton(game) {
 }
 
 export function gameSheet(game) {
-  const colors = game.sides.map((side) => colorSelect(side.color));
-  let seen = game;
+  const colorMenus = game.sides.map((side) => colorSelect(side.color));
+  let seen = game; // as this sheet last knew it
   const recolor = actionHandler(async () => {
-    await changeGame(seen, "colors", { colors: colors.map((control) => control.value) }).catch(
-      (error) => {
-        seen = error.game || seen;
-        throw error;
-      },
-    );
+    try {
+      await changeGame(seen, "colors", { colors: colorMenus.map((menu) => menu.value) });
+    } catch (error) {
+      seen = error.game || seen;
+      throw error;
+    }
     await closeSheet();
   });
   const abandon = () =>
@@ -58,7 +58,7 @@ export function gameSheet(game) {
       { onsubmit: recolor },
       h(
         "div.halves",
-        game.sides.map((side, index) => field(`${side.name}: discs`, colors[index])),
+        game.sides.map((side, index) => field(`${side.name}: discs`, colorMenus[index])),
       ),
       h("p.hint", "The rounds so far stay with their players."),
       h("button", "Change the colours"),

@@ -1,9 +1,10 @@
 // A photo's screen, from counting its discs to the booked round.
 
 import { state } from "./api.js";
-import { correctableBoard, doubtCards, doubtsButton, setStageSides } from "./board.js";
+import { correctableBoard, setStageSides } from "./board.js";
 import { cameraButton, fileButton, gameInPlay } from "./capture.js";
 import { button, fill, h, spinner } from "./dom.js";
+import { doubtCards, doubtsButton } from "./doubts.js";
 import { GONE, discardDraft, draft } from "./draft.js";
 import { titleOf } from "./game.js";
 import { pinsOf, pinsStage } from "./pins.js";
@@ -126,7 +127,8 @@ function scoredStage() {
         count: (by) => draft.countTwenty(side.color, by),
         edit: !game && (() => sideSheet(draft, sides, side)),
       });
-    if (doubts.querySelector(".doubt") && !scene.doubts.length) panel.scrollTop = 0;
+    const isLastDoubtSettled = doubts.querySelector(".doubt") && !scene.doubts.length;
+    if (isLastDoubtSettled) panel.scrollTop = 0;
     board.show(scene, sides);
     fill(
       totals,

@@ -15,13 +15,16 @@ posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX sig
 
 def test_a_place_that_cannot_be_written(cli):
     done = cli("score", PLAIN, "--annotate", PLAIN)
-    assert (done.code, "Cannot write" in done.err) == (1, True)
+    assert done.code == 1
+    assert "Cannot write" in done.err
 
 
 def test_a_console_with_no_colour_and_no_utf8(spawn, tmp_path):
     photo = shutil.copy(PLAIN, tmp_path / "\u56fe.jpg")
     done = spawn("score", photo, env={"PYTHONIOENCODING": "ascii"})
-    assert (done.code, "blue wins" in done.out, "\x1b" in done.out) == (0, True, False)
+    assert done.code == 0
+    assert "blue wins" in done.out
+    assert "\x1b" not in done.out
     forced = {"FORCE_COLOR": "1", "TERM": "xterm"}
     assert "31m" in spawn("game", "show", env=forced).err
     assert "31m" not in spawn("game", "show", env=forced | {"NO_COLOR": "1"}).err
@@ -41,7 +44,8 @@ def test_a_closed_pipe_and_ctrl_c_end_quietly(command, ending):
             os.kill(process.pid, signal.SIGINT)
         else:
             process.stdout.close()
-        assert (process.stderr.read().strip(), process.wait(60) != 0) == (b"", True)
+        assert process.stderr.read().strip() == b""
+        assert process.wait(60) != 0
 
 
 def test_the_version(cli):

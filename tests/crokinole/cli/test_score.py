@@ -21,7 +21,7 @@ def test_the_samples_through_the_real_command(spawn):
         assert sorted(totals(line).values()) == sorted(truth(name)["totals"].values()), name
 
 
-def test_for_a_person(cli):
+def test_a_person_gets_the_verdict_and_a_reminder_of_twenties_if_none_were_given(cli):
     out = cli("score", PLAIN).out
     assert "blue wins the round by 35" in out
     assert "--twenties" in out
@@ -49,7 +49,7 @@ def test_a_batch_goes_on_past_bad_files(cli, tmp_path):
         (["--overhang", "20"], "from 0 to 5"),
     ],
 )
-def test_bad_usage(cli, options, cause):
+def test_bad_usage_prints_only_its_cause_and_exits_2(cli, options, cause):
     done = cli("score", PLAIN, "--json", *options)
     assert (done.code, done.out) == (2, "")
     assert cause in done.err
@@ -67,7 +67,7 @@ def test_any_name_is_read_and_printed_as_it_is(cli, tmp_path, name):
     assert "blue wins" in out
 
 
-def test_standard_input(spawn):
+def test_a_dash_reads_standard_input(spawn):
     assert totals(spawn("score", "-", "--json", stdin=PLAIN.read_bytes()).json) == PLAIN_TOTALS
 
 
@@ -95,11 +95,9 @@ def test_csv_keeps_text_as_text_and_spares_photos(cli, tmp_path, monkeypatch):
     shutil.copy(PLAIN, "=1+\u00e9.jpg")
     cli("score", "=1+\u00e9.jpg", "missing.jpg", "--csv", "scores.csv")
     first, second = csv.DictReader(Path("scores.csv").read_text(encoding="utf-8-sig").splitlines())
-    assert (first["source"], first["winner"], first["difference"]) == (
-        "'=1+\u00e9.jpg",
-        "blue",
-        "35",
-    )
+    assert first["source"] == "'=1+\u00e9.jpg"
+    assert first["winner"] == "blue"
+    assert first["difference"] == "35"
     assert (second["status"], second["difference"]) == ("unreadable", "")
     assert cli("score", PLAIN, "--csv", "=1+\u00e9.jpg").code == 2
     assert Path("=1+\u00e9.jpg").read_bytes() == PLAIN.read_bytes()

@@ -27,9 +27,10 @@ with httpx.Client(cookies=cookies, **options) as web:
 """
 
 
-def test_a_port_in_use(serve, cli):
+def test_a_port_in_use_is_said(serve, cli):
     done = cli("serve", "--port", serve().port, "--no-open")
-    assert (done.code, "is in use" in done.err) == (1, True)
+    assert done.code == 1
+    assert "is in use" in done.err
 
 
 @pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="needs POSIX signals")

@@ -123,7 +123,8 @@ def test_frames_that_are_no_pictures_get_advice_and_harm_nothing(api):
     phone.start()
     for name, content in NO_PICTURES.items():
         answer = phone.post(content)
-        assert (answer.status_code, "Reload" in answer.json()["message"]) == (400, True), name
+        assert answer.status_code == 400, name
+        assert "Reload" in answer.json()["message"], name
     assert "at most 30" in phone.post(batch(*[(0, JPEG)] * 31)).json()["message"]
     assert phone.post(bytes(4_000_001)).status_code == 413
     phone.show(WALL, lambda camera: camera["seen"])
@@ -170,7 +171,8 @@ def test_a_camera_too_many_is_refused_but_one_may_be_changed(api):
     Phone(api).start()
     api.cameras.load = measured(1, 20, 1000)
     refused = Phone(api, "2").start()
-    assert (refused.status_code, "cannot keep up" in refused.json()["message"]) == (503, True)
+    assert refused.status_code == 503
+    assert "cannot keep up" in refused.json()["message"]
     assert Phone(api, sender="other").start(replace=True).status_code == 200
 
 
@@ -207,10 +209,8 @@ def test_the_computers_camera_is_named_previewed_and_opened_on_the_main_thread(
     devices, preview, started, _, twice, unplugged = answers
     assert devices.json() == {"devices": [{"device": 0, "name": Webcam.name}]}
     assert cv2.imdecode(np.frombuffer(preview.content, np.uint8), 1).shape == (360, 640, 3)
-    assert (started.json()["camera"]["name"], openers) == (
-        Webcam.name,
-        {threading.current_thread()},
-    )
+    assert started.json()["camera"]["name"] == Webcam.name
+    assert openers == {threading.current_thread()}
     assert "already watching" in twice.json()["message"]
     assert "Plug it in" in unplugged.json()["message"]
 
@@ -220,7 +220,8 @@ def test_a_camera_in_use_gets_advice_and_the_old_one_goes_on(api, webcam, monkey
     phone = Phone(api)
     phone.start()
     message = api.post("/camera/start", json={"device": 0, "replace": True}).json()["message"]
-    assert ("no other program" in message, "`" in message) == (True, False)
+    assert "no other program" in message
+    assert "`" not in message
     assert phone.send().status_code == 200
 
 
@@ -229,7 +230,8 @@ def test_the_computer_starts_a_stream_and_nothing_else_by_address(api, tmp_path)
         assert "rtsp://" in api.post("/camera/start", json={"address": address}).json()["message"]
     with StreamServer(repeat(jpeg_part(WALL))) as server:
         started = api.post("/camera/start", json={"address": server.url})
-        assert (started.json()["camera"]["kind"], SECRET in started.text) == ("stream", False)
+        assert started.json()["camera"]["kind"] == "stream"
+        assert SECRET not in started.text
         until(lambda: Phone(api).camera["seen"])
         api.post("/camera/stop")
 

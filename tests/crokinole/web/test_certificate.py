@@ -19,8 +19,11 @@ def test_the_certificate_is_private_and_kept_until_it_no_longer_serves(monkeypat
         before = path.read_bytes()
         return Certificate(host).path.read_bytes() != before
 
-    assert [is_renewed(host) for host in ("10.1.2.20", "localhost")] == [False, False]
-    assert [is_renewed(host) for host in ("10.1.2.21", "den.local", "den.local")] == [1, 1, 0]
+    assert not is_renewed("10.1.2.20")
+    assert not is_renewed("localhost")
+    assert is_renewed("10.1.2.21")
+    assert is_renewed("den.local")
+    assert not is_renewed("den.local")
     for damaged in (b"", path.read_bytes()[:-100]):
         path.write_bytes(damaged)
         assert is_renewed("den.local")

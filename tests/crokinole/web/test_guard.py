@@ -20,12 +20,8 @@ def test_an_upload_past_the_limit_is_refused_before_it_is_sent(serve):
 
 def test_a_body_of_no_stated_length_is_limited_too(web):
     chunks = iter([b" " * 50_000] * 5)
-    assert (
-        web.post(
-            "/api/games", content=chunks, headers={"content-type": "application/json"}
-        ).status_code
-        == 413
-    )
+    answer = web.post("/api/games", content=chunks, headers={"content-type": "application/json"})
+    assert answer.status_code == 413
 
 
 @pytest.mark.parametrize(

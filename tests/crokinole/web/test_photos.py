@@ -1,6 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from crokinole.drawing import to_jpeg
+from crokinole.web.photos import PHOTOS_KEPT
 from tests.support import PLAIN, PLAIN_TOTALS, picture, totals
 
 
@@ -31,3 +32,12 @@ def test_a_scene_has_all_that_the_score_has(api, scored):
     record = scored("overhead").as_dict()
     assert record.keys() <= scene.keys()
     assert record["discs"][0].keys() <= scene["discs"][0].keys()
+
+
+def test_the_newest_photos_are_kept_and_an_older_one_is_asked_for_again(api):
+    def send():
+        return api.post("/photos", files={"photo": b"no picture"}).json()["photo"]
+
+    names = [send() for _ in range(PHOTOS_KEPT + 1)]
+    statuses = [api.post("/review", json={"photo": name}).status_code for name in names]
+    assert statuses == [410] + [200] * PHOTOS_KEPT

@@ -22,4 +22,5 @@ def test_a_lone_surrogate_is_bad_input(api, path, fields):
     api.post("/games", json=body)
     headers = {"content-type": "application/json"}
     answer = api.post(path, content=json.dumps(body | fields), headers=headers)
-    assert (answer.status_code, bool(answer.json()["message"])) == (400, True)
+    assert answer.status_code == 400
+    assert answer.json()["message"]

@@ -18,7 +18,9 @@ from tests.cameras import Webcam, video_of
 from tests.page import PHONE, TELEVISION, expect_points, send_photo, sheet_of, start_game, tap
 from tests.support import picture, truth
 
-FPS, LEAD_S, PATIENT = 15, 3, {"timeout": 90_000}
+FPS = 15
+LEAD_S = 3  # of still board before the clip, for the page to start filming
+PATIENT = {"timeout": 90_000}
 RESTS = truth("round")["rests"]
 USE_IT = "Use this device’s camera"  # noqa: RUF001
 VOICES = """

@@ -228,7 +228,8 @@ def test_sides_are_renamed_joined_added_and_removed_and_the_result_saved(serve, 
     with page.expect_download() as download:
         tap(page, "Save the picture")
     with Image.open(download.value.path()) as saved:
-        assert (saved.format, saved.width >= 1000) == ("JPEG", True)
+        assert saved.format == "JPEG"
+        assert saved.width >= 1000
 
 
 def test_pins_show_where_a_board_without_lines_is_and_can_be_moved(
