@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from crokinole.pipeline import score
     from crokinole.result import Result, ScoredDisc
     from crokinole.watching import watch
+    from scoring.doubts import Choice, Correction, Doubt, DoubtKind, Status
     from scoring.errors import CrokinoleError, InputError
-    from scoring.position import Choice, Correction, Doubt, DoubtKind, Status
     from scoring.rules import Call
     from scoring.totals import SideTotal
 
@@ -61,8 +61,8 @@ _WITHOUT_PICTURES = {
     "crokinole.games.review": ["RoundReview", "StoredShot"],
     "crokinole.history": ["read_figures", "read_game", "read_games", "read_shots"],
     "crokinole.live.reports": ["EventReport", "RoundEndReport", "ScoreReport", "ShotReport"],
+    "scoring.doubts": ["Choice", "Correction", "Doubt", "DoubtKind", "Status"],
     "scoring.errors": ["CrokinoleError", "InputError"],
-    "scoring.position": ["Choice", "Correction", "Doubt", "DoubtKind", "Status"],
     "scoring.rules": ["Call"],
     "scoring.totals": ["SideTotal"],
 }

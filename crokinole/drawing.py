@@ -14,7 +14,8 @@ from crokinole.marks import ALERT, INK, LINE_PX, PAPER, Marks, badge, font
 from crokinole.photo import Photo
 from crokinole.result import Result, verdict_of
 from crokinole_imaging.geometry import directions, unit_circle
-from scoring.position import Doubt, DoubtKind, Position, Status
+from scoring.doubts import Doubt, DoubtKind, Status
+from scoring.position import Position
 from scoring.values import PEG_RADIUS_MM
 
 LONG_SIDE_PX = 1500

@@ -8,8 +8,9 @@ from dataclasses import replace
 from enum import StrEnum
 
 from scoring.colors import MAX_SIDES, plain_color
+from scoring.doubts import Action, Choice, Correction, Doubt
 from scoring.errors import InputError
-from scoring.position import Action, Choice, Correction, Doubt, Position
+from scoring.position import Position
 
 
 class SideAction(StrEnum):

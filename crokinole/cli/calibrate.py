@@ -10,7 +10,8 @@ from crokinole.cli.report import save_picture
 from crokinole.cli.score import picture_named
 from crokinole.cli.terminal import emit, out, say, table
 from crokinole.parsing import parse_points
-from scoring.position import RING_NAMES, Status
+from scoring.doubts import Status
+from scoring.position import RING_NAMES
 
 if TYPE_CHECKING:
     from calibration.board import Calibration

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from crokinole.cli.terminal import out, plain, say, table
 from crokinole.files import STDIN, write_new
 from scoring.colors import MAX_SIDES
-from scoring.position import Status
+from scoring.doubts import Status
 
 if TYPE_CHECKING:
     from crokinole.result import Result

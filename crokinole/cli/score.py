@@ -18,8 +18,9 @@ from crokinole.cli import options, report
 from crokinole.cli.terminal import ExitCode, emit, err, out, say, warn
 from crokinole.files import MAX_PHOTO_BYTES, STDIN, expand
 from crokinole.parsing import parse_colors, parse_overhang, parse_points, parse_twenties
+from scoring.doubts import DoubtKind, general_doubt
 from scoring.errors import InputError
-from scoring.position import DoubtKind, Position, general_doubt
+from scoring.position import Position
 
 if TYPE_CHECKING:
     from crokinole.result import Result

@@ -19,7 +19,8 @@ from scoring.errors import CrokinoleError
 
 if TYPE_CHECKING:
     from crokinole.live.cameras import Cameras
-    from crokinole.live.session import Session, WatchOptions
+    from crokinole.live.options import WatchOptions
+    from crokinole.live.session import Session
     from crokinole.web.access import Access
     from crokinole.web.addresses import Address
 
@@ -138,7 +139,7 @@ def serve(
     ] = False,
 ) -> None:
     """Start the page, for photos, live scoring and a television."""
-    from crokinole.live.session import WatchOptions
+    from crokinole.live.options import WatchOptions
 
     main_thread = MainThreadQueue()
     with (

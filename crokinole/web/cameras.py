@@ -262,7 +262,7 @@ def camera_routes(store: Store, access: Access, cameras: Cameras) -> APIRouter:
         if (session := session_at(cameras.sessions, place, current_game)) is None:
             return Speech(lines=speech(current_game, None, 0))
         return Speech(
-            lines=speech(current_game, session.state(current_game), session.view.log.play.number)
+            lines=speech(current_game, session.state(current_game), session.view.round_state.number)
         )
 
     return router

@@ -18,7 +18,7 @@ from crokinole.games.errors import (
 )
 from crokinole.games.report import GameReport, report_of
 from crokinole.live.cameras import NoRoomError
-from crokinole.live.session import StaleUndoError
+from crokinole.live.rounds import StaleUndoError
 from scoring.errors import CrokinoleError
 
 

@@ -10,7 +10,8 @@ from crokinole.live.reports import SideScore
 from crokinole.paints import paint_of
 from crokinole.result import Result
 from crokinole_imaging.geometry import unit_circle
-from scoring.position import Action, Choice, Correction, Point, Status
+from scoring.doubts import Action, Choice, Correction, Status
+from scoring.values import Point
 from vision.shape import DiscShape
 
 Coordinate = Annotated[float, Field(ge=-1e6, le=1e6)]  # finite, and past any picture or board

@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 import { nameOf, sidesOf, token } from "./tokens.js";
-import { capitalize, scoreText } from "./words.js";
+import { scoreText } from "./words.js";
 
 const MAX_NUMBER_LENGTH = 2;
 
@@ -11,9 +11,6 @@ export const pointsOf = (game) => scoreText(game.sides.map((side) => side.points
 
 // "Table 2" and "Table B", but "Kitchen".
 export const tableLabel = (name) => (name.length > MAX_NUMBER_LENGTH ? name : `Table ${name}`);
-
-export const termsOf = (game) =>
-  `${capitalize(game.rules)}, ${game.to ? `to ${game.to}` : `${game.rounds_to_play} rounds`}`;
 
 export const progressOf = (game) =>
   ({
@@ -53,7 +50,7 @@ export function gameCard(game, live = null) {
   return h(
     "section.card.scoreboard",
     { "aria-label": "Scoreboard" },
-    h("div.spread.hint", h("span", termsOf(game)), h("span", progress)),
+    h("div.spread.hint", h("span", game.rules_label), h("span", progress)),
     sidesOf(game).map((side) => standing(game, side)),
     h("p.status", status(game, live)),
   );

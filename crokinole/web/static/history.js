@@ -3,7 +3,7 @@
 import { NO_SUCH_GAME, change, hasTables, request, state } from "./api.js";
 import { actionHandler, button, field, fill, h, nameInput, redraw, select } from "./dom.js";
 import { fetched } from "./fetched.js";
-import { gameCard, pointsOf, progressOf, tableLabel, termsOf, titleOf } from "./game.js";
+import { gameCard, pointsOf, progressOf, tableLabel, titleOf } from "./game.js";
 import { gameSheet, resumeButton } from "./manage.js";
 import { ALL_TIME, periodButtons } from "./periods.js";
 import { heldRounds, roundList } from "./rounds.js";
@@ -90,7 +90,7 @@ function gameRow(game) {
   const about = [
     new Date(game.started_at).toLocaleDateString(),
     hasTables() && tableLabel(game.table),
-    termsOf(game),
+    game.rules_label,
     progressOf(game),
   ];
   return h(

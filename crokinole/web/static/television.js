@@ -3,7 +3,7 @@
 import { goTo, hasTables, refresh, state } from "./api.js";
 import { displayScreen, mainScoreOf, notices, runningOf, sidesOn } from "./display.js";
 import { button, h, select } from "./dom.js";
-import { progressOf, tableLabel, termsOf } from "./game.js";
+import { progressOf, tableLabel } from "./game.js";
 import { keepInAddress, place } from "./place.js";
 import { shrinkToFit } from "./shrink.js";
 import { speechButton } from "./speech.js";
@@ -110,7 +110,7 @@ function lastRounds(game) {
 
 function heading(game) {
   if (!game) return [h("span", "This round"), h("strong")];
-  return [h("span", termsOf(game)), h("strong", game.winner ? "Final" : progressOf(game))];
+  return [h("span", game.rules_label), h("strong", game.winner ? "Final" : progressOf(game))];
 }
 
 function oneTable({ game, scoreboard }) {

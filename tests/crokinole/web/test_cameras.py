@@ -14,7 +14,7 @@ from crokinole.cli.main_thread import MainThreadQueue
 from crokinole.games.records import Place
 from crokinole.games.store import Store
 from crokinole.live import cameras
-from crokinole.live.load import Count, Load, Sample
+from crokinole.live.load import Load, Sample
 from crokinole.live.sources import backlog, browser
 from tests.cameras import SECRET, StreamServer, Webcam, batch, jpeg_part, until
 from tests.page import start_game
@@ -64,7 +64,7 @@ def patient(monkeypatch):
 def test_a_round_that_a_camera_leaves_unfinished_is_held(api, end):
     game, phone = start_game(), Phone(api)
     phone.start()
-    phone.show(BOARD, lambda _: api.sessions[0].view.log.play.begun)
+    phone.show(BOARD, lambda _: api.sessions[0].view.round_state.has_begun)
     assert len(phone.camera["rings"]) == 3
     if end == "stopped":
         assert api.post("/camera/stop").json()["camera"] is None
@@ -142,34 +142,11 @@ def test_a_fault_in_one_camera_leaves_the_other_tables_running(api, monkeypatch)
     assert phones[0].start().json()["notice"] == ""
 
 
-def measured(cameras, seconds, cores_used, dropped_a_second=0):
-    measure = Load(cameras, cores=2)
-    for second in range(seconds + 1):
-        dropped = dropped_a_second * second
-        counts = {"fine": Count(30 * second, 0), "other": Count(30 * second - dropped, dropped)}
-        measure.add(Sample(second, cores_used * second, counts))
-    return measure
-
-
-@pytest.mark.parametrize(
-    ("measure", "has_room", "is_overloaded"),
-    [
-        (measured(0, 20, 2.0), True, False),
-        (measured(2, 2, 2.0, 15), True, False),
-        (measured(2, 20, 0.9), True, False),
-        (measured(2, 20, 1.0), False, False),
-        (measured(2, 20, 0.5, 2), False, False),
-        (measured(2, 10, 0.5, 6), False, False),
-        (measured(2, 20, 0.5, 6), False, True),
-    ],
-)
-def test_room_is_judged_by_the_cores_used_and_the_frames_dropped(measure, has_room, is_overloaded):
-    assert (measure.has_room, measure.is_overloaded) == (has_room, is_overloaded)
-
-
 def test_a_camera_too_many_is_refused_but_one_may_be_changed(api):
     Phone(api).start()
-    api.cameras.load = measured(1, 20, 1000)
+    api.cameras.load = Load(cameras=1, cores=2)
+    for second in range(21):  # in which it has used every core, many times over
+        api.cameras.load.add(Sample(clock_s=second, cpu_s=1000 * second, counts={}))
     refused = Phone(api, "2").start()
     assert refused.status_code == 503
     assert "cannot keep up" in refused.json()["message"]

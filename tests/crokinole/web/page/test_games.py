@@ -103,6 +103,7 @@ def test_one_against_two_with_a_head_start(serve, visit):
     tap(page, "Start the game")
     expect_sides(page, "Mum", "Jo & Kit")
     expect(page.locator(".points")).to_have_text(["0", "30"])
+    expect(page.get_by_label("Scoreboard")).to_contain_text("Classic, to 100")
 
 
 def test_the_history_pages_filters_renames_and_exports(serve, visit, home):

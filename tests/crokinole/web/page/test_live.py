@@ -6,9 +6,10 @@ from playwright.sync_api import expect
 from crokinole import samples
 from crokinole.games.records import Place
 from crokinole.games.store import Store
-from crokinole.live.session import Session, WatchOptions
+from crokinole.live.options import WatchOptions
+from crokinole.live.session import Session
 from crokinole.live.sources import Frame
-from scoring.position import Action, Correction
+from scoring.doubts import Action, Correction
 from tests.page import control, expect_in_sight, expect_points, expect_totals, start_game, tap
 from tests.scripted import ScriptedBoard
 
@@ -107,9 +108,9 @@ def test_turns_a_held_round_a_lost_camera_and_a_videos_end(serve, visit):
     expect(page.get_by_label("Last round")).to_contain_text("Booked as round 1")
     expect(page.get_by_label("Held round")).to_have_count(0)
 
-    session.interruption = "camera 0 to come back"
+    session.lost_source = "camera 0"
     expect_in_sight(page.get_by_role("alert").filter(has_text="camera 0 to come back"))
-    session.interruption = None
+    session.lost_source = None
     session.finish()
     expect(page.get_by_role("alert").filter(has_text="video has ended")).to_be_visible()
     site.stop()

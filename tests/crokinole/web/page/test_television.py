@@ -68,7 +68,7 @@ def test_a_television_pairs_hides_the_hammer_and_catches_up(serve, visit):
         expect_in_sight(screen.get_by_text("Cannot reach the scorer, so"))
     booking.book(Store(), 1, Round((5, 0), (0, 0)))
     site.sessions.append(Session(place=Place()))
-    site.sessions[0].interruption = "camera 0 to come back"
+    site.sessions[0].lost_source = "camera 0"
     site.start()
     expect_points(tv, 2, 0)
     expect(overlay.locator(".strip strong")).to_have_text(["2", "0"])
