@@ -2,7 +2,7 @@
 
 import pytest
 
-from scoring.doubts import Action, Correction, Status
+from scoring.doubts import Action, Correction, Doubt, DoubtKind, Status
 from scoring.errors import InputError
 from tests.support import board
 
@@ -76,3 +76,20 @@ def test_corrections_are_scored_again(change, expected):
 def test_impossible_corrections_are_refused(change):
     with pytest.raises(InputError):
         board(("black", 150)).corrected(change)
+
+
+@pytest.mark.parametrize(
+    ("change", "still_open"),
+    [
+        (Correction(Action.REMOVE, 1), []),
+        (Correction(Action.RECOLOR, 1, "natural"), [DoubtKind.HOLE]),
+        (Correction(Action.MOVE, 1, xy_mm=(50, 0)), [DoubtKind.SIDE]),
+        (Correction(Action.DECIDE, 1, value=15), [DoubtKind.SIDE]),
+        (Correction(Action.REMOVE, 2), [DoubtKind.DISC, DoubtKind.HOLE, DoubtKind.SIDE]),
+    ],
+)
+def test_correcting_a_disc_settles_only_the_doubts_that_it_answers(change, still_open):
+    kinds = DoubtKind.DISC, DoubtKind.HOLE, DoubtKind.SIDE
+    doubts = tuple(Doubt(kind, kind, "Look.", disc=1) for kind in kinds)
+    position = board(("black", 0), ("black", 150), suspicions=doubts).corrected(change)
+    assert [doubt.kind for doubt in position.doubts] == still_open

@@ -7,9 +7,13 @@ import json
 import pytest
 
 from crokinole.games import booking, players
+from crokinole.games.records import Place
 from crokinole.games.store import Store
+from crokinole.live.session import Session
 from scoring.game import Round
 from tests.crokinole.games.histories import B, N, watched_game, write_many_games
+from tests.page import start_game
+from tests.scripted import ScriptedBoard
 
 
 @pytest.fixture
@@ -49,3 +53,13 @@ def test_a_watched_round_is_exported_shot_by_shot(board, cli):
     assert (third["player"], third["totals"], typed["shots"]) == ("Anne", [30, 0], [])
     assert [[disc["color"] for disc in third[when]] for when in ("before", "after")] == [[N], [B]]
     assert "1 of 1 (100%)" in cli("game", "figures", "--game", 1, "--player", "anne").out
+
+
+def test_a_held_rounds_shots_are_in_the_json_and_not_in_the_sheet(cli):
+    start_game(colors=[B, N])
+    session = Session(place=Place())
+    ScriptedBoard(session.tell).play(15, 10)
+    session.finish()
+    (held,) = cli("game", "export", "--format", "json").json["held"]
+    assert len(held["shots"]) == 2
+    assert list(csv.DictReader(cli("game", "export", "--shots").out.splitlines())) == []

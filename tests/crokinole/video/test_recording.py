@@ -15,7 +15,7 @@ from crokinole.games.store import Store
 from crokinole.live.session import Session
 from crokinole.live.sources import Frame
 from crokinole.video.overlay import Overlay
-from crokinole.video.recording import Recording
+from crokinole.video.recording import MAX_GAP_S, Recording
 from scoring.events import Rest
 from scoring.game import Round
 from scoring.position import Position
@@ -97,3 +97,11 @@ def test_the_scoreboard_follows_the_game(tmp_path, monkeypatch):
             recording.add(Frame(np.zeros((32, 32, 3), np.uint8), time_s))
             booking.book(Store(), game.id, Round((5, 0), (0, 0)))
     assert headings == ["Classic, to 100 · Round 1", "Classic, to 100 · Round 2"]
+
+
+def test_a_stream_that_drops_out_leaves_only_a_short_gap(tmp_path):
+    path = tmp_path / "whole.avi"
+    with closing(Recording(Session(), 10, video=path)) as recording:
+        for time_s in (0, 0.1, 60, 60.1):
+            recording.add(Frame(np.zeros((32, 32, 3), np.uint8), time_s))
+    assert length_s(path) == pytest.approx(0.3 + MAX_GAP_S)

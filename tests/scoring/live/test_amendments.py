@@ -1,9 +1,11 @@
 """People's corrections, laid over what the camera sees."""
 
+from dataclasses import replace
+
 import pytest
 
 from scoring.area import EVERYWHERE
-from scoring.doubts import Action, Status
+from scoring.doubts import Action, DoubtKind, Status, general_doubt
 from scoring.events import (
     Rest,
 )
@@ -64,3 +66,15 @@ def test_no_foul_is_called_past_a_disc_that_the_camera_has_wrong():
     table.correct(Action.RECOLOR, table.shoot(B, 15), color=N)
     table.shoot(B, 10, foul=True)
     assert table.of(ShotCalled)[-1].ruling.call == "unsure"
+
+
+def test_a_doubt_about_the_scene_stays_dismissed_from_round_to_round():
+    table, glare = Table(discs=1), general_doubt(DoubtKind.GLARE, "Glare.")
+    table.board = replace(table.board, suspicions=(glare,))
+    table.shoot(B, 15)
+    table.correct(Action.DISMISS, doubt=glare.id)
+    table.shoot(N, 10)
+    table.lift()
+    table.play(5, 5)
+    table.lift()
+    assert table.rounds == [(15, 10, Status.OK), (5, 5, Status.OK)]

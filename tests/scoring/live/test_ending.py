@@ -1,8 +1,10 @@
 """What makes a round that ends one for review."""
 
+from dataclasses import replace
+
 import pytest
 
-from scoring.doubts import Status
+from scoring.doubts import Doubt, DoubtKind, Status
 from scoring.events import (
     EndRound,
 )
@@ -51,3 +53,14 @@ def test_shots_that_one_side_seems_to_have_skipped_are_a_doubt():
     table.shoot(B, 5), table.shoot(N, 5), table.shoot(B, 5), table.shoot(B, 5)
     table.lift()
     assert table.rounds == [(15, 5, REVIEW)]
+
+
+@pytest.mark.parametrize(("shots", "status"), [(3, Status.REVIEW), (4, Status.OK)])
+def test_a_hole_that_may_have_been_full_from_the_start_was_not_if_every_shot_was_seen(
+    shots, status
+):
+    table = Table(discs=2)
+    table.board = replace(table.board, suspicions=(Doubt("hole", DoubtKind.HOLE, "A 20?"),))
+    table.play(*[10] * shots)
+    table.tell(EndRound())
+    assert table.of(RoundEnded)[0].status is status

@@ -2,10 +2,15 @@
 
 from dataclasses import replace
 
+import pytest
+
 from scoring.doubts import Status
 from scoring.events import (
     EndRound,
     NewSettings,
+    Outage,
+    OutageCause,
+    Rest,
 )
 from scoring.live.announcements import RoundEnded, ShotCalled
 from tests.scoring.live.table import B, N, Table
@@ -31,3 +36,14 @@ def test_a_round_keeps_the_settings_that_it_began_with():
     table.shoot(N, 5)
     table.wait(5)
     assert [event.game_id for event in table.of(RoundEnded)] == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("outage", "notes"), [(None, ("out of turn",)), (Outage(OutageCause.DARK, 5), ())]
+)
+def test_nobody_is_out_of_turn_after_an_outage(outage, notes):
+    table = Table(discs=3)
+    table.shoot(B, 15)
+    table.tell(Rest(table.board, outage=outage))
+    table.shoot(B, 10)
+    assert table.of(ShotCalled)[-1].notes == notes

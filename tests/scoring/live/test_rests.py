@@ -1,8 +1,12 @@
 """Counting discs at rest, and telling a foul that is lifted from the clearing."""
 
+from dataclasses import replace
+
 import pytest
 
 from scoring.doubts import Status
+from scoring.events import ChangeTwenties, EndRound, Outage, OutageCause, Rest
+from scoring.live.announcements import RoundEnded
 from tests.scoring.live.table import B, N, Table
 from tests.scripted import DEAD
 
@@ -103,3 +107,44 @@ def test_a_round_of_twenties_alone_ends_and_the_next_starts_from_nothing():
     table.lift(table.shoot(N, 20))
     assert table.rounds == [(20, 20, Status.OK)]
     assert table.scores[-3:] == [(20, 20), (0, 0), (0, 20)]
+
+
+@pytest.mark.parametrize(("opposing", "totals"), [(1, (15, 0)), (2, (15, 20))])
+def test_one_opposing_disc_that_the_last_shot_moved_may_be_out_but_two_are_the_clearing(
+    opposing, totals
+):
+    table = Table(discs=2)
+    for color, value in ((N, 10), (B, None), (N, 10 if opposing == 2 else None)):
+        table.shoot(color, value)
+    moved = tuple(replace(disc, id=disc.id + 100) for disc in table.board.discs)  # so, new ids
+    table.board = replace(table.board, discs=moved)
+    table.shoot(B, 15)
+    table.lift(*moved)
+    table.wait(10)
+    assert table.rounds == [(*totals, Status.OK)]
+
+
+def test_lifting_the_last_twenty_from_an_ended_round_is_not_yet_its_clearing():
+    table = Table(discs=1)
+    table.shoot(B)
+    sunk = table.shoot(N, 20)
+    table.tell(EndRound())
+    table.lift(sunk)
+    table.tell(ChangeTwenties(B, 1))
+    assert [totals for *totals, _ in table.rounds] == [[0, 20], [20, 20]]
+
+
+def test_a_hand_that_takes_discs_before_the_last_shot_is_read_is_for_review():
+    table = Table(discs=1)
+    table.shoot(N, 10, takes_out=[table.shoot(B, 15)], snatched=True)
+    table.wait(5)
+    assert "A hand reached in" in table.of(RoundEnded)[0].position.message
+
+
+@pytest.mark.parametrize(("wait_s", "status"), [(2, Status.OK), (10, Status.REVIEW)])
+def test_the_time_that_a_camera_takes_to_start_is_no_outage(wait_s, status):
+    table = Table(discs=3)
+    table.tell(Rest(table.board, outage=Outage(OutageCause.NO_BOARD, wait_s), is_first=True))
+    table.play(15, 10, 5, 5)
+    table.lift()
+    assert table.rounds == [(20, 15, status)]

@@ -177,3 +177,26 @@ def test_whatever_an_outage_hides_no_wrong_round_is_ok(seed):
     assert all(
         (black, natural) in truths for black, natural, status in table.rounds if status is OK
     )
+
+
+def test_two_discs_that_come_by_one_shot_are_two_shots_and_a_doubt():
+    table = BlinkingTable(discs=1)
+    table.blind()
+    table.shoot(B, 15)
+    table.is_blind = False
+    table.shoot(N, 10)
+    table.wait(5)
+    assert table.rounds == [(15, 10, REVIEW)]
+    assert "More discs came than shots were seen" in table.messages[0]
+
+
+def test_a_round_of_twenties_that_may_have_ended_unseen_is_not_joined_to_the_next_unasked():
+    table = BlinkingTable(discs=1)
+    table.lift(table.shoot(B, 20))
+    table.blind()
+    table.lift(table.shoot(N, 20))
+    table.sees_again()
+    table.shoot(N, 15)  # the next round's first, which makes up the number
+    table.wait(5)
+    assert table.rounds == [(20, 15, REVIEW)]
+    assert "two rounds may have been taken for one" in table.messages[0]
