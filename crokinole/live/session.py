@@ -19,7 +19,7 @@ from crokinole.live.advice import OUTAGE_ADVICE, WAITING_FOR
 from crokinole.live.options import DEFAULT_OPTIONS, WatchOptions
 from crokinole.live.practice import LivePractice
 from crokinole.live.reports import LiveState
-from crokinole.live.rounds import LiveRounds, StaleUndoError  # noqa: F401
+from crokinole.live.rounds import LiveRounds
 from crokinole.live.scorekeeper import Scorekeeper
 from crokinole.live.sources import Frame
 from crokinole.live.view import View
@@ -229,14 +229,6 @@ class Session:
             return None
         size_wh = bgr.shape[1], bgr.shape[0]
         return Result("", position, Photo(bgr, size_wh), calibration)
-
-    @property
-    def interruption(self) -> str | None:
-        return self.lost_source
-
-    @interruption.setter
-    def interruption(self, words: str | None) -> None:
-        self.lost_source = words and words.removesuffix(" to come back")
 
 
 def _as_event(noticed: Noticed) -> CameraEvent:

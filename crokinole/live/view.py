@@ -1,7 +1,6 @@
 """A session at one moment. It never changes, so any thread may read it without a lock."""
 
 from dataclasses import dataclass, replace
-from types import SimpleNamespace
 
 from crokinole.games.records import Game, GameStatus, Place
 from crokinole.live.captions import UNDO_ENDING, undo_caption
@@ -39,11 +38,6 @@ class View:
     last: EndedRound | None
     commands: int  # how many people have given
     practice: Practice | None = None
-
-    @property
-    def log(self) -> SimpleNamespace:
-        state = self.round_state
-        return SimpleNamespace(play=SimpleNamespace(number=state.number, begun=state.has_begun))
 
     def knowing(self, game: Game) -> "View":
         """With a later reading of the last round's game."""
