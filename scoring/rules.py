@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 
 from scoring.colors import MAX_SIDES
 from scoring.totals import FEWEST_SIDES, MAX_DISCS_A_SIDE, lead
@@ -28,7 +29,8 @@ class Call(StrEnum):
     UNSURE = "unsure"  # the frames cannot settle it
 
 
-def match_points(totals: Sequence[int]) -> tuple[int, ...]:
+@lru_cache(maxsize=4096)  # a long history is mostly the same few totals
+def match_points(totals: tuple[int, ...]) -> tuple[int, ...]:
     """What a round is worth to each side in a tournament, and in standings.
 
     >>> match_points((60, 45)), match_points((30, 10, 30))
@@ -50,7 +52,7 @@ def _own_totals(totals: Sequence[int]) -> tuple[int, ...]:
 
 @dataclass(frozen=True)
 class RuleSet:
-    pays: Callable[[Sequence[int]], tuple[int, ...]]  # a round's totals to each side's points
+    pays: Callable[[tuple[int, ...]], tuple[int, ...]]  # a round's totals to each side's points
     # A game is played either to so many points, or for so many rounds.
     target: int | None = 100
     rounds: int | None = None

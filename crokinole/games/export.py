@@ -1,14 +1,14 @@
 """Games as one CSV or JSON file, written piece by piece."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from enum import StrEnum
 from typing import Any
 
 from crokinole.games.records import Game, Selection
 from crokinole.games.report import RoundReport, report_of
 from crokinole.games.review import review_of
-from crokinole.games.store import Store
+from crokinole.games.store import Store, in_batches
 from crokinole.spreadsheet import START, csv_row
 
 COLUMNS = ("game", "round", "played_at", "side", "color", "total", "twenties", "points", "score")
@@ -30,7 +30,8 @@ def export_game(store: Store, game: Game, kind: Format) -> Iterator[bytes]:
     if kind is Format.CSV:
         yield from _rounds_csv([game])
     else:
-        yield _json({"format_version": JSON_VERSION} | _whole_game(store, game)) + b"\n"
+        whole = _whole_game(store, game, store.discs_json([game]))
+        yield _json({"format_version": JSON_VERSION} | whole) + b"\n"
 
 
 def export_games(store: Store, chosen: Selection, kind: Format) -> Iterator[bytes]:
@@ -41,9 +42,11 @@ def export_games(store: Store, chosen: Selection, kind: Format) -> Iterator[byte
         return
     yield b'{"format_version": %d, "games": [' % JSON_VERSION
     separator = b""
-    for game in games:
-        yield separator + _json(_whole_game(store, game))
-        separator = b", "
+    for batch in in_batches(games):
+        discs = store.discs_json(batch)
+        for game in batch:
+            yield separator + _json(_whole_game(store, game, discs))
+            separator = b", "
     yield b"]}\n"
 
 
@@ -116,16 +119,14 @@ def _has_shots(game: Game) -> bool:
     return any(stored.has_shots for stored in game.all_rounds)
 
 
-def _whole_game(store: Store, game: Game) -> dict[str, Any]:
-    """Its report, with each round's discs and shots."""
-    has_pictures = any(stored.has_picture for stored in game.all_rounds)
-    discs = store.discs(game) if has_pictures else {}
+def _whole_game(store: Store, game: Game, discs: Mapping[int, str]) -> dict[str, Any]:
+    """Its report, with each round's shots and its `discs`, which are JSON, by the round's id."""
     reviews = {review.id: review for review in review_of(store, game)} if _has_shots(game) else {}
 
     def whole_round(played: RoundReport) -> dict[str, Any]:
         review = reviews.get(played.id)
         return vars(played) | {
-            "discs": discs.get(played.id),
+            "discs": json.loads(discs[played.id]) if played.id in discs else None,
             "board": review.board if review else None,
             "shots": review.shots if review else [],
             "unseen_stretches": review.unseen_stretches if review else 0,

@@ -3,10 +3,9 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
 
 from crokinole.games.records import Game
-from crokinole.games.store import GAMES_A_PAGE, Store
+from crokinole.games.store import Store, in_batches
 from scoring.figures import Figures, round_figures, shots_by
 from scoring.names import name_key
 from scoring.shot_facts import RoundShots, ShotFacts
@@ -59,11 +58,11 @@ class _Tally:
 def _with_shots(
     store: Store, games: Iterable[Game]
 ) -> Iterator[tuple[Game, dict[int, RoundShots]]]:
-    """The games that count, each with the shots of its page of games, by round."""
+    """The games that count, each with the shots of its batch, by round."""
     counting = (game for game in games if game.rounds and not game.abandoned)
-    while page := list(islice(counting, GAMES_A_PAGE)):
-        shots = store.shots(page, drawn=False)
-        yield from ((game, shots) for game in page)
+    for batch in in_batches(counting):
+        shots = store.shots(batch, drawn=False)
+        yield from ((game, shots) for game in batch)
 
 
 def player_figures(

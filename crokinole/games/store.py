@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from crokinole.files import home
 from crokinole.games.database import FILE_NAME, transaction
@@ -122,11 +122,14 @@ class Store:
             row = db.execute(query, [game.id]).fetchone()
         return row["board_memory"] if row else None
 
-    def discs(self, game: Game) -> dict[int, list[dict[str, Any]]]:
-        """The discs of each round that has a picture, by the round's id."""
-        query = "SELECT id, discs FROM rounds JOIN evidence ON round = id WHERE game = ?"
+    def discs_json(self, games: Iterable[Game]) -> dict[int, str]:
+        """Those of each round that has a picture, by its id. As JSON, they take little room."""
+        ids = [stored.id for game in games for stored in game.all_rounds if stored.has_picture]
+        if not ids:
+            return {}
+        query = "SELECT round, discs FROM evidence WHERE round IN (SELECT value FROM json_each(?))"
         with self._reading() as db:
-            return {key: json.loads(discs) for key, discs in db.execute(query, [game.id])}
+            return {row["round"]: row["discs"] for row in db.execute(query, [json.dumps(ids)])}
 
     def shots(self, games: Iterable[Game], *, drawn: bool) -> dict[int, RoundShots]:
         """Those of each watched round, by the round's id."""
@@ -140,6 +143,13 @@ class Store:
         """The ids of the game's rounds that came from that photo or video."""
         with self._reading() as db:
             return rounds_from(db, game, digest)
+
+
+def in_batches(games: Iterable[Game]) -> Iterator[list[Game]]:
+    """So that one query can fetch the discs or the shots of many games."""
+    remaining = iter(games)
+    while batch := list(islice(remaining, GAMES_A_PAGE)):
+        yield batch
 
 
 def rounds_from(db: sqlite3.Connection, game: Game, digest: str | None) -> list[int]:
