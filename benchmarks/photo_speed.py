@@ -13,10 +13,10 @@ from calibration.find import calibrate
 from crokinole import samples
 from crokinole.photo import read_photo
 from crokinole_imaging.pyramid import Pyramid
+from vision.candidates import propose_discs
 from vision.detect import detect
-from vision.reading import read_position, sides_in
-from vision.sides import Palette
-from vision.survey import survey
+from vision.palette import Palette
+from vision.reading import find_sides, read_position
 
 PHONE_PX = 4032
 SENSOR_NOISE = 3.0  # with it, the files are about 3 MB, as a phone's are
@@ -39,15 +39,17 @@ def phone_photos(folder: Path) -> list[Path]:
 def stage_times_s(path: Path) -> dict[str, float]:
     read_s, photo = timed(read_photo, path)
     calibrate_s, board = timed(calibrate, photo.bgr)
-    detect_s, _ = timed(detect, Pyramid(photo.bgr), board.camera)
-    survey_s, seen = timed(survey, photo.bgr, board)
-    score_s, _ = timed(lambda: read_position(seen, sides_in(seen, Palette())).position.sides)
+    detect_s, _ = timed(propose_discs, Pyramid(photo.bgr), board.camera)
+    all_s, detections = timed(detect, photo.bgr, board)
+    score_s, _ = timed(
+        lambda: read_position(detections, find_sides(detections, Palette())).position.sides
+    )
     return {
         "cv2.imread": timed(cv2.imread, str(path))[0],
         "read": read_s,
         "calibrate": calibrate_s,
         "find discs": detect_s,
-        "measure discs": survey_s - detect_s,
+        "measure discs": all_s - detect_s,
         "sort and score": score_s,
     }
 

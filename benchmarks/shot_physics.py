@@ -10,7 +10,8 @@ from scoring.position import Disc, Position
 from scoring.rules import Call
 from scoring.values import DISC_RADIUS_MM, PEG_RADIUS_MM, Rings
 from vision.shots.evidence import ShotEvidence
-from vision.shots.tracks import Observation, find_flick
+from vision.shots.flick import find_flick
+from vision.shots.tracks import Observation
 
 STEP_S = 1 / 1800
 FRICTION_MM_S2 = 1300.0

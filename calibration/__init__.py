@@ -1,1 +1,4 @@
-"""From a picture to where the board is: rings, camera and lens."""
+"""From a picture to where the board is: its rings, hole, pegs and edge, and the camera.
+
+Start at `find.calibrate`. docs/method.md walks through the stages.
+"""

@@ -2,30 +2,45 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from calibration.board import OUTER_RING_MM
-from calibration.fit import (
-    RADIUS_SPREADS_MM,
-    USUAL_RADII_MM,
-    Model,
-    Observations,
-    Priors,
-    camera_from_plane,
-    facing_right,
-    fit_model,
+from calibration.fit import fit_model
+from calibration.model import RADIUS_SIGMAS_MM, USUAL_RADII_MM, Measurements, Model, Priors
+from calibration.tracer import TRACER_RAYS, Circle, Tracing, trace
+from crokinole_imaging.geometry import (
+    lengths,
+    normals_to,
+    quarter_turned,
+    scaling,
+    transform,
+    unit_circle,
 )
-from calibration.tracer import RAYS, Circle, Tracing, trace_board
-from crokinole_imaging.geometry import normals_to, quarter_turned, transform, unit_circle
 from crokinole_imaging.pyramid import Pyramid
+from crokinole_imaging.robust import cauchy_weights
 
-MAX_PASSES = 4
-SETTLED_MM = 4.0  # once a pass moves the circles less than this, another would say the same
-TRACED_PX_PER_MM = 1.0  # at most: the tracer reads about once a millimetre
-TRACER_FLOOR_MM, TRACER_FLOOR_PX = 0.8, 0.3  # its error where it is surest
-RAYS_PER_ERROR = 8
+MAX_TRACINGS = 4
+ALIGNED_MM = 4.0  # once a pass moves the outer ring less than this, another would say the same
 MIN_CROSSING_PROBABILITY = 0.4
-MIN_CROSSINGS = 30
+MIN_CROSSINGS = 30  # of the rings and the edge: a sixth of all that there are
+
+# The error of a crossing where the tracer is surest: while aligning, and once aligned.
+UNALIGNED_FLOOR_MM, TRACER_FLOOR_MM, TRACER_FLOOR_PX = 1.5, 0.8, 0.3
+CORRELATED_TRACER_RAYS = 8  # the network sees so many at once, so they share their errors
+
+WARP_PARAMS = 7  # a homography's eight, less the turn that circles cannot show
+WARP_STEPS = 7
+WARP_SIGMA = 1 / 3  # of each parameter in one step, which damps a fit to few crossings
+MIN_MEDIAN_ERRORS = 0.7  # the median residual when the errors are as stated
+INLIER_ERRORS = 2
+
+# What makes a homography a view of a board at all.
+MAX_SHARE_TO_HORIZON = 0.75  # of the way from the hole, that the outer ring may go
+MIN_VIEW_ASPECT = 0.08  # a circle seen from 85 degrees
+MIN_VIEW_SIGMA_PX = 2.0  # of the outer ring's points, across its narrow way
+
+_OUTER_RING_MM = unit_circle(24) * OUTER_RING_MM
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,98 +48,126 @@ class Alignment:
     homography: np.ndarray  # from board mm to pixels
     radii_mm: np.ndarray  # by `Circle`
     tracing: Tracing
-    agreement: np.ndarray  # by `Circle`: the share of rays whose crossing lies on the circle
+    inlier_fractions: np.ndarray  # by `Circle`: of the rays, those that cross it where it is
 
     @property
-    def outline_px(self) -> np.ndarray:
-        return transform(self.homography, unit_circle(24) * OUTER_RING_MM).astype(np.float32)
+    def hole_px(self) -> np.ndarray:
+        return transform(self.homography, np.zeros(2))
 
+    @property
+    def area_px(self) -> float:
+        return float(cv2.contourArea(self._outline_px()))
 
-def _is_a_view(homography: np.ndarray) -> bool:
-    """Whether all of the board is well in front of the camera, and is more than a line."""
-    vanishing = np.hypot(*homography[2, :2]) * OUTER_RING_MM / abs(homography[2, 2])
-    outline = transform(homography, unit_circle(8) * OUTER_RING_MM)
-    short, long = np.linalg.eigvalsh(np.cov(outline.T))
-    return bool(vanishing < 0.75 and short > max(0.08**2 * long, 4))
+    def contains(self, pixel: np.ndarray) -> bool:
+        return bool(cv2.pointPolygonTest(self._outline_px(), pixel.tolist(), False) > 0)
 
-
-def trace(pyramid: Pyramid, homography: np.ndarray) -> Tracing:
-    outline = transform(homography, unit_circle(16) * OUTER_RING_MM)
-    px_per_mm = np.linalg.norm(outline[:8] - outline[8:], axis=1).max() / (2 * OUTER_RING_MM)
-    small, to_full = pyramid.at_most(TRACED_PX_PER_MM / px_per_mm)
-    return trace_board(small, np.linalg.inv(to_full) @ homography).enlarged(to_full)
+    def _outline_px(self) -> np.ndarray:
+        return transform(self.homography, _OUTER_RING_MM).astype(np.float32)
 
 
 def align(pyramid: Pyramid, homography: np.ndarray) -> Alignment | None:
     """Trace, fit and trace again. None if there are no circles to settle on."""
     alignment = None
-    for _ in range(MAX_PASSES):
+    for _ in range(MAX_TRACINGS):
         if not _is_a_view(homography):
             return None
-        outline = transform(homography, unit_circle(16) * OUTER_RING_MM)
-        tracing = trace(pyramid, homography)
-        if (alignment := _fit_circles(tracing, homography)) is None:
+        alignment = _fit_circles(trace(pyramid, homography), homography)
+        if alignment is None:
             return None
+        old_ring_mm = transform(np.linalg.inv(alignment.homography) @ homography, _OUTER_RING_MM)
         homography = alignment.homography
-        reach_mm = np.hypot(*transform(np.linalg.inv(homography), outline).T)
-        if np.abs(reach_mm - OUTER_RING_MM).max() < SETTLED_MM:
+        if np.abs(lengths(old_ring_mm) - OUTER_RING_MM).max() < ALIGNED_MM:
             break
     return alignment if _is_a_view(homography) else None
 
 
-def _fit_circles(tracing: Tracing, homography: np.ndarray) -> Alignment | None:
-    """The homography under which the crossings lie on concentric circles.
+def _is_a_view(homography: np.ndarray) -> bool:
+    """Whether all of the board is well in front of the camera, and is more than a line."""
+    share_to_horizon = lengths(homography[2, :2]) * OUTER_RING_MM / abs(homography[2, 2])
+    variances = np.linalg.eigvalsh(np.cov(transform(homography, _OUTER_RING_MM).T))
+    narrow_px, wide_px = np.sqrt(np.maximum(variances, 0))
+    is_round_enough = narrow_px > max(MIN_VIEW_ASPECT * wide_px, MIN_VIEW_SIGMA_PX)
+    return bool(share_to_horizon < MAX_SHARE_TO_HORIZON and is_round_enough)
 
-    A small warp `x -> (x - t - E x) / (1 + p·x)` moves a point at radius r, in the direction n,
-    inwards by `t·n + r n·E n + r² p·n`, which is linear in its seven numbers.
+
+def _fit_circles(tracing: Tracing, homography: np.ndarray) -> Alignment | None:
+    """The homography under which the crossings lie on concentric circles, by Gauss-Newton.
+
+    Lengths here are in radii of the outer ring.
     """
     found = tracing.probability > MIN_CROSSING_PROBABILITY
     if found[Circle.INNER :].sum() < MIN_CROSSINGS:
         return None
     circle, pixels = np.nonzero(found)[0], tracing.pixels[found]
-    error = np.hypot(tracing.error_mm[found], 1.5) / tracing.probability[found] ** 2 / OUTER_RING_MM
-    to_board = np.linalg.inv(homography @ np.diag([OUTER_RING_MM, OUTER_RING_MM, 1]))
-    radii = USUAL_RADII_MM / OUTER_RING_MM
-    prior = np.diag(np.r_[np.full(7, 3.0), OUTER_RING_MM / RADIUS_SPREADS_MM])
-    own_circle = circle[:, None] == np.arange(len(Circle))
-    for _ in range(7):
-        x, y = transform(to_board, pixels).T
-        r = np.hypot(x, y) + 1e-9
-        design = np.column_stack([x / r, y / r, x * x / r, x * y / r, y * y / r, r * x, r * y])
-        design = np.hstack([design, own_circle])
-        misses = (r - radii[circle]) / error
-        weights = 1 / np.hypot(1, misses / (2 * max(np.median(np.abs(misses)), 0.7)))
-        rows = design * (weights / error)[:, None]
-        expected = np.r_[np.zeros(7), USUAL_RADII_MM / OUTER_RING_MM - radii]
-        pull = rows.T @ (misses * weights) + prior**2 @ expected
-        tx, ty, xx, xy, yy, px, py, *growth = np.linalg.solve(rows.T @ rows + prior**2, pull)
-        to_board = (
-            np.array([[1 - xx, -xy / 2, -tx], [-xy / 2, 1 - yy, -ty], [px, py, 1]]) @ to_board
+    errors = _errors_mm(tracing, UNALIGNED_FLOOR_MM)[found] / OUTER_RING_MM
+    by_radii = circle[:, None] == np.arange(len(Circle))
+    usual_radii = USUAL_RADII_MM / OUTER_RING_MM
+    sigmas = np.append(np.full(WARP_PARAMS, WARP_SIGMA), RADIUS_SIGMAS_MM / OUTER_RING_MM)
+    prior_precision = np.diag(sigmas**-2)
+
+    to_board, radii = np.linalg.inv(homography @ scaling(OUTER_RING_MM)), usual_radii
+    for _ in range(WARP_STEPS):
+        points = transform(to_board, pixels)
+        residuals = (lengths(points) - radii[circle]) / errors
+        scale = 2 * max(float(np.median(np.abs(residuals))), MIN_MEDIAN_ERRORS)
+        weights = np.sqrt(cauchy_weights(residuals, scale))
+        rows = np.hstack([_by_warp(points), by_radii]) * (weights / errors)[:, None]
+        prior_step = np.append(np.zeros(WARP_PARAMS), usual_radii - radii)
+        step = np.linalg.solve(
+            rows.T @ rows + prior_precision,
+            rows.T @ (residuals * weights) + prior_precision @ prior_step,
         )
-        radii = radii + growth
-    homography = np.linalg.inv(to_board) @ np.diag([1 / OUTER_RING_MM, 1 / OUTER_RING_MM, 1])
-    agreement = np.bincount(circle[np.abs(misses) < 2], minlength=len(Circle)) / RAYS
-    return Alignment(homography / homography[2, 2], radii * OUTER_RING_MM, tracing, agreement)
+        to_board = _warp(step[:WARP_PARAMS]) @ to_board
+        radii = radii + step[WARP_PARAMS:]
+
+    homography = np.linalg.inv(to_board) @ scaling(1 / OUTER_RING_MM)
+    inliers = np.bincount(circle[np.abs(residuals) < INLIER_ERRORS], minlength=len(Circle))
+    return Alignment(
+        homography / homography[2, 2], radii * OUTER_RING_MM, tracing, inliers / TRACER_RAYS
+    )
 
 
-def traced_circles(alignment: Alignment) -> Observations:
+def _warp(params: np.ndarray) -> np.ndarray:
+    """`x -> (x - t - E x) / (1 + p·x)`: a shift t, a symmetric strain E and a perspective p."""
+    tx, ty, xx, xy, yy, px, py = params
+    return np.array([[1 - xx, -xy / 2, -tx], [-xy / 2, 1 - yy, -ty], [px, py, 1]])
+
+
+def _by_warp(points: np.ndarray) -> np.ndarray:
+    """(n, 7): how far each parameter of a small `_warp` moves each point inwards.
+
+    At radius r, in the direction n, that is `t·n + r n·E n + r² p·n`.
+    """
+    x, y = points.T
+    r = lengths(points) + 1e-9
+    return np.column_stack([x / r, y / r, x * x / r, x * y / r, y * y / r, r * x, r * y])
+
+
+def _errors_mm(tracing: Tracing, floor_mm: float) -> np.ndarray:
+    """A crossing that the tracer doubts may be far off, however narrow its peak."""
+    probability = np.maximum(tracing.probability, MIN_CROSSING_PROBABILITY)
+    return np.hypot(tracing.error_mm, floor_mm) / probability**2
+
+
+def traced_circles(alignment: Alignment) -> Measurements:
+    """The tracer's crossings, as measurements for the fit."""
     tracing, homography = alignment.tracing, alignment.homography
     found = tracing.probability > MIN_CROSSING_PROBABILITY
     pixels = tracing.pixels[found]
     xy_mm = transform(np.linalg.inv(homography), pixels)
-    along_mm = normals_to(xy_mm)
-    normals = normals_to(transform(homography, xy_mm + along_mm) - pixels)
-    across = transform(homography, xy_mm + quarter_turned(along_mm)) - pixels
-    error_mm = np.hypot(tracing.error_mm[found], TRACER_FLOOR_MM) / tracing.probability[found] ** 2
-    error_px = np.hypot(error_mm * (across * normals).sum(1), TRACER_FLOOR_PX)
-    return Observations.of(np.nonzero(found)[0], pixels, normals, error_px, sharing=RAYS_PER_ERROR)
+    tangents = normals_to(xy_mm)
+    normals = normals_to(transform(homography, xy_mm + tangents) - pixels)
+    across_px = transform(homography, xy_mm + quarter_turned(tangents)) - pixels
+    px_per_mm = (across_px * normals).sum(1)
+    error_px = np.hypot(_errors_mm(tracing, TRACER_FLOOR_MM)[found] * px_per_mm, TRACER_FLOOR_PX)
+    circle = np.nonzero(found)[0]
+    return Measurements.of(circle, pixels, normals, error_px, correlated=CORRELATED_TRACER_RAYS)
 
 
 def first_model(
-    homography: np.ndarray, radii_mm: np.ndarray, circles: Observations, priors: Priors
+    homography: np.ndarray, radii_mm: np.ndarray, circles: Measurements, priors: Priors
 ) -> Model:
     """The camera that shows `circles` where they were seen."""
-    start = Model(
-        camera_from_plane(homography, priors), np.append(radii_mm, radii_mm[Circle.INNER])
-    )
-    return facing_right(fit_model(circles, start, priors).model)
+    with_peg_ring_mm = np.append(radii_mm, radii_mm[Circle.INNER])
+    start = Model(priors.camera_with(homography), with_peg_ring_mm)
+    return fit_model(circles, start, priors).model.facing_right()

@@ -1,8 +1,8 @@
 """Propose where boards are in a whole picture.
 
-A small network says of each cell whether it lies on a board, and where on it. A homography is
-fitted to the cells of each board. Rings look the same however they are turned, so the network's
-axes are those that are least turned from the picture's.
+A small network, the locator, says of each cell whether it lies on a board, and where on it. A
+homography is fitted to the cells of each board. Rings look the same however they are turned, so
+the network's axes are those that are least turned from the picture's.
 """
 
 from dataclasses import dataclass
@@ -11,19 +11,27 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from scipy.special import expit
 
 from calibration.board import OUTER_RING_MM
-from crokinole_imaging.geometry import transform
+from crokinole_imaging.geometry import lengths, scaling, transform
 from crokinole_imaging.intensity import log_intensity
-from crokinole_imaging.network import contrast_planes, run_network
+from crokinole_imaging.network import compressed, contrast_planes, run_network
 from crokinole_imaging.pyramid import Pyramid
+from crokinole_imaging.robust import cauchy_weights
+from crokinole_imaging.sampling import size_wh_of
 
-WEIGHTS = Path(__file__).with_name("locator.onnx")
-CELL_PX = 8
-SIZE_STEP_PX = 32  # the network halves its input five times
+LOCATOR_WEIGHTS = Path(__file__).with_name("locator.onnx")
 LOCATOR_PLANES = 4
-MIN_PROBABILITY = 0.25  # the tracer turns down what is no board, so little is lost by asking it
-MIN_CELLS = 8
+LOCATOR_CELL_PX = 8
+DETAIL_WINDOW_PX, DETAIL_GAIN = 5, 10
+SIDE_UNIT_PX = 32  # the network halves its input five times
+MIN_SIDE_UNITS, MAX_SIDE_UNITS = 2, 48  # so that a strip of any shape has a bounded cost
+
+MIN_ON_BOARD_PROBABILITY = 0.25  # low, since the tracer turns down what is no board
+MIN_BOARD_CELLS = 8  # a homography has eight unknowns
+REWEIGHTINGS = 3
+MAX_CONDITION_NUMBER = 30  # beyond this, the cells lie on a line
 
 
 class LocatorOutput(IntEnum):
@@ -42,59 +50,75 @@ class Proposal:
 
 def locator_planes(bgr: np.ndarray) -> np.ndarray:
     """(4, rows, columns): colour against the whole picture's, and fine contrast."""
-    level = log_intensity(bgr)
-    colors = contrast_planes((level - np.float32(cv2.mean(level)[:3])) / 2)
-    detail = 10 * (level[..., 1] - cv2.blur(level[..., 1], (5, 5)))
-    return np.concatenate([colors, [detail / np.sqrt(1 + np.abs(detail))]])
+    log_bgr = log_intensity(bgr)
+    colors = contrast_planes((log_bgr - np.float32(cv2.mean(log_bgr)[:3])) / 2)
+    green = log_bgr[..., 1]
+    detail = DETAIL_GAIN * (green - cv2.blur(green, (DETAIL_WINDOW_PX, DETAIL_WINDOW_PX)))
+    return np.concatenate([colors, [compressed(detail)]])
 
 
 def cell_centres_px(rows: int, columns: int) -> np.ndarray:
-    return (np.stack(np.meshgrid(np.arange(columns), np.arange(rows)), -1) + 0.5) * CELL_PX - 0.5
+    cells_xy = np.stack(np.meshgrid(np.arange(columns), np.arange(rows)), -1)
+    return (cells_xy + 0.5) * LOCATOR_CELL_PX - 0.5
 
 
 def propose_boards(pyramid: Pyramid, pixel_count: float) -> list[Proposal]:
-    """What may be boards when the picture is seen with about that many pixels, largest first."""
-    size_wh = np.array(pyramid.full.shape[1::-1])
-    steps = np.rint(size_wh * np.sqrt(pixel_count / size_wh.prod()) / SIZE_STEP_PX)
-    small_wh = SIZE_STEP_PX * np.clip(steps, 2, 48).astype(int)
-    halved, _ = pyramid.at_most(2 * (small_wh / size_wh).max())
-    small = cv2.resize(halved, small_wh.tolist(), interpolation=cv2.INTER_AREA)
-    cells = run_network(WEIGHTS, locator_planes(small)[None])[0]
+    """What may be boards when the picture is seen with about that many pixels, the best first."""
+    small = _reduced(pyramid, pixel_count)
+    cells = run_network(LOCATOR_WEIGHTS, locator_planes(small)[None])[0]
+    zoom_xy = np.divide(size_wh_of(pyramid.full), size_wh_of(small))
+    pixels = (cell_centres_px(*cells.shape[1:]) + 0.5) * zoom_xy - 0.5
+    probability = expit(cells[LocatorOutput.ON_BOARD])
+    on_board = (probability > MIN_ON_BOARD_PROBABILITY).view(np.uint8)
+    count, labels = cv2.connectedComponents(on_board, connectivity=4)
 
-    zoom = size_wh / small_wh
-    pixels = (cell_centres_px(*cells.shape[1:]) + 0.5) * zoom - 0.5
-    probability = 1 / (1 + np.exp(-cells[LocatorOutput.ON_BOARD].clip(-30, 30)))
-    count, labels = cv2.connectedComponents((probability > MIN_PROBABILITY).view(np.uint8), None, 4)
     proposals = []
-    for own in (labels == label for label in range(1, count)):
-        if own.sum() < MIN_CELLS:
+    for label in range(1, count):
+        region = labels == label
+        if region.sum() < MIN_BOARD_CELLS:
             continue
-        places_mm = OUTER_RING_MM * cells[[LocatorOutput.X, LocatorOutput.Y]][:, own].T
-        weights = probability[own] * np.exp(-cells[LocatorOutput.LOG_ERROR][own])
-        if (homography := _fit_homography(places_mm, pixels[own], weights)) is not None:
-            area_px = float(own.sum() * CELL_PX**2 * zoom.prod())
-            proposals.append(Proposal(homography, float(probability[own].mean()), area_px))
+        places_mm = OUTER_RING_MM * cells[[LocatorOutput.X, LocatorOutput.Y]][:, region].T
+        weights = probability[region] * np.exp(-cells[LocatorOutput.LOG_ERROR][region])
+        homography = _fit_homography(places_mm, pixels[region], weights)
+        if homography is not None:
+            area_px = float(region.sum() * LOCATOR_CELL_PX**2 * zoom_xy.prod())
+            proposals.append(Proposal(homography, float(probability[region].mean()), area_px))
     return sorted(proposals, key=lambda proposal: -proposal.area_px * proposal.probability)
+
+
+def _reduced(pyramid: Pyramid, pixel_count: float) -> np.ndarray:
+    size_wh = np.array(size_wh_of(pyramid.full))
+    units_wh = np.rint(size_wh * np.sqrt(pixel_count / size_wh.prod()) / SIDE_UNIT_PX)
+    small_wh = SIDE_UNIT_PX * np.clip(units_wh, MIN_SIDE_UNITS, MAX_SIDE_UNITS).astype(int)
+    level, _ = pyramid.at_most(2 * (small_wh / size_wh).max())
+    return cv2.resize(level, small_wh.tolist(), interpolation=cv2.INTER_AREA)
 
 
 def _fit_homography(
     places_mm: np.ndarray, pixels: np.ndarray, weights: np.ndarray
 ) -> np.ndarray | None:
-    """Weighted least squares from pixels to places, since it is the places that are uncertain."""
-    centre, spread = pixels.mean(0), pixels.std()
-    to_unit = np.r_[np.c_[np.eye(2), -centre] / spread, [[0, 0, 1]]]
-    source = np.c_[transform(to_unit, pixels), np.ones(len(pixels))]
-    design = np.zeros((len(pixels), 2, 8))
-    design[:, 0, :3] = design[:, 1, 3:6] = source
-    design[:, :, 6:] = -places_mm[:, :, None] * source[:, None, :2]
-    trust = weights
-    for _ in range(3):
-        rows = (design * trust[:, None, None]).reshape(-1, 8)
-        solution = np.linalg.lstsq(rows, (places_mm * trust[:, None]).ravel())[0]
-        misses = np.linalg.norm(design @ solution - places_mm, axis=1) * weights
-        trust = weights / np.hypot(1, misses / (2 * np.median(misses) + 1e-9))
-    to_board = np.append(solution, 1).reshape(3, 3) @ to_unit
-    if np.linalg.cond(to_board[:2, :2]) > 30:  # the cells lie on a line
+    """The direct linear transform, weighted and robust.
+
+    It is solved from pixels to places, since it is the places that are uncertain.
+    """
+    normalise = scaling(1 / pixels.std(), -pixels.mean(0) / pixels.std())
+    x, y = transform(normalise, pixels).T
+    x_mm, y_mm = places_mm.T
+    one, zero = np.ones_like(x), np.zeros_like(x)
+    for_x = np.column_stack([x, y, one, zero, zero, zero, -x_mm * x, -x_mm * y])
+    for_y = np.column_stack([zero, zero, zero, x, y, one, -y_mm * x, -y_mm * y])
+    design = np.stack([for_x, for_y], 1)
+
+    robust_weights = weights
+    for _ in range(REWEIGHTINGS):
+        rows = np.concatenate(design * robust_weights[:, None, None])
+        solution = np.linalg.lstsq(rows, (places_mm * robust_weights[:, None]).ravel())[0]
+        residuals = lengths(design @ solution - places_mm) * weights
+        scale = 2 * float(np.median(residuals)) + 1e-9
+        robust_weights = weights * np.sqrt(cauchy_weights(residuals, scale))
+
+    to_board = np.append(solution, 1).reshape(3, 3) @ normalise
+    if np.linalg.cond(to_board[:2, :2]) > MAX_CONDITION_NUMBER:
         return None
     homography = np.linalg.inv(to_board)
     return homography / homography[2, 2]

@@ -4,20 +4,23 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from calibration.fit import Model, Observations, Part
-from calibration.lines import Marking, find_crossings, find_marking, read_profiles, step_mm
+from calibration.lines import Marking, find_crossings, find_marking, profile_step_mm, read_profiles
+from calibration.model import Measurements, Model, Part
 from calibration.tracer import Tracing
-from crokinole_imaging.geometry import directions, normals_to
+from crokinole_imaging.geometry import FULL_TURN_RAD, angles_of, directions, lengths, normals_to
 
 PEG_COUNTS = (8, 12)
-MIN_CELL_PROBABILITY = 0.1
-MIN_TOTAL_PROBABILITY = 10.0  # eight plain pegs give about 20, and the tracer's hope alone up to 8
-MIN_REGULARITY = 0.35  # 1 if all of it lies at evenly spaced angles, 0 if it is spread all round
-STEP_MM = 0.4  # puts the flanks past a peg's sleeve
-REACH_STEPS = 12
-HEIGHTS_MM = np.array([3.0, 5.5, 8.0, 10.5, 13.0])  # the shortest pegs are this tall
+MIN_PEG_CELL_PROBABILITY = 0.1
+MIN_PEG_PROBABILITY_SUM = 10.0  # over the cells: half of what eight plain pegs give
+MIN_PEG_REGULARITY = (
+    0.35  # 1 if all of it lies at evenly spaced angles, 0 if it is spread all round
+)
+PEG_STEP_MM = 0.4  # puts a profile's flanks past a peg's sleeve
+PEG_SEARCH_STEPS = 12
+PEG_PROFILE_HEIGHTS_MM = np.array([3.0, 5.5, 8.0, 10.5, 13.0])  # the shortest pegs are this tall
 DRILLING_ERROR_MM = 0.6
-READING_ERROR_PX = 0.3
+PEG_FLOOR_PX = 0.3
+SIDE_LIGHT_FACTOR = 2  # light on one side of a peg shifts it; the fainter the peg, the further
 
 
 @dataclass(frozen=True)
@@ -27,27 +30,35 @@ class PegRing:
     first_rad: float
 
 
+def _peg_cells(tracing: Tracing) -> tuple[np.ndarray, np.ndarray]:
+    """The (n, 2) pixels and (n,) probabilities of the cells that may hold a peg."""
+    likely = tracing.peg_probability > MIN_PEG_CELL_PROBABILITY
+    return tracing.cells_px[likely], tracing.peg_probability[likely]
+
+
 def has_pegs(tracing: Tracing) -> bool:
-    likely = tracing.peg_probability[tracing.peg_probability > MIN_CELL_PROBABILITY]
-    return bool(likely.sum() >= MIN_TOTAL_PROBABILITY)
+    _, probabilities = _peg_cells(tracing)
+    return bool(probabilities.sum() >= MIN_PEG_PROBABILITY_SUM)
 
 
-def count_pegs(tracing: Tracing, model: Model) -> PegRing | None:
-    """The evenly spaced ring that the tracer's pegs make, if they make one."""
+def find_peg_ring(tracing: Tracing, model: Model) -> PegRing | None:
+    """The evenly spaced ring that the tracer's pegs make, if they make one.
+
+    Over the angle, n such pegs have a strong nth Fourier coefficient, whose phase places them.
+    """
     if not has_pegs(tracing):
         return None
-    likely = tracing.peg_probability > MIN_CELL_PROBABILITY
-    weights = tracing.peg_probability[likely]
-    places = model.camera.to_board(tracing.cells_px[likely]) @ [1, 1j]
-    harmonics = {
-        count: np.average(np.exp(1j * count * np.angle(places)), weights=weights)
+    pixels, weights = _peg_cells(tracing)
+    xy_mm = model.camera.to_board(pixels)
+    coefficients = {
+        count: np.average(np.exp(1j * count * angles_of(xy_mm)), weights=weights)
         for count in PEG_COUNTS
     }
-    count = max(harmonics, key=lambda count: abs(harmonics[count]))
-    if abs(harmonics[count]) < MIN_REGULARITY:
+    count = max(coefficients, key=lambda count: abs(coefficients[count]))
+    if abs(coefficients[count]) < MIN_PEG_REGULARITY:
         return None
-    radius_mm = float(np.average(np.abs(places), weights=weights))
-    return PegRing(count, radius_mm, float(np.angle(harmonics[count])) / count)
+    radius_mm = float(np.average(lengths(xy_mm), weights=weights))
+    return PegRing(count, radius_mm, float(np.angle(coefficients[count])) / count)
 
 
 def with_pegs(model: Model, pegs: PegRing) -> Model:
@@ -60,26 +71,26 @@ def peg_places_mm(model: Model, count: int) -> np.ndarray:
 
 
 def _angles_rad(count: int) -> np.ndarray:
-    return np.linspace(0, 2 * np.pi, count, endpoint=False)
+    return np.linspace(0, FULL_TURN_RAD, count, endpoint=False)
 
 
-def measure_pegs(bgr: np.ndarray, model: Model, count: int) -> Observations:
+def measure_pegs(bgr: np.ndarray, model: Model, count: int) -> Measurements:
     """Where each peg's upright axis is in the picture, measured across it."""
     camera, places_mm = model.camera, peg_places_mm(model, count)
-    axes_px = np.stack([camera.to_pixels(places_mm, z_mm) for z_mm in HEIGHTS_MM], 1)
+    axes_px = np.stack([camera.to_pixels(places_mm, z_mm) for z_mm in PEG_PROFILE_HEIGHTS_MM], 1)
     normals = normals_to(axes_px[:, -1] - axes_px[:, 0])
-    px_per_mm = camera.px_per_mm(places_mm, normals_to(camera.lean(places_mm)))
-    step_px = step_mm(px_per_mm, STEP_MM) * px_per_mm
-    profiles, is_in_frame = read_profiles(bgr, axes_px, normals * step_px[:, None], REACH_STEPS)
+    px_per_mm = camera.px_per_mm(places_mm, normals_to(camera.parallax(places_mm)))
+    step_size_px = profile_step_mm(px_per_mm, PEG_STEP_MM) * px_per_mm
+    steps_px = normals * step_size_px[:, None]
+    profiles, is_in_frame = read_profiles(bgr, axes_px, steps_px, PEG_SEARCH_STEPS)
     crossings = find_crossings(profiles, Marking(find_marking(profiles).contrast))
-    # Light falls on one side of a peg, which shifts it; the fainter the peg, the further.
-    error_px = np.hypot(DRILLING_ERROR_MM * px_per_mm, READING_ERROR_PX)
-    axes = Observations.of(
+    floor_px = np.hypot(DRILLING_ERROR_MM * px_per_mm, PEG_FLOOR_PX)
+    axes = Measurements.of(
         Part.PEG,
-        axes_px.mean(1) + normals * (crossings.steps * step_px)[:, None],
+        axes_px.mean(1) + steps_px * crossings.steps[:, None],
         normals,
-        np.hypot(error_px, 2 * crossings.error_steps * step_px),
+        np.hypot(floor_px, SIDE_LIGHT_FACTOR * crossings.error_steps * step_size_px),
         angle_rad=_angles_rad(count),
-        z_mm=float(HEIGHTS_MM.mean()),
+        z_mm=float(PEG_PROFILE_HEIGHTS_MM.mean()),
     )
     return axes[crossings.is_found & is_in_frame]

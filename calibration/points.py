@@ -1,25 +1,24 @@
-"""Calibration from a few points that a person gives, when the board was not found."""
+"""Calibration from a few points that a person taps, when the board was not found."""
 
 import cv2
 import numpy as np
 
-from calibration.align import align, first_model
+from calibration.align import first_model
 from calibration.board import OUTER_RING_MM, Calibration
-from calibration.find import measure, why_no_board
-from calibration.fit import USUAL_RADII_MM, Observations, Part, Priors
+from calibration.find import calibrate_near
+from calibration.model import USUAL_RADII_MM, Measurements, Part, Priors
 from calibration.refine import refine
-from crokinole_imaging.geometry import normals_to, transform
-from crokinole_imaging.pyramid import Pyramid
-from crokinole_imaging.sampling import in_frame
+from crokinole_imaging.geometry import lengths, normals_to, scaling, transform, unit_circle
+from crokinole_imaging.sampling import in_frame, size_wh_of
 from scoring.errors import InputError
 
-MIN_RING_POINTS = 5
+MIN_RING_TAPS = 5  # fewer fix no ellipse
 TAP_ERROR_MM = 3.0
-MIN_RADIUS_PX = 20
-MIN_ASPECT = 0.12  # a circle seen from 83 degrees
-MAX_HOLE_OFFSET = 0.7  # in radii: perspective moves the hole off the ellipse's centre
-MAX_RING_MISFIT = 0.06  # in radii
-_HOW = f"Give the hole first, then {MIN_RING_POINTS} or more points spread around the outer ring."
+MIN_ELLIPSE_LENGTH_PX = 40
+MIN_ELLIPSE_ASPECT = 0.12  # a circle seen from 83 degrees
+MAX_HOLE_OFFSET_RADII = 0.7  # perspective moves the hole off the ellipse's centre
+MAX_RING_MISFIT_RADII = 0.06
+_HOW = f"Give the hole first, then {MIN_RING_TAPS} or more points spread around the outer ring."
 _NO_RING = f"The points do not make a ring around the first one. {_HOW}"
 
 
@@ -31,49 +30,59 @@ def calibrate_from_points(
     They take the place of a proposal, so that the fit is the one that needs no help. If no board
     is recognised there, it rests on the points and on whatever lines are near.
     """
-    if len(np.unique(pixels[1:], axis=0)) < MIN_RING_POINTS:
+    hole_px, ring_px = pixels[:1], pixels[1:]
+    if len(np.unique(ring_px, axis=0)) < MIN_RING_TAPS:
         raise InputError(f"There are too few points. {_HOW}")
     if not in_frame(pixels, bgr).all():
         raise InputError(f"A point lies outside the picture. {_HOW}")
-    priors = Priors((bgr.shape[1], bgr.shape[0]), focal_px)
-    homography = _plane_through(pixels[0], pixels[1:])
-    alignment = align(Pyramid(bgr), homography)
-    if alignment and not why_no_board(alignment, bgr):
-        return measure(bgr, alignment, priors)
-    taps = _as_observations(pixels, homography)
+    priors = Priors(size_wh_of(bgr), focal_px)
+    homography = _homography_through(hole_px[0], ring_px)
+    if recognised := calibrate_near(bgr, homography, priors):
+        return recognised
+    taps = _as_measurements(ring_px, homography)
     found = refine(bgr, first_model(homography, USUAL_RADII_MM, taps, priors), taps, None, priors)
     if not found.is_possible:
         raise InputError(_NO_RING)
     return found
 
 
-def _plane_through(hole_px: np.ndarray, ring_px: np.ndarray) -> np.ndarray:
-    """The homography from board mm that an ellipse and the image of its circle's centre fix.
+def _homography_through(hole_px: np.ndarray, ring_px: np.ndarray) -> np.ndarray:
+    """The homography from board mm that an ellipse and the image of its circle's centre fix."""
+    to_ellipse = _fit_ellipse(ring_px)
+    hole = transform(np.linalg.inv(to_ellipse), hole_px)
+    ring = transform(np.linalg.inv(to_ellipse), ring_px)
+    misfit = np.abs(lengths(ring) - 1).mean()
+    if lengths(hole) > MAX_HOLE_OFFSET_RADII or misfit > MAX_RING_MISFIT_RADII:
+        raise InputError(_NO_RING)
+    return to_ellipse @ _lorentz_boost(hole) @ scaling(1 / OUTER_RING_MM)
 
-    With the ellipse mapped to the unit circle, it is the Lorentz boost that keeps that circle
-    and takes its centre to the hole.
-    """
-    centre_px, sizes_px, angle_deg = cv2.fitEllipseDirect(ring_px.astype(np.float32))
-    if not min(sizes_px) > MIN_ASPECT * max(sizes_px) > MIN_ASPECT * 2 * MIN_RADIUS_PX:
+
+def _fit_ellipse(pixels: np.ndarray) -> np.ndarray:
+    """The affine homography from the unit circle to the ellipse through these."""
+    centre_px, diameters_px, angle_deg = cv2.fitEllipseDirect(pixels.astype(np.float32))
+    width_px, length_px = sorted(diameters_px)
+    if not (length_px > MIN_ELLIPSE_LENGTH_PX and width_px > MIN_ELLIPSE_ASPECT * length_px):
         raise InputError(_NO_RING)
-    axes = cv2.getRotationMatrix2D((0, 0), -angle_deg, 0.5)[:, :2] * sizes_px
-    ellipse = np.r_[np.c_[axes, centre_px], [[0, 0, 1]]]
-    hole, ring = (transform(np.linalg.inv(ellipse), points) for points in (hole_px, ring_px))
-    if np.hypot(*hole) > MAX_HOLE_OFFSET or abs(np.hypot(*ring.T) - 1).mean() > MAX_RING_MISFIT:
-        raise InputError(_NO_RING)
-    gamma = 1 / np.sqrt(1 - hole @ hole)
+    to_ellipse = scaling(1, centre_px)
+    to_ellipse[:2, :2] = cv2.getRotationMatrix2D((0, 0), -angle_deg, 0.5)[:, :2] * diameters_px
+    return to_ellipse
+
+
+def _lorentz_boost(point: np.ndarray) -> np.ndarray:
+    """The homography that keeps the unit circle, and takes its centre to `point` with no turn."""
+    gamma = 1 / np.sqrt(1 - point @ point)
     boost = np.full((3, 3), gamma)
-    boost[:2, :2] = np.eye(2) + np.outer(hole, hole) * gamma**2 / (1 + gamma)
-    boost[2, :2] = boost[:2, 2] = gamma * hole
-    return ellipse @ boost @ np.diag([1 / OUTER_RING_MM, 1 / OUTER_RING_MM, 1])
+    boost[:2, :2] = np.eye(2) + np.outer(point, point) * gamma**2 / (1 + gamma)
+    boost[2, :2] = boost[:2, 2] = gamma * point
+    return boost
 
 
-def _as_observations(pixels: np.ndarray, homography: np.ndarray) -> Observations:
+def _as_measurements(ring_px: np.ndarray, homography: np.ndarray) -> Measurements:
     """The taps on the ring, and four points on the lip of a hole that is where it was tapped."""
-    lip_mm = USUAL_RADII_MM[Part.HOLE] * np.vstack([np.eye(2), -np.eye(2)])
-    xy_mm = np.vstack([lip_mm, transform(np.linalg.inv(homography), pixels[1:])])
-    points_px = transform(homography, xy_mm)
-    along_px = transform(homography, xy_mm + normals_to(xy_mm)) - points_px
-    parts = np.repeat([Part.HOLE, Part.OUTER], [len(lip_mm), len(pixels) - 1])
-    error_px = np.full(len(parts), TAP_ERROR_MM * np.hypot(*along_px.T).max())
-    return Observations.of(parts, points_px, normals_to(along_px), error_px)
+    lip_mm = USUAL_RADII_MM[Part.HOLE] * unit_circle(4)
+    xy_mm = np.vstack([lip_mm, transform(np.linalg.inv(homography), ring_px)])
+    pixels = transform(homography, xy_mm)
+    tangents_px = transform(homography, xy_mm + normals_to(xy_mm)) - pixels
+    parts = np.repeat([Part.HOLE, Part.OUTER], [len(lip_mm), len(ring_px)])
+    error_px = TAP_ERROR_MM * lengths(tangents_px).max()
+    return Measurements.of(parts, pixels, normals_to(tangents_px), error_px)

@@ -3,61 +3,86 @@
 import cv2
 import numpy as np
 
-from calibration.fit import Model, Observations, Part
-from calibration.lines import Marking, find_crossings, find_marking, read_profiles, step_mm
-from crokinole_imaging.geometry import directions, normals_to, quarter_turned, unit_circle
+from calibration.board import QUADRANTS
+from calibration.lines import Marking, find_crossings, find_marking, profile_step_mm, read_profiles
+from calibration.model import Measurements, Model, Part
+from crokinole_imaging.geometry import (
+    FULL_TURN_RAD,
+    QUARTER_TURN_RAD,
+    directions,
+    normals_to,
+    quarter_turned,
+    unit_circle,
+)
 from crokinole_imaging.intensity import log_intensity
-from crokinole_imaging.sampling import peak_offset, sample
+from crokinole_imaging.sampling import circular_peak, sample
 
-ANGLES = 1440  # a millimetre apart
-CLEARANCE_MM = 12.0  # from the rings
-MIN_PROMINENCE = 2.5  # over the next best angle
-PLACES_A_LINE, READINGS_A_PLACE = 4, 5
-REACH_STEPS = 12
+RING_CLEARANCE_MM = 12.0
+SEARCH_CIRCLES, SEARCH_ANGLES = 12, 1440  # the angles are about a millimetre apart
+LINE_ANGLES, SURROUND_ANGLES = 2, 17  # the widths of a line, and of the wood that it is set against
+PEAK_ANGLES = 14  # on either side of a line, its own blur and halo
+RIVAL_PERCENTILE, MIN_PROMINENCE = 97, 2.5  # a line must be so many times as strong as the rest
+
+POINTS_A_QUADRANT_LINE, PROFILES_A_POINT = 4, 5
+QUADRANT_SEARCH_STEPS = 12
 DRAWING_ERROR_MM = 0.7
-_AROUND = unit_circle(ANGLES).astype(np.float32)
+_SEARCH_DIRECTIONS = unit_circle(SEARCH_ANGLES).astype(np.float32)
 
 
 def _radii_mm(model: Model, count: int) -> np.ndarray:
     _, middle_mm, outer_mm = model.rings_mm
-    return np.linspace(middle_mm + CLEARANCE_MM, outer_mm - CLEARANCE_MM, count)
+    return np.linspace(middle_mm + RING_CLEARANCE_MM, outer_mm - RING_CLEARANCE_MM, count)
 
 
 def find_quadrants(bgr: np.ndarray, model: Model) -> float | None:
     """The angle of one of four evenly spaced lines, if there are such."""
-    circles = model.camera.to_pixels(_AROUND * _radii_mm(model, 12).astype("f4")[:, None, None])
-    level = log_intensity(sample(bgr, circles))
-    wrapped = np.concatenate([level[:, -16:], level, level[:, :16]], 1)
-    fine = (cv2.blur(wrapped, (2, 1)) - cv2.blur(wrapped, (17, 1)))[:, 16:-16]
+    radii_mm = _radii_mm(model, SEARCH_CIRCLES).astype(np.float32)
+    circles_px = model.camera.to_pixels(_SEARCH_DIRECTIONS * radii_mm[:, None, None])
+    ridges = _band_passed(log_intensity(sample(bgr, circles_px)))
     # A line is there at most radii, and in at least three quadrants; a disc or a numeral is not.
-    along = np.abs(np.sort(fine, 0)[4:8].mean(0)).max(-1)
-    fold = np.sort(along.reshape(4, -1), 0)[1:3].mean(0)
-    fold -= np.median(fold)
-    best = int(fold.argmax())
-    around = np.roll(fold, -best)
-    if around[0] <= MIN_PROMINENCE * np.percentile(around[14:-14], 97):
+    by_angle = np.abs(_trimmed_mean(ridges)).max(-1)
+    folded = _trimmed_mean(by_angle.reshape(QUADRANTS, -1))
+    folded -= np.median(folded)
+    best = int(folded.argmax())
+    rivals = np.roll(folded, -best)[PEAK_ANGLES:-PEAK_ANGLES]
+    if folded[best] <= MIN_PROMINENCE * np.percentile(rivals, RIVAL_PERCENTILE):
         return None
-    step = best - 0.5 + peak_offset(around[-1], around[0], around[1])
-    return float(step * 2 * np.pi / ANGLES)
+    # A window of even width is centred half a step back.
+    return (circular_peak(folded, best) - 0.5) * FULL_TURN_RAD / SEARCH_ANGLES
 
 
-def measure_quadrants(bgr: np.ndarray, model: Model) -> Observations:
-    camera, angles_rad = model.camera, np.repeat(np.arange(4) * np.pi / 2, PLACES_A_LINE)
+def _band_passed(circles: np.ndarray) -> np.ndarray:
+    margin = SURROUND_ANGLES
+    wrapped = cv2.copyMakeBorder(circles, 0, 0, margin, margin, cv2.BORDER_WRAP)
+    ridges = cv2.blur(wrapped, (LINE_ANGLES, 1)) - cv2.blur(wrapped, (SURROUND_ANGLES, 1))
+    return ridges[:, margin:-margin]
+
+
+def _trimmed_mean(values: np.ndarray) -> np.ndarray:
+    """Over the first axis, without the lowest third and the highest."""
+    trim = len(values) // 3
+    return np.sort(values, 0)[trim:-trim].mean(0)
+
+
+def measure_quadrants(bgr: np.ndarray, model: Model) -> Measurements:
+    camera = model.camera
+    angles_rad = np.repeat(np.arange(QUADRANTS) * QUARTER_TURN_RAD, POINTS_A_QUADRANT_LINE)
     outward = directions(model.quadrant_rad + angles_rad)
-    radii_mm = np.tile(_radii_mm(model, PLACES_A_LINE * READINGS_A_PLACE), 4)
-    readings_mm = outward[:, None] * radii_mm.reshape(-1, READINGS_A_PLACE, 1)
-    readings_px = camera.to_pixels(readings_mm)
-    normals = normals_to(readings_px[:, -1] - readings_px[:, 0])
-    px_per_mm = camera.px_per_mm(readings_mm.mean(1), quarter_turned(outward))
-    step_px = step_mm(px_per_mm) * px_per_mm
-    profiles, is_in_frame = read_profiles(bgr, readings_px, normals * step_px[:, None], REACH_STEPS)
+    radii_mm = np.tile(_radii_mm(model, POINTS_A_QUADRANT_LINE * PROFILES_A_POINT), QUADRANTS)
+    centres_mm = outward[:, None] * radii_mm.reshape(-1, PROFILES_A_POINT, 1)
+    centres_px = camera.to_pixels(centres_mm)
+    normals = normals_to(centres_px[:, -1] - centres_px[:, 0])
+    px_per_mm = camera.px_per_mm(centres_mm.mean(1), quarter_turned(outward))
+    step_size_px = profile_step_mm(px_per_mm) * px_per_mm
+    steps_px = normals * step_size_px[:, None]
+    profiles, is_in_frame = read_profiles(bgr, centres_px, steps_px, QUADRANT_SEARCH_STEPS)
     crossings = find_crossings(profiles, Marking(find_marking(profiles).contrast))
-    lines = Observations.of(
+    lines = Measurements.of(
         Part.QUADRANT,
-        readings_px.mean(1) + normals * (crossings.steps * step_px)[:, None],
+        centres_px.mean(1) + steps_px * crossings.steps[:, None],
         normals,
-        np.hypot(DRAWING_ERROR_MM * px_per_mm, crossings.error_steps * step_px),
-        sharing=PLACES_A_LINE,
+        np.hypot(DRAWING_ERROR_MM * px_per_mm, crossings.error_steps * step_size_px),
+        correlated=POINTS_A_QUADRANT_LINE,
         angle_rad=angles_rad,
     )
     return lines[crossings.is_found & is_in_frame]

@@ -1,77 +1,88 @@
 """What is left along the rings after the fit: which points lie on them, and what that says."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from calibration.rings import OUTWARD, PLACES_A_RING, PLACES_PER_ERROR, RingPoints
+from calibration.rings import CORRELATED_RING_POINTS, POINTS_A_RING, RING_DIRECTIONS, RingPoints
 
-ON_LINE_MM, ON_LINE_PX = 0.7, 0.6
-MAX_JUMP_MM = 0.5  # from one place to the next
-SPAN_RAD = 0.16  # about a disc on the middle ring
-PLACES_PER_LOCAL_ERROR = 2
+INLIER_MM, INLIER_PX = 0.7, 0.6  # a point within either of its circle is on the line
+MAX_JUMP_MM = 0.5  # from one point of a line to the next
+SMOOTHING_RAD = 0.16  # about a disc on the middle ring
+LOCALLY_CORRELATED_POINTS = 2
 MIN_STRAY_MM = 0.35  # how far the best-made ring may be off its circle where it cannot be seen
-UNSEEN_RING_MM = 6.0  # a ring that is nowhere seen has only the tracer's guess for a place
-BROKEN_PLACES = PLACES_A_RING // 6
-LOST_PLACES = PLACES_A_RING // 4  # more than an arm or a lamp's reflection accounts for
+UNSEEN_RING_ERROR_MM = 6.0  # a ring that is nowhere seen has only the tracer's guess for a place
+BROKEN_POINTS = POINTS_A_RING // 6  # of a gap in plain view
+BROKEN_POINTS_UNDER_COVER = POINTS_A_RING // 4  # more than an arm or a lamp's glare accounts for
 PLAIN_SIGNAL_TO_NOISE = 10.0
-_ENDS = np.array([[-2, -1, 0], [1, 2, 3]])  # the points before a gap, and those after it
+_GAP_ENDS = np.array([[-2, -1, 0], [1, 2, 3]])  # the inliers before a gap, and those after it
+# A von Mises kernel: how much each point of a ring says of each other one.
+_NEARNESS = np.exp((RING_DIRECTIONS @ RING_DIRECTIONS.T - 1) / SMOOTHING_RAD**2)
 
 
-def on_line(points: RingPoints, residuals_mm: np.ndarray) -> np.ndarray:
-    """Points on the circle, and those that it leads to without a jump.
+def ring_inliers(points: RingPoints, residuals_mm: np.ndarray) -> np.ndarray:
+    """Points on the circle, and those that it leads to without a jump: hysteresis.
 
     A ring drawn by hand strays from its circle smoothly; the edge of a disc beside it starts
     all at once.
     """
     found_mm = np.where(points.is_found, residuals_mm, np.nan)
-    reached = abs(found_mm) < np.maximum(ON_LINE_MM, ON_LINE_PX / points.px_per_mm)
-    joins = [(turn, abs(found_mm - np.roll(found_mm, turn, 1)) < MAX_JUMP_MM) for turn in (1, -1)]
+    joins_previous = abs(found_mm - np.roll(found_mm, 1, 1)) < MAX_JUMP_MM
+    joins_next = np.roll(joins_previous, -1, 1)
+    inliers = abs(found_mm) < np.maximum(INLIER_MM, INLIER_PX / points.px_per_mm)
     while True:
-        before = reached.copy()
-        for turn, is_joined in joins:
-            reached |= np.roll(reached, turn, 1) & is_joined
-        if (reached == before).all():
-            return reached
+        grown = inliers | (np.roll(inliers, 1, 1) & joins_previous)
+        grown |= np.roll(grown, -1, 1) & joins_next
+        if (grown == inliers).all():
+            return inliers
+        inliers = grown
 
 
 def radial_residuals(
-    points: RingPoints, residuals_mm: np.ndarray, is_on_line: np.ndarray
+    points: RingPoints, residuals_mm: np.ndarray, is_inlier: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Local means of the residuals, with their errors: no ring is a circle, and no lens perfect.
 
-    Where little of a ring is seen, the mean falls back to the circle and the error grows to how
-    far the ring strays elsewhere.
+    Each is a posterior mean, under a prior that the ring is on its circle. Where little is seen it
+    falls back to the circle, and its error grows to how far the ring strays elsewhere.
     """
-    precision = is_on_line * (points.px_per_mm / points.error_px) ** 2 / PLACES_PER_LOCAL_ERROR
-    stray_mm2 = (precision * residuals_mm**2).sum(1) / (precision.sum(1) + 1e-9)
-    nearness = np.exp((OUTWARD @ OUTWARD.T - 1) / SPAN_RAD**2)
-    unseen_mm = UNSEEN_RING_MM / (1 + is_on_line.sum(1) / PLACES_PER_ERROR) ** 2
-    spread_mm2 = np.maximum(stray_mm2, MIN_STRAY_MM**2) + unseen_mm**2
-    total = precision @ nearness + 1 / spread_mm2[:, None]
-    return (precision * residuals_mm) @ nearness / total, total**-0.5
+    error_mm = points.error_px / points.px_per_mm
+    precision = np.where(is_inlier, 1 / (LOCALLY_CORRELATED_POINTS * error_mm**2), 0)
+    stray_variance = (precision * residuals_mm**2).sum(1) / (precision.sum(1) + 1e-9)
+    unseen_mm = UNSEEN_RING_ERROR_MM / (1 + is_inlier.sum(1) / CORRELATED_RING_POINTS) ** 2
+    prior_variance = np.maximum(stray_variance, MIN_STRAY_MM**2) + unseen_mm**2
+    posterior_precision = precision @ _NEARNESS + 1 / prior_variance[:, None]
+    mean_mm = (precision * residuals_mm) @ _NEARNESS / posterior_precision
+    return mean_mm, 1 / np.sqrt(posterior_precision)
 
 
-def broken_arc(
-    points: RingPoints, is_on_line: np.ndarray, is_visible: np.ndarray
-) -> tuple[int, int] | None:
-    """The ring and the middle place of a long gap in a line that is plain right up to it.
+def broken_arc_mm(
+    points: RingPoints, radii_mm: Sequence[float], is_inlier: np.ndarray, is_visible: np.ndarray
+) -> np.ndarray | None:
+    """The board point halfway along a long gap in a line that is plain right up to it.
 
     A line that fades under glare or with distance does so by degrees. The inner ring is left
     out, since its pegs cut it off just as suddenly.
     """
+    in_plain_view = is_visible & ~points.is_burnt_out
     for ring in (1, 2):
-        own = is_on_line[ring]
-        seen = np.flatnonzero(own & np.roll(own, 1) & np.roll(own, -1))  # three are no accident
-        if not len(seen):
-            continue
-        strength = points.signal_to_noise[ring, seen]
-        for index in np.flatnonzero(np.diff(seen, append=seen[0] + PLACES_A_RING) > BROKEN_PLACES):
-            start, end = seen[index], seen[(index + 1) % len(seen)]
-            gap = (start + np.arange(1, (end - start) % PLACES_A_RING)) % PLACES_A_RING
-            ends = np.median(strength.take(index + _ENDS, mode="wrap"), 1)
-            is_long = (
-                is_visible[ring, gap].sum() > BROKEN_PLACES
-                or points.is_in_frame[ring, gap].sum() > LOST_PLACES
-            )
-            if is_long and ends.min() > PLAIN_SIGNAL_TO_NOISE:
-                return ring, int(gap[len(gap) // 2])
+        for gap in _sudden_gaps(is_inlier[ring], points.signal_to_noise[ring]):
+            if (
+                in_plain_view[ring, gap].sum() > BROKEN_POINTS
+                or points.is_in_frame[ring, gap].sum() > BROKEN_POINTS_UNDER_COVER
+            ):
+                return RING_DIRECTIONS[gap[len(gap) // 2]] * radii_mm[ring]
     return None
+
+
+def _sudden_gaps(is_inlier: np.ndarray, signal_to_noise: np.ndarray) -> list[np.ndarray]:
+    """The indices in each long gap of one ring that has a plain line at both ends."""
+    # Three in a row are no accident.
+    seen = np.flatnonzero(is_inlier & np.roll(is_inlier, 1) & np.roll(is_inlier, -1))
+    gaps = []
+    for index in np.flatnonzero(np.diff(seen, append=seen[:1] + POINTS_A_RING) > BROKEN_POINTS):
+        start, end = seen.take([index, index + 1], mode="wrap")
+        at_ends = signal_to_noise[seen.take(index + _GAP_ENDS, mode="wrap")]
+        if np.median(at_ends, 1).min() > PLAIN_SIGNAL_TO_NOISE:
+            gaps.append((start + np.arange(1, (end - start) % POINTS_A_RING)) % POINTS_A_RING)
+    return gaps

@@ -18,9 +18,9 @@ from scoring.colors import side_colors
 from scoring.position import Point, check_overhang
 from scoring.totals import MAX_DISCS_A_SIDE
 from vision.board_memory import BoardMemory
-from vision.reading import read_position, sides_in
-from vision.sides import Palette
-from vision.survey import survey
+from vision.detect import detect
+from vision.palette import Palette
+from vision.reading import find_sides, read_position
 
 Picture = str | os.PathLike[str] | bytes | BinaryIO | Image.Image | np.ndarray
 
@@ -73,19 +73,26 @@ def with_discs(
 ) -> Result:
     """Read the discs, with a `memory` of earlier photos unless that is of another board."""
     photo, calibration = found.board()
-    seen = survey(photo.bgr, calibration, earlier=memory.light if memory else None)
-    if memory and not memory.is_of(seen):
-        memory, seen = None, survey(photo.bgr, calibration)
+    detections = detect(photo.bgr, calibration, earlier=memory.light if memory else None)
+    if memory and not memory.is_of(detections):
+        memory, detections = None, detect(photo.bgr, calibration)
     palette = memory.palette(Palette.of(colors)) if memory else Palette.of(colors)
     reading = read_position(
-        seen,
-        sides_in(seen, palette),
+        detections,
+        find_sides(detections, palette),
         empty_hole=memory.empty_hole if memory else None,
-        confirmed=memory.tones if memory else (),
+        confirmed=memory.labs if memory else (),
         overhang_mm=overhang_mm,
         discs_a_side=discs_a_side,
     )
-    return Result(found.source, worded(reading), photo, seen.calibration, "", seen, memory)
+    return Result(
+        found.source,
+        worded(reading),
+        photo,
+        detections.calibration,
+        detections=detections,
+        memory=memory,
+    )
 
 
 def open_picture(picture: Picture) -> Photo:

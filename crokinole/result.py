@@ -13,8 +13,8 @@ from scoring.position import Action, Correction, Disc, Doubt, DoubtKind, Point, 
 from scoring.totals import SideTotal, lead
 from scoring.values import TWENTY
 from vision.board_memory import BoardMemory
+from vision.detect import Detections
 from vision.shape import HOLE_DEPTH_MM
-from vision.survey import Survey
 
 
 def verdict_of(totals: Mapping[str, int]) -> str:
@@ -45,7 +45,7 @@ class Result:
     photo: Photo | None = field(default=None, repr=False)
     calibration: Calibration | None = field(default=None, repr=False)
     failure: str = ""
-    survey: Survey | None = field(default=None, repr=False)  # of a photo, for a game to learn from
+    detections: Detections | None = field(default=None, repr=False)  # for a game to learn from
     memory: BoardMemory | None = field(default=None, repr=False)  # what it was scored with
 
     @property
@@ -92,6 +92,7 @@ class Result:
     def _scored(self, disc: Disc) -> ScoredDisc:
         value = self.position.value(disc)
         margin_mm = abs(self.position.line_call(disc).gap_mm)
+        error_mm = disc.error_mm or 0.0  # a person's placing is taken as exact
         return ScoredDisc(
             id=disc.id,
             color=disc.color,
@@ -99,7 +100,7 @@ class Result:
             xy_mm=(round(disc.xy_mm[0], 2), round(disc.xy_mm[1], 2)),
             value=value,
             margin_mm=None if value == TWENTY else round(margin_mm, 2),
-            margin_error_mm=None if value == TWENTY else round(disc.error_mm, 2),
+            margin_error_mm=None if value == TWENTY else round(error_mm, 2),
             close_call=any(d.kind is DoubtKind.LINE and d.disc == disc.id for d in self.doubts),
         )
 

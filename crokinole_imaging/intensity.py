@@ -1,15 +1,37 @@
-"""Log intensity, in which light is a sum: an edge is as strong in shade as in the sun."""
+"""Log intensity, in which light is a sum: an edge is as strong in shade as in the sun.
+
+An intensity is a picture's own value, from 0 to 255. Its log intensity is `log(value + offset)`.
+"""
+
+from functools import cache
 
 import cv2
 import numpy as np
 
-BLACK_OFFSET = 14  # added before the logarithm, to tame noise in the blacks
-_LOG_INTENSITY = np.log(np.arange(256, dtype=np.float32) + BLACK_OFFSET)
+WHITE = 255
+CLIPPED_INTENSITY = 250  # a pixel this bright has lost its detail and its hue
+BLACK_OFFSET = 14.0  # tames the noise in the blacks; the networks were trained with this value
+MID_LOG_INTENSITY = 4.8  # of mid grey, which the networks' inputs are centred on
+LUMA_BGR = np.array([0.114, 0.587, 0.299])  # each channel's share of lightness, as in JPEG
 
 
-def log_intensity(picture: np.ndarray) -> np.ndarray:
-    return cv2.LUT(picture, _LOG_INTENSITY)
+@cache
+def _table(offset: float) -> np.ndarray:
+    return np.log(np.arange(WHITE + 1, dtype=np.float32) + offset)
 
 
-def from_log_intensity(level: np.ndarray) -> np.ndarray:
-    return np.clip(np.exp(level) - BLACK_OFFSET, 0, 255)
+def log_intensity(intensity: np.ndarray, offset: float = BLACK_OFFSET) -> np.ndarray:
+    """Of any shape. 8-bit values give float32, and floats keep their type."""
+    flat = intensity.reshape(1, -1)
+    logs = cv2.LUT(flat, _table(offset)) if flat.dtype == np.uint8 else cv2.log(flat + offset)
+    return logs.reshape(intensity.shape)
+
+
+def from_log_intensity(logs: np.ndarray, offset: float = BLACK_OFFSET) -> np.ndarray:
+    """The inverse of `log_intensity`. Nothing is darker than black."""
+    return np.maximum(np.exp(logs) - offset, 0)
+
+
+def log_hues(log_bgr: np.ndarray) -> np.ndarray:
+    """(..., 2): blue and red, each against green. Shade leaves them as they are."""
+    return log_bgr[..., ::2] - log_bgr[..., 1:2]

@@ -1,4 +1,8 @@
-"""Runs the project's small networks, which `training/` rebuilds."""
+"""Runs the project's small networks, which `training/` rebuilds.
+
+A network's input is a stack of planes, each scaled to vary by about 1. The scales are part of
+what it was trained on: change one, and train again.
+"""
 
 import threading
 from pathlib import Path
@@ -6,11 +10,13 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+# From differences of log BGR to lightness, blue against green, and red against green.
 _CONTRAST_MIX = np.array([[0, 6, 0], [9, -9, 0], [0, -9, 9]], np.float32)
 _per_thread = threading.local()  # a cv2.dnn.Net keeps its buffers, so threads cannot share one
 
 
 def run_network(weights: Path, batch: np.ndarray) -> np.ndarray:
+    """`batch` is (n, planes, rows, columns)."""
     networks = vars(_per_thread)
     if weights.name not in networks:
         networks[weights.name] = cv2.dnn.readNetFromONNX(np.frombuffer(weights.read_bytes(), "u1"))
@@ -18,11 +24,14 @@ def run_network(weights: Path, batch: np.ndarray) -> np.ndarray:
     return np.array(networks[weights.name].forward())
 
 
+def compressed(contrast: np.ndarray) -> np.ndarray:
+    """`c / sqrt(1 + |c|)`, so that faint things count beside black ones."""
+    scale = np.abs(contrast)
+    scale += 1
+    return np.divide(contrast, np.sqrt(scale, out=scale), out=scale)
+
+
 def contrast_planes(contrast: np.ndarray) -> np.ndarray:
     """(3, ...) lightness and two hues from (..., 3) differences of log intensity."""
     mixed = _CONTRAST_MIX @ contrast.reshape(-1, 3).T.astype(np.float32, copy=False)
-    # Strong contrasts are compressed, so that faint things count beside black ones.
-    scale = np.abs(mixed)
-    scale += 1
-    mixed /= np.sqrt(scale, out=scale)
-    return mixed.reshape(3, *contrast.shape[:-1])
+    return compressed(mixed).reshape(3, *contrast.shape[:-1])

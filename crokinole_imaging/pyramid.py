@@ -3,6 +3,8 @@
 import cv2
 import numpy as np
 
+from crokinole_imaging.geometry import scaling
+
 
 def shrink(picture: np.ndarray, factor: float) -> np.ndarray:
     """Scale down by exactly `factor`, so pixel `p` becomes `(p + 0.5) * factor - 0.5`."""
@@ -12,7 +14,7 @@ def shrink(picture: np.ndarray, factor: float) -> np.ndarray:
 
 
 class Pyramid:
-    """A picture and its halvings, each made when it is first wanted."""
+    """A picture and its halvings, or levels, each made when it is first wanted."""
 
     def __init__(self, bgr: np.ndarray) -> None:
         self._levels = [bgr]
@@ -22,11 +24,10 @@ class Pyramid:
         return self._levels[0]
 
     def at_most(self, factor: float) -> tuple[np.ndarray, np.ndarray]:
-        """The largest halving within `factor`, and the homography from its pixels to the full's."""
+        """The largest level within `factor`, and the homography from its pixels to the full's."""
         wanted = max(int(np.ceil(-np.log2(factor))), 0)
         while len(self._levels) <= wanted and min(self._levels[-1].shape[:2]) > 1:
             self._levels.append(shrink(self._levels[-1], 0.5))
         halvings = min(wanted, len(self._levels) - 1)
         zoom = 2.0**halvings
-        shift = (zoom - 1) / 2
-        return self._levels[halvings], np.array([[zoom, 0, shift], [0, zoom, shift], [0, 0, 1]])
+        return self._levels[halvings], scaling(zoom, (zoom - 1) / 2)

@@ -1,7 +1,11 @@
-"""Reading a picture between its pixels."""
+"""Reading a picture between its pixels. The first pixel's centre is (0, 0)."""
 
 import cv2
 import numpy as np
+
+
+def size_wh_of(picture: np.ndarray) -> tuple[int, int]:
+    return picture.shape[1], picture.shape[0]
 
 
 def sample(picture: np.ndarray, pixels: np.ndarray) -> np.ndarray:
@@ -12,11 +16,13 @@ def sample(picture: np.ndarray, pixels: np.ndarray) -> np.ndarray:
 
 
 def in_frame(pixels: np.ndarray, picture: np.ndarray) -> np.ndarray:
-    height, width = picture.shape[:2]
+    width, height = size_wh_of(picture)
     x, y = pixels[..., 0], pixels[..., 1]
     return (x >= 0) & (x <= width - 1) & (y >= 0) & (y <= height - 1)
 
 
-def peak_offset(before: np.ndarray, peak: np.ndarray, after: np.ndarray) -> np.ndarray:
-    """Where a parabola through three samples peaks, relative to the middle one."""
-    return np.clip((after - before) / (2 * np.maximum(2 * peak - before - after, 1e-9)), -0.5, 0.5)
+def circular_peak(values: np.ndarray, index: int) -> float:
+    """Where a parabola through `values[index]` and its neighbours peaks. The ends are joined."""
+    before, peak, after = values.take([index - 1, index, index + 1], mode="wrap")
+    curvature = max(2 * peak - before - after, 1e-9)
+    return index + float(np.clip((after - before) / (2 * curvature), -0.5, 0.5))

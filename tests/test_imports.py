@@ -53,7 +53,14 @@ def test_vision_words_no_doubt():
 
 
 def test_shot_inference_touches_no_pixel():
-    assert imported_by("vision/shots") <= {*PURE, "itertools", "numpy", "scipy", "vision"}
+    assert imported_by("vision/shots") <= {
+        *PURE,
+        "itertools",
+        "numpy",
+        "scipy",
+        "vision",
+        "crokinole_imaging",
+    }
     sources = [path.read_text(encoding="utf-8") for path in (ROOT / "vision/shots").glob("*.py")]
     modules = {
         node.module
@@ -67,7 +74,7 @@ def test_shot_inference_touches_no_pixel():
 def test_scoring_a_photo_loads_nothing_of_live_play_or_shots(spawn):
     done = spawn("score", ROOT / "sample_images/overhead.jpg", env={"PYTHONPROFILEIMPORTTIME": "1"})
     loaded = {line.split("|")[-1].strip() for line in done.err.splitlines()}
-    assert "vision.survey" in loaded
+    assert "vision.detect" in loaded
     unwanted = (
         "crokinole.video",
         "crokinole.live",

@@ -155,13 +155,13 @@ def paint_hole(canvas: Canvas, layout: Layout, wood: np.ndarray, floor: np.ndarr
     window = canvas.window(np.zeros((1, 2)), layout.hole_mm + 2)
     if window is None:
         return mouth
-    lean = canvas.lean(np.zeros(2)) * layout.hole_depth_mm
+    parallax = canvas.parallax(np.zeros(2)) * layout.hole_depth_mm
     x, y = canvas.x[window], canvas.y[window]
-    floor_r = np.hypot(x + lean[0], y + lean[1])
+    floor_r = np.hypot(x + parallax[0], y + parallax[1])
     open_sky = 0.85 - rng.uniform(0.1, 0.45) * np.minimum(floor_r / layout.hole_mm, 1) ** 4
     floor_light, wall_light = canvas.ambient * open_sky[..., None], canvas.ambient * 0.6
     for lamp in canvas.lamps:
-        up = lamp.direction[:2] / lamp.direction[2] * layout.hole_depth_mm + lean
+        up = lamp.direction[:2] / lamp.direction[2] * layout.hole_depth_mm + parallax
         clear = (layout.hole_mm - np.hypot(x + up[0], y + up[1])) / (lamp.softness_mm + 0.6)
         floor_light = floor_light + np.clip(clear + 0.5, 0, 1)[..., None] * lamp.power
         facing = -(x * lamp.direction[0] + y * lamp.direction[1]) / layout.hole_mm

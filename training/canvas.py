@@ -78,15 +78,15 @@ class Canvas:
         power = share * np.exp(rng.normal(0, 0.09) * np.array([1, 0, -1]))
         return Lamp(direction.astype("f4"), power.astype("f4"), 0.3 * 18 ** rng.random())
 
-    def lean(self, xy_mm: np.ndarray) -> np.ndarray:
+    def parallax(self, xy_mm: np.ndarray) -> np.ndarray:
         return (xy_mm - self.eye_mm[:2]) / self.eye_mm[2]
 
-    def to_px(self, xy_mm: np.ndarray) -> np.ndarray:
+    def to_pixels(self, xy_mm: np.ndarray) -> np.ndarray:
         return (xy_mm - self.origin_mm) / MM_PER_PX
 
     def window(self, points_mm: np.ndarray, pad_mm: float) -> Window | None:
-        low = np.clip(self.to_px(points_mm.min(0) - pad_mm), 0, self.size_px).astype(int)
-        high = np.clip(self.to_px(points_mm.max(0) + pad_mm) + 1, 0, self.size_px).astype(int)
+        low = np.clip(self.to_pixels(points_mm.min(0) - pad_mm), 0, self.size_px).astype(int)
+        high = np.clip(self.to_pixels(points_mm.max(0) + pad_mm) + 1, 0, self.size_px).astype(int)
         return np.s_[low[1] : high[1], low[0] : high[0]] if (high - low > 1).all() else None
 
     def blend(self, color: np.ndarray, cover: np.ndarray, window: Window = np.s_[:, :]) -> None:
@@ -95,7 +95,7 @@ class Canvas:
 
     def cast_shadow(self, solid: Solid, only: np.ndarray | None = None) -> None:
         """Darken the floor around `solid`: one shadow a lamp, and the ambient light it blocks."""
-        stand = solid.xy_mm + self.lean(solid.xy_mm) * solid.floor_mm * (only is not None)
+        stand = solid.xy_mm + self.parallax(solid.xy_mm) * solid.floor_mm * (only is not None)
         height_mm = solid.height_mm + min(solid.floor_mm, 0) * (only is None)
         window = self.window(stand[None], solid.radius_mm + 1.6 * height_mm + 10)
         if window is None:
@@ -119,7 +119,7 @@ class Canvas:
     ) -> tuple[Window, np.ndarray] | None:
         """Paint `solid`; its part below the surface shows only through `opening`."""
         z_mm, radius_mm, upward = solid.slices()
-        ends = solid.xy_mm + self.lean(solid.xy_mm) * z_mm[[0, -1], None]
+        ends = solid.xy_mm + self.parallax(solid.xy_mm) * z_mm[[0, -1], None]
         window = self.window(ends, solid.radius_mm + 3)
         if window is None:
             return None

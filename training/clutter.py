@@ -19,7 +19,7 @@ def _hand_shape(canvas: Canvas) -> np.ndarray:
     palm = random_spot(canvas) - forward * 60
 
     def limb(start: np.ndarray, end: np.ndarray, width_mm: float) -> None:
-        first, last = canvas.to_px(np.array([start, end])).astype(int).tolist()
+        first, last = canvas.to_pixels(np.array([start, end])).astype(int).tolist()
         cv2.line(shape, first, last, 255, int(width_mm * size / MM_PER_PX))
 
     limb(palm, palm - forward * 25, 78)

@@ -10,21 +10,23 @@ from training import clutter
 from training.board import Layout, random_layout
 from training.canvas import MM_PER_PX, Canvas
 from training.scenes import IN_HOLE, ON_SURFACE, paint_scene
-from vision.rim import HOLE_IN_RADII, OFFSETS_MM, RAYS, STEP_MM, strip_points
+from vision.rim import HOLE_IN_RADII, RIM_DIRECTIONS, RIM_OFFSETS_MM, RIM_STEP_MM, strip_points
 from vision.shape import DiscShape
 
 PATCH_PX = 112
 MAX_DISCS = 16
 AROUND_DISC, EMPTY_HOLE, FULL_HOLE = range(3)
 SPARE_STEPS = 8  # strips are stored wider than they are read, so that training can shift them
-STORED_OFFSETS_MM = OFFSETS_MM[0] + np.arange(-SPARE_STEPS, len(OFFSETS_MM) + SPARE_STEPS) * STEP_MM
+STORED_OFFSETS_MM = (
+    RIM_OFFSETS_MM[0] + np.arange(-SPARE_STEPS, len(RIM_OFFSETS_MM) + SPARE_STEPS) * RIM_STEP_MM
+)
 
 
-def _through_camera(rng: Generator, picture: np.ndarray, lean: np.ndarray) -> np.ndarray:
+def _through_camera(rng: Generator, picture: np.ndarray, parallax: np.ndarray) -> np.ndarray:
     """Foreshorten to a camera's pixels, degrade them there, and rectify again."""
-    size_px, slant = len(picture), np.hypot(*lean) + 1e-6
+    size_px, slant = len(picture), np.hypot(*parallax) + 1e-6
     camera_px_mm = 0.62 * 4.2 ** (rng.random() ** 2.2)
-    squash = np.eye(2) - np.outer(lean, lean) / slant**2 * (1 - 1 / np.hypot(1, slant))
+    squash = np.eye(2) - np.outer(parallax, parallax) / slant**2 * (1 - 1 / np.hypot(1, slant))
     turn = cv2.getRotationMatrix2D((0, 0), rng.uniform(0, 360), MM_PER_PX / camera_px_mm)[:, :2]
     linear = turn @ squash
     side = int(size_px * 1.42 * MM_PER_PX / camera_px_mm)
@@ -50,10 +52,14 @@ def make_patch(seed: int) -> dict[str, np.ndarray]:
     for row, disc, share in zip(rows, discs, shown):
         solid = disc.solid
         z_mm = solid.floor_mm + solid.height_mm / 2
-        middle_mm = solid.xy_mm + canvas.lean(solid.xy_mm) * z_mm / (1 - z_mm / canvas.eye_mm[2])
-        over = cv2.getRectSubPix(hidden, (41, 41), canvas.to_px(middle_mm).tolist()).mean()
-        row[:] = *middle_mm, solid.radius_mm, disc.place or 0, min(share, 1) * (1 - over)
-    picture = _through_camera(rng, clutter.develop(rng, canvas.bgr), canvas.lean(centre_mm))
+        outline_centre_mm = solid.xy_mm + canvas.parallax(solid.xy_mm) * z_mm / (
+            1 - z_mm / canvas.eye_mm[2]
+        )
+        over = cv2.getRectSubPix(
+            hidden, (41, 41), canvas.to_pixels(outline_centre_mm).tolist()
+        ).mean()
+        row[:] = *outline_centre_mm, solid.radius_mm, disc.place or 0, min(share, 1) * (1 - over)
+    picture = _through_camera(rng, clutter.develop(rng, canvas.bgr), canvas.parallax(centre_mm))
     patch = {
         "bgr": cv2.resize(picture, (PATCH_PX, PATCH_PX), interpolation=cv2.INTER_AREA),
         "hidden": cv2.resize(hidden, (PATCH_PX // 8,) * 2, interpolation=cv2.INTER_AREA),
@@ -73,18 +79,20 @@ def _strips(
     rng, radius_mm = canvas.rng, layout.disc_mm
     camera = Camera(1, np.zeros(2), 0, np.eye(3), canvas.eye_mm)
     shape = DiscShape(radius_mm, layout.disc_height_mm / radius_mm, layout.rounding_mm / radius_mm)
-    middles_mm = discs[(discs[:, 3] == ON_SURFACE) & (discs[:, 4] > 0.8), :2]
+    outline_centres_mm = discs[(discs[:, 3] == ON_SURFACE) & (discs[:, 4] > 0.8), :2]
     # On a board with no other disc to measure, the size of the hole is only a guess.
     size_error = rng.normal(0, 0.1 if rng.random() < 0.15 else 0.012)
-    hole_mm = RAYS * radius_mm * HOLE_IN_RADII * np.exp(size_error)
-    outlines_mm = np.concatenate([shape.outline(camera, middles_mm, RAYS), [hole_mm]])
-    pixels = canvas.to_px(strip_points(outlines_mm, STORED_OFFSETS_MM))
+    hole_mm = RIM_DIRECTIONS * radius_mm * HOLE_IN_RADII * np.exp(size_error)
+    outlines_mm = np.concatenate(
+        [shape.outline(camera, outline_centres_mm, RIM_DIRECTIONS), [hole_mm]]
+    )
+    pixels = canvas.to_pixels(strip_points(outlines_mm, STORED_OFFSETS_MM))
     whole = np.asarray(in_frame(pixels[0, :, :, -6], picture).all(-1))
     sunk = discs[:, 3] == IN_HOLE
     whole[-1] &= bool((discs[sunk, 4] > 0.6).all())
-    kinds = [*[AROUND_DISC] * len(middles_mm), FULL_HOLE if sunk.any() else EMPTY_HOLE]
+    kinds = [*[AROUND_DISC] * len(outline_centres_mm), FULL_HOLE if sunk.any() else EMPTY_HOLE]
     return {
         "strip": np.rint(sample(picture, pixels).mean(0)).astype(np.uint8)[whole],
-        "strip_lean": canvas.lean(np.r_[middles_mm, [[0, 0]]])[whole],
+        "strip_parallax": canvas.parallax(np.r_[outline_centres_mm, [[0, 0]]])[whole],
         "strip_kind": np.array(kinds)[whole],
     }

@@ -117,7 +117,7 @@ def paint_scene(canvas: Canvas, layout: Layout, count: int) -> tuple[list[Piece]
     glare = clutter.random_glare(canvas) if rng.random() < 0.3 else np.zeros(3, np.float32)
     veil = rng.uniform(0, 0.7)  # discs mirror the lamp too, but less than the lacquer does
     canvas.bgr += glare * (1 - veil)
-    pieces.sort(key=lambda p: (p.place != IN_DITCH, -np.hypot(*canvas.lean(p.solid.xy_mm))))
+    pieces.sort(key=lambda p: (p.place != IN_DITCH, -np.hypot(*canvas.parallax(p.solid.xy_mm))))
     discs, shown = [], []
     for piece in pieces:
         opening = {IN_HOLE: mouth, IN_DITCH: beyond}.get(piece.place or ON_SURFACE)

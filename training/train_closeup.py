@@ -10,20 +10,19 @@ from numpy.random import Generator
 from torch import nn
 from torch.nn.functional import cross_entropy, smooth_l1_loss
 
-from crokinole_imaging.intensity import log_intensity
+from crokinole_imaging.intensity import MID_LOG_INTENSITY, log_intensity
 from training import clutter
 from training.learning import Residual, Shard, conv, normalised, train
 from vision.closeup import (
     CLOSEUP_OUTPUTS,
     CLOSEUP_PLANES,
     CLOSEUP_PX,
+    CLOSEUP_WEIGHTS,
     COLOR,
     COLOR_LOG_ERROR,
-    MID_LEVEL,
     SHIFT,
     SHIFT_UNIT_PX,
-    WEIGHTS,
-    Thing,
+    Category,
     closeup_planes,
 )
 
@@ -88,17 +87,17 @@ def example(rng: Generator, shard: Shard) -> tuple[np.ndarray, ...]:
     squash = np.array([1, max(np.cos(np.radians(tilt_deg)), 0.55)])
     spread_px = 3.2 if rng.random() < 0.3 else 1.2
     # The hole is looked at where the calibration puts it, and all else where it seems to be.
-    is_hole = thing in (Thing.NOTHING, Thing.SUNK_DISC) and np.hypot(*hole_px) < AT_HOLE_PX
+    is_hole = thing in (Category.NOTHING, Category.SUNK_DISC) and np.hypot(*hole_px) < AT_HOLE_PX
     is_centred = is_hole and rng.random() < 0.7
     shift_px = rng.normal(0, 0.8 if is_centred else spread_px, 2).clip(-6, 6) * squash
     centre_px = (CLOSEUP_PX - 1) / 2 + shift_px - linear @ np.full(2, (len(bgr) - 1) / 2)
     warp = np.c_[linear, centre_px]
     crop = cv2.warpAffine(bgr, warp, (CLOSEUP_PX,) * 2, borderMode=cv2.BORDER_REPLICATE)
     if np.ptp(cv2.blur(crop[_MIDDLE], (3, 3)).reshape(-1, 3), axis=0).max() < LEAST_VISIBLE_LEVELS:
-        thing = np.int64(Thing.NOTHING)  # or bare wood would be taught to be a disc
+        thing = np.int64(Category.NOTHING)  # or bare wood would be taught to be a disc
     hole_px = linear @ hole_px + shift_px + rng.normal(0, 0.7, 2)
     planes = closeup_planes(crop[None], np.array([tilt_deg + rng.normal(0, 2)]), hole_px[None])[0]
-    level = log_intensity(color)[0, 0] - np.float32(MID_LEVEL)
+    level = log_intensity(color)[0, 0] - np.float32(MID_LOG_INTENSITY)
     return planes, np.array(thing), (shift_px / SHIFT_UNIT_PX).astype("f4"), level
 
 
@@ -107,15 +106,15 @@ def loss_of(
 ) -> torch.Tensor:
     """The thing's cross-entropy, a disc's shift, its colour's likelihood; then the errors."""
     output = output[..., 0, 0]
-    logits = output[:, : len(Thing)]
-    is_disc = (things != Thing.NOTHING) & (things != Thing.OBSTACLE)
+    logits = output[:, : len(Category)]
+    is_disc = (things != Category.NOTHING) & (things != Category.OBSTACLE)
     shift = smooth_l1_loss(output[:, SHIFT], shifts, reduction="none", beta=0.05).mean(1)
     miss = ((output[:, COLOR] - colors) @ _LIGHTNESS_AND_HUES.T).abs()
     log_error = output[:, COLOR_LOG_ERROR]
     color = (miss * torch.exp(-log_error) + log_error) * torch.exp(log_error.detach() / 2)
     parts = [
         cross_entropy(logits, things, reduction="none", label_smoothing=0.002),
-        shift * (things == Thing.DISC),
+        shift * (things == Category.DISC),
         1.5 * color.mean(1) * is_disc,
         1.0 * (logits.argmax(1) != things),
         miss.detach().mean(1) * is_disc,
@@ -123,7 +122,7 @@ def loss_of(
     return torch.stack(parts).mean(1)
 
 
-def main(folder: Path, steps: int = 12000, weights: Path = WEIGHTS) -> None:
+def main(folder: Path, steps: int = 12000, weights: Path = CLOSEUP_WEIGHTS) -> None:
     train(build_network, example, loss_of, folder, steps, BATCH, weights, free_axes={0: "places"})
 
 

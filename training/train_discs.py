@@ -12,27 +12,27 @@ from torch.nn.functional import binary_cross_entropy_with_logits, smooth_l1_loss
 from training.learning import Residual, Shard, conv, recolored, train
 from training.patches import PATCH_PX
 from training.scenes import IN_DITCH, IN_HOLE
-from vision.network import (
-    CELL_MM,
-    CELL_PX,
-    INPUT_PLANES,
+from vision.candidates import (
+    CELLS,
+    DETECTOR_CELL_PX,
+    DETECTOR_PLANES,
+    DETECTOR_WEIGHTS,
     RADIUS_UNIT_MM,
-    WEIGHTS,
-    Output,
-    input_planes,
+    DetectorOutput,
+    detector_planes,
 )
 
 BATCH = 32
-CELLS = PATCH_PX // CELL_PX
+PATCH_CELLS = PATCH_PX // DETECTOR_CELL_PX
 OWN_MM = 8.0  # cells this near a disc's middle must find it; the nearest is within 7.1 mm
 FREE_MM = 12.5  # and those up to here may
 
 
 def build_network() -> nn.Module:
-    head = nn.Conv2d(64, len(Output), 1)
+    head = nn.Conv2d(64, len(DetectorOutput), 1)
     head.bias.data[:4] = -2.5
     return nn.Sequential(
-        conv(INPUT_PLANES, 16, 4, 2),
+        conv(DETECTOR_PLANES, 16, 4, 2),
         conv(16, 32, 4, 2),
         Residual(conv(32, 32)),
         conv(32, 64, 4, 2),
@@ -57,17 +57,17 @@ def example(rng: np.random.Generator, patches: Shard) -> tuple[np.ndarray, ...]:
             points[:, axis] *= -1
     # The calibration that the network is given is never exact.
     guessed_eye = np.r_[points[1] + rng.normal(0, 40, 2), eye_mm[2] * np.exp(rng.normal(0, 0.12))]
-    planes = input_planes(recolored(rng, bgr), points[0] + rng.normal(0, 0.7, 2), guessed_eye)
+    planes = detector_planes(recolored(rng, bgr), points[0] + rng.normal(0, 0.7, 2), guessed_eye)
 
-    steps = (np.arange(CELLS) - (CELLS - 1) / 2) * CELL_MM
+    steps = (np.arange(PATCH_CELLS) - (PATCH_CELLS - 1) / 2) * CELLS.mm_per_px
     offsets = points[2:, None, None] - points[0] - np.stack(np.meshgrid(steps, steps), -1)
     distances = np.linalg.norm(offsets, axis=-1) + 1e3 * (discs[:, 4] < 0.15)[:, None, None]
     nearest, distance = distances.argmin(0), distances.min(0)
-    offset = np.take_along_axis(offsets, nearest[None, ..., None], 0)[0] / CELL_MM
+    offset = np.take_along_axis(offsets, nearest[None, ..., None], 0)[0] / CELLS.mm_per_px
     radius_mm, place, shown = discs[nearest, 2:].transpose(2, 0, 1)
     own = (distance < OWN_MM) & (shown > 0.6)
     near = (distance < FREE_MM) & (shown > 0.6)
-    by_hole = 1 + 2.5 * (planes[6, 4::CELL_PX, 4::CELL_PX] > 2)
+    by_hole = 1 + 2.5 * (planes[6, 4::DETECTOR_CELL_PX, 4::DETECTOR_CELL_PX] > 2)
     size = np.log(np.maximum(radius_mm, 1) / RADIUS_UNIT_MM)
     target = [
         own,
@@ -85,7 +85,7 @@ def example(rng: np.random.Generator, patches: Shard) -> tuple[np.ndarray, ...]:
 
 def loss_of(output: torch.Tensor, target: torch.Tensor, weight: torch.Tensor) -> torch.Tensor:
     """One loss for each channel."""
-    split = Output.X
+    split = DetectorOutput.X
     classes = binary_cross_entropy_with_logits(
         output[:, :split], target[:, :split], reduction="none"
     )
@@ -93,7 +93,7 @@ def loss_of(output: torch.Tensor, target: torch.Tensor, weight: torch.Tensor) ->
     return (torch.cat([classes, sizes], 1) * weight).sum((0, 2, 3)) / len(output)
 
 
-def main(folder: Path, steps: int = 20000, weights: Path = WEIGHTS) -> None:
+def main(folder: Path, steps: int = 20000, weights: Path = DETECTOR_WEIGHTS) -> None:
     sizes = {2: "rows", 3: "columns"}
     train(build_network, example, loss_of, folder, steps, BATCH, weights, free_axes=sizes)
 

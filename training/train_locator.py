@@ -11,16 +11,16 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from calibration.board import OUTER_RING_MM
 from calibration.locate import (
-    CELL_PX,
+    LOCATOR_CELL_PX,
     LOCATOR_PLANES,
-    WEIGHTS,
+    LOCATOR_WEIGHTS,
     LocatorOutput,
     cell_centres_px,
     locator_planes,
 )
 from training.learning import Shard, conv, recolored, train
-from training.pyramid import Pyramid, level
 from training.rooms.pictures import ROOM_WH
+from training.unet import UNet, level
 
 BATCH = 16
 CROP_WH = np.array([256, 192])
@@ -29,7 +29,7 @@ PLACED_RADII = 1.2  # cells this far out must know their place
 
 def build_network() -> nn.Module:
     stem = nn.Sequential(conv(LOCATOR_PLANES, 24, 4, 4), level(24, 40, 1)[1])
-    return Pyramid([(40, stem), level(40, 64, 1), level(64, 96, 3)], len(LocatorOutput))
+    return UNet([(40, stem), level(40, 64, 1), level(64, 96, 3)], len(LocatorOutput))
 
 
 def _random_crop(rng: np.random.Generator) -> np.ndarray:
@@ -54,7 +54,7 @@ def example(rng: np.random.Generator, room: Shard) -> tuple[np.ndarray, ...]:
     homography /= homography[2, 2]
     jacobian = homography[:2, :2] - np.outer(homography[:2, 2], homography[2, :2])
     left, _, right = np.linalg.svd(jacobian)
-    pixels = cell_centres_px(*(CROP_WH[::-1] // CELL_PX))
+    pixels = cell_centres_px(*(CROP_WH[::-1] // LOCATOR_CELL_PX))
     rays = np.dstack([pixels, np.ones(pixels.shape[:2])]) @ np.linalg.inv(homography).T
     places = rays[..., :2] / np.maximum(rays[..., 2:], 1e-3) @ (left @ right).T / OUTER_RING_MM
     is_board = np.isfinite(room["radii_mm"][0])
@@ -80,7 +80,7 @@ def loss_of(output: torch.Tensor, places: torch.Tensor, is_board: torch.Tensor) 
     return torch.stack([*parts, (miss.detach() * placed).sum((1, 2))]).mean(1)
 
 
-def main(folder: Path, steps: int = 4000, weights: Path = WEIGHTS) -> None:
+def main(folder: Path, steps: int = 4000, weights: Path = LOCATOR_WEIGHTS) -> None:
     sizes = {2: "rows", 3: "columns"}
     train(build_network, example, loss_of, folder, steps, BATCH, weights, free_axes=sizes)
 

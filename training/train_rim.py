@@ -11,7 +11,15 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from crokinole_imaging.sampling import sample
 from training.learning import Residual, Shard, normalised, recolored, train
 from training.patches import AROUND_DISC, FULL_HOLE, SPARE_STEPS
-from vision.rim import OFFSETS_MM, RAYS, RIM_PLANES, STEP_MM, WEIGHTS, RimOutput, rim_planes
+from vision.rim import (
+    RIM_DIRECTIONS,
+    RIM_OFFSETS_MM,
+    RIM_PLANES,
+    RIM_STEP_MM,
+    RIM_WEIGHTS,
+    RimOutput,
+    rim_planes,
+)
 
 BATCH = 48
 
@@ -29,7 +37,7 @@ class Wrap(nn.Module):
 
 
 def build_network() -> nn.Module:
-    rays = len(RAYS)
+    rays = len(RIM_DIRECTIONS)
 
     def across(inputs: int, outputs: int, width: int, stride: tuple[int, int]) -> nn.Module:
         return normalised(nn.Conv2d(inputs, outputs, (3, width), stride, (0, 1), bias=False))
@@ -43,7 +51,7 @@ def build_network() -> nn.Module:
         across(RIM_PLANES, 16, 4, (1, 2)),
         across(16, 32, 4, (2, 2)),
         Residual(Wrap(rays // 2, 1), across(32, 32, 3, (1, 1))),
-        normalised(nn.Conv2d(32, 64, (1, len(OFFSETS_MM) // 4), bias=False)),
+        normalised(nn.Conv2d(32, 64, (1, len(RIM_OFFSETS_MM) // 4), bias=False)),
         *(around(spacing) for spacing in (1, 3, 9, 6, 2)),
         nn.Conv2d(64, len(RimOutput), 1),
     )
@@ -52,19 +60,25 @@ def build_network() -> nn.Module:
 def example(rng: np.random.Generator, shard: Shard) -> tuple[np.ndarray, ...]:
     """A strip, turned and mirrored at random, read along an outline that is a little off."""
     index = rng.integers(len(shard["strip"]))
-    kind, lean = shard["strip_kind"][index], shard["strip_lean"][index] @ [1, 1j]
-    turn, mirror = rng.integers(len(RAYS)), rng.choice([1, -1])
-    rows = (mirror * np.arange(len(RAYS)) + turn) % len(RAYS)
-    lean *= np.exp(-2j * np.pi * turn / len(RAYS)) * np.exp(rng.normal(0, 0.1))
-    lean = np.array([lean.real, mirror * lean.imag]) + rng.normal(0, 0.04, 2)
+    kind, parallax = shard["strip_kind"][index], shard["strip_parallax"][index] @ [1, 1j]
+    turn, mirror = rng.integers(len(RIM_DIRECTIONS)), rng.choice([1, -1])
+    rows = (mirror * np.arange(len(RIM_DIRECTIONS)) + turn) % len(RIM_DIRECTIONS)
+    parallax *= np.exp(-2j * np.pi * turn / len(RIM_DIRECTIONS)) * np.exp(rng.normal(0, 0.1))
+    parallax = np.array([parallax.real, mirror * parallax.imag]) + rng.normal(0, 0.04, 2)
     if kind == AROUND_DISC:
-        shift = rng.normal(0, 0.7, 2) + lean * rng.normal(0, 0.6)
-        off_mm = RAYS @ shift + rng.normal(0, 0.5) + np.abs(RAYS @ lean) * rng.normal(0, 0.5)
+        shift = rng.normal(0, 0.7, 2) + parallax * rng.normal(0, 0.6)
+        off_mm = (
+            RIM_DIRECTIONS @ shift
+            + rng.normal(0, 0.5)
+            + np.abs(RIM_DIRECTIONS @ parallax) * rng.normal(0, 0.5)
+        )
     else:
-        off_mm = RAYS @ rng.normal(0, 0.4, 2)
-    columns = SPARE_STEPS + np.arange(len(OFFSETS_MM)) + off_mm[:, None] / STEP_MM
+        off_mm = RIM_DIRECTIONS @ rng.normal(0, 0.4, 2)
+    columns = SPARE_STEPS + np.arange(len(RIM_OFFSETS_MM)) + off_mm[:, None] / RIM_STEP_MM
     strip = sample(shard["strip"][index], np.stack(np.broadcast_arrays(columns, rows[:, None]), -1))
-    planes = rim_planes(recolored(rng, strip)[None], lean[None], np.array([kind != AROUND_DISC]))
+    planes = rim_planes(
+        recolored(rng, strip)[None], parallax[None], np.array([kind != AROUND_DISC])
+    )
     return planes[0], -off_mm[::2].astype(np.float32), np.array(kind)
 
 
@@ -82,7 +96,7 @@ def loss_of(output: torch.Tensor, offsets_mm: torch.Tensor, kinds: torch.Tensor)
     return torch.stack(parts).mean(1)
 
 
-def main(folder: Path, steps: int = 24000, weights: Path = WEIGHTS) -> None:
+def main(folder: Path, steps: int = 24000, weights: Path = RIM_WEIGHTS) -> None:
     train(build_network, example, loss_of, folder, steps, BATCH, weights, free_axes={0: "strips"})
 
 

@@ -11,13 +11,13 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from calibration.board import OUTER_RING_MM
 from calibration.tracer import (
-    CELLS_MM,
-    RADII_MM,
-    RAYS,
-    STEP_MM,
-    STEPS,
+    TRACER_CELLS_MM,
     TRACER_PLANES,
-    WEIGHTS,
+    TRACER_RADII_MM,
+    TRACER_RAYS,
+    TRACER_STEP_MM,
+    TRACER_STEPS,
+    TRACER_WEIGHTS,
     Circle,
     TracerOutput,
     tracer_planes,
@@ -26,7 +26,7 @@ from calibration.tracer import (
 from crokinole_imaging.geometry import transform
 from crokinole_imaging.sampling import in_frame, sample
 from training.learning import Shard, recolored, train
-from training.pyramid import Context, Pyramid, level
+from training.unet import Context, UNet, level
 
 BATCH = 12
 PEG_SPREAD_MM = 6.0
@@ -36,10 +36,10 @@ def build_network() -> nn.Module:
     levels = [
         level(TRACER_PLANES, 16, 1),
         level(16, 32, 1),
-        level(32, 48, 1, Context(48, RAYS // 4)),
-        level(48, 64, 2, Context(64, RAYS // 8)),
+        level(32, 48, 1, Context(48, TRACER_RAYS // 4)),
+        level(48, 64, 2, Context(64, TRACER_RAYS // 8)),
     ]
-    network = Pyramid(levels, len(Circle) + len(TracerOutput))
+    network = UNet(levels, len(Circle) + len(TracerOutput))
     network.head.bias.data[[TracerOutput.PEG, TracerOutput.COVERED]] = -4
     return network
 
@@ -60,18 +60,21 @@ def example(rng: np.random.Generator, room: Shard) -> tuple[np.ndarray, ...]:
     homography = room["near_homography"] @ to_true
     bgr = cv2.imdecode(room["near_jpeg"], cv2.IMREAD_COLOR)
     unrolled = recolored(rng, unroll(bgr, homography))
-    true_mm, pixels = transform(to_true, CELLS_MM), transform(homography, CELLS_MM)
+    true_mm, pixels = transform(to_true, TRACER_CELLS_MM), transform(homography, TRACER_CELLS_MM)
     reach_mm, radii_mm = np.linalg.norm(true_mm, axis=-1), room["radii_mm"]
     is_board = np.isfinite(radii_mm[Circle.HOLE])
 
-    steps, weights = np.full((len(Circle), RAYS), STEPS - 1.0), np.zeros((len(Circle), RAYS))
-    rays = np.arange(RAYS)
+    steps, weights = (
+        np.full((len(Circle), TRACER_RAYS), TRACER_STEPS - 1.0),
+        np.zeros((len(Circle), TRACER_RAYS)),
+    )
+    rays = np.arange(TRACER_RAYS)
     for circle, radius_mm in enumerate(radii_mm):
         weights[circle] = 0.2  # of saying that it is nowhere
         if np.isnan(radius_mm) or reach_mm[:, 0].max() > radius_mm:
             continue
         after = (reach_mm > radius_mm).argmax(1)
-        crossed = (after > 0) & (after < STEPS - 1)
+        crossed = (after > 0) & (after < TRACER_STEPS - 1)
         inner_mm, outer_mm = reach_mm[rays, after - 1], reach_mm[rays, after]
         step = after - (outer_mm - radius_mm) / (outer_mm - inner_mm + 1e-9)
         steps[circle, crossed] = step[crossed]
@@ -81,7 +84,7 @@ def example(rng: np.random.Generator, room: Shard) -> tuple[np.ndarray, ...]:
 
     pegs_mm = np.nan_to_num(room["pegs_mm"], nan=1e4)
     to_peg_mm = np.linalg.norm(true_mm[:, :36, None] - pegs_mm, axis=-1).min(-1)
-    cells = np.zeros((2, RAYS, STEPS), np.float32)
+    cells = np.zeros((2, TRACER_RAYS, TRACER_STEPS), np.float32)
     cells[0, :, :36] = np.exp(-((to_peg_mm / PEG_SPREAD_MM) ** 2) / 2)
     cells[1] = sample(cv2.imdecode(room["near_covered_png"], cv2.IMREAD_GRAYSCALE), pixels) / 255
     return (
@@ -102,22 +105,22 @@ def loss_of(
 ) -> torch.Tensor:
     """Cross-entropies of the circles, pegs, cover and board; then the rings' median miss in mm."""
     log_shares = output[:, : len(Circle)].contiguous().log_softmax(-1)
-    target = (1 - (torch.arange(STEPS) - steps[..., None]).abs()).clamp(min=0)
+    target = (1 - (torch.arange(TRACER_STEPS) - steps[..., None]).abs()).clamp(min=0)
     circles = (-(target * log_shares).sum(-1) * weights).mean()
     pegs, covered = binary_cross_entropy_with_logits(
         output[:, TracerOutput.PEG : TracerOutput.IS_BOARD], cells, reduction="none"
     ).unbind(1)
-    on_board = torch.from_numpy(RADII_MM < 340)
+    on_board = torch.from_numpy(TRACER_RADII_MM < 340)
     board = binary_cross_entropy_with_logits(
         output[:, TracerOutput.IS_BOARD].mean((1, 2)), is_board.float()
     )
-    found = (log_shares.detach().exp() * torch.arange(STEPS)).sum(-1)
-    miss_mm = (found - steps)[:, Circle.INNER : Circle.EDGE].abs().median() * STEP_MM
+    found = (log_shares.detach().exp() * torch.arange(TRACER_STEPS)).sum(-1)
+    miss_mm = (found - steps)[:, Circle.INNER : Circle.EDGE].abs().median() * TRACER_STEP_MM
     parts = 2 * circles, 15 * pegs.mean(), 2 * (covered * on_board).mean(), 0.5 * board, miss_mm
     return torch.stack(parts)
 
 
-def main(folder: Path, steps: int = 9000, weights: Path = WEIGHTS) -> None:
+def main(folder: Path, steps: int = 9000, weights: Path = TRACER_WEIGHTS) -> None:
     train(build_network, example, loss_of, folder, steps, BATCH, weights, free_axes={})
 
 

@@ -4,101 +4,101 @@ from collections.abc import Iterator
 
 import cv2
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from calibration.board import Calibration
 from calibration.camera import Camera
-from crokinole_imaging.geometry import unit_circle
+from crokinole_imaging.geometry import as_point, lengths, unit_circle
+from crokinole_imaging.intensity import CLIPPED_INTENSITY, WHITE
 from crokinole_imaging.sampling import in_frame
-from scoring.position import Point
 from scoring.values import DISC_RADIUS_MM
 from vision.findings import Flaw, PictureFlaw
-from vision.network import VIEW_MM_PER_PX
-from vision.obstacles import LEAST_CELLS, Obstacles
+from vision.obstacles import MIN_OBSTACLE_CELLS, Obstacles
+from vision.rectify import VIEW
 from vision.shape import DiscShape
 
-BURNT_LEVEL = 250
-BURNT_RADIUS_MM = 1.3 * DISC_RADIUS_MM  # a disc under less than this still shows its rim
-COLORLESS_LEVELS = 4
-POOR_SUPPORT = 1 / 3  # of the middle or the outer ring; pegs hide much of the inner, and place it
-MAX_TILT_DEG = 78  # from here a disc hides the next one whole
+WHITE_BOARD_INTENSITY = 235  # on a surface this bright, a clipped patch is no glare
+HIDING_GLARE_RADIUS_MM = 1.3 * DISC_RADIUS_MM  # a disc under less than this still shows its rim
+GREY_PERCENTILE, GREY_CHANNEL_RANGE = 99, 4  # a grey picture's channels differ only by noise
+FAINT_INLIER_FRACTION = 1 / 3  # of the middle or the outer ring; pegs place the inner one
+TOO_LOW_DEG = 78  # from here a disc hides the next one whole
 MIN_DISC_AREA_PX = 130  # a smaller disc merges with a peg or a neighbour
+SAME_SIDE_COSINE = 0.8  # points of a ring within 37 degrees of each other
+_AROUND_THE_BOARD = unit_circle(120)
+_GREY_PROBES = np.s_[::8, ::8]
 
 
-def _point(xy_mm: np.ndarray) -> Point:
-    return float(xy_mm[0]), float(xy_mm[1])
-
-
-def blind_spots(
+def find_flaws(
     bgr: np.ndarray,
-    calibration: Calibration,
+    board: Calibration,
     view: np.ndarray,
     obstacles: Obstacles,
-    surface: np.ndarray,
+    surface_bgr: np.ndarray,
     discs_mm: np.ndarray,
 ) -> tuple[PictureFlaw, ...]:
-    # A disc that scores has its centre a whole radius inside the outer ring.
-    reach_mm = calibration.rings.radii_mm[2] - DISC_RADIUS_MM / 2
+    # A disc that scores has its base a whole radius inside the outer ring.
+    in_play_mm = board.outer_ring_mm - DISC_RADIUS_MM / 2
     return (
-        *_cropped(bgr, calibration, reach_mm),
-        *_hidden(obstacles, reach_mm),
-        *_burnt(view, surface, discs_mm, reach_mm),
-        *_poor_fit(calibration),
+        *_cut_off(bgr, board.camera, in_play_mm),
+        *_hidden(obstacles, in_play_mm),
+        *_burnt_out(view, surface_bgr, discs_mm, in_play_mm),
+        *_poor_fit(board),
         *_colorless(view),
     )
 
 
-def _cropped(bgr: np.ndarray, calibration: Calibration, reach_mm: float) -> Iterator[PictureFlaw]:
-    edge_mm = unit_circle(120) * reach_mm
-    lost = edge_mm[~in_frame(calibration.camera.to_pixels(edge_mm), bgr)]
-    if len(lost):
-        where = _point(lost[(lost @ lost.T > 0.8 * reach_mm**2).sum(1).argmax()])
-        yield PictureFlaw(Flaw.CUT_OFF, where)
-
-
-def _hidden(obstacles: Obstacles, reach_mm: float) -> Iterator[PictureFlaw]:
-    for cells_mm in obstacles.parts_mm:
-        in_play_mm = cells_mm[np.hypot(*cells_mm.T) < reach_mm]
-        if len(in_play_mm) >= LEAST_CELLS / 2:
-            yield PictureFlaw(Flaw.HIDDEN, _point(in_play_mm.mean(0)))
-
-
-def _burnt(
-    view: np.ndarray, surface: np.ndarray, discs_mm: np.ndarray, reach_mm: float
-) -> Iterator[PictureFlaw]:
-    if np.median(surface) >= BURNT_LEVEL:
-        yield PictureFlaw(Flaw.OVEREXPOSED)
-    if surface.min() > BURNT_LEVEL - 15:
-        return  # a white board, not glare
-    burnt = cv2.inRange(view, (BURNT_LEVEL,) * 3, (255,) * 3)
-    room_mm = cv2.distanceTransform(burnt, cv2.DIST_L2, 3) * VIEW_MM_PER_PX
-    spots = np.argwhere(room_mm > BURNT_RADIUS_MM)
-    spots_mm = (spots[:, ::-1] - (len(view) - 1) / 2) * VIEW_MM_PER_PX
-    open_ = np.hypot(*spots_mm.T) < reach_mm
-    for disc_mm in discs_mm:  # a white disc is burnt out too
-        open_ &= np.hypot(*(spots_mm - disc_mm).T) > DISC_RADIUS_MM
-    if open_.any():
-        where = _point(spots_mm[(room_mm[tuple(spots.T)] * open_).argmax()])
-        yield PictureFlaw(Flaw.GLARE, where)
-
-
 def disc_area_px(camera: Camera) -> float:
+    """Of a disc beside the hole."""
     outline_px = DiscShape().outline_px(camera, np.zeros(2), in_hole=False)
     return float(cv2.contourArea(outline_px.astype(np.float32)))
 
 
-def _poor_fit(calibration: Calibration) -> Iterator[PictureFlaw]:
-    if calibration.broken_arc_mm is not None:
-        yield PictureFlaw(Flaw.BROKEN_RING, _point(calibration.broken_arc_mm))
-    if min(calibration.support[1:]) < POOR_SUPPORT:
+def _cut_off(bgr: np.ndarray, camera: Camera, in_play_mm: float) -> Iterator[PictureFlaw]:
+    lost = _AROUND_THE_BOARD[~in_frame(camera.to_pixels(_AROUND_THE_BOARD * in_play_mm), bgr)]
+    if len(lost):
+        lost_neighbours = (lost @ lost.T > SAME_SIDE_COSINE).sum(1)
+        yield PictureFlaw(Flaw.CUT_OFF, as_point(lost[lost_neighbours.argmax()] * in_play_mm))
+
+
+def _hidden(obstacles: Obstacles, in_play_mm: float) -> Iterator[PictureFlaw]:
+    for cells_mm in obstacles.regions_mm:
+        inside_mm = cells_mm[lengths(cells_mm) < in_play_mm]
+        if len(inside_mm) >= MIN_OBSTACLE_CELLS / 2:
+            yield PictureFlaw(Flaw.HIDDEN, as_point(inside_mm.mean(0)))
+
+
+def _burnt_out(
+    view: np.ndarray, surface_bgr: np.ndarray, discs_mm: np.ndarray, in_play_mm: float
+) -> Iterator[PictureFlaw]:
+    if np.median(surface_bgr) >= CLIPPED_INTENSITY:
+        yield PictureFlaw(Flaw.OVEREXPOSED)
+    if surface_bgr.min() > WHITE_BOARD_INTENSITY:
+        return
+    clipped = cv2.inRange(view, (CLIPPED_INTENSITY,) * 3, (WHITE,) * 3)
+    room_mm = cv2.distanceTransform(clipped, cv2.DIST_L2, 3) * VIEW.mm_per_px
+    has_room = room_mm > HIDING_GLARE_RADIUS_MM
+    spots_mm, room_mm = VIEW.points_mm[has_room], room_mm[has_room]
+    is_no_disc = (cdist(spots_mm, discs_mm) > DISC_RADIUS_MM).all(1)  # a white disc is clipped too
+    could_hide = is_no_disc & (lengths(spots_mm) < in_play_mm)
+    if could_hide.any():
+        widest = room_mm[could_hide].argmax()
+        yield PictureFlaw(Flaw.GLARE, as_point(spots_mm[could_hide][widest]))
+
+
+def _poor_fit(board: Calibration) -> Iterator[PictureFlaw]:
+    if board.broken_arc_mm is not None:
+        yield PictureFlaw(Flaw.BROKEN_RING, as_point(board.broken_arc_mm))
+    if min(board.inlier_fractions[1:]) < FAINT_INLIER_FRACTION:
         yield PictureFlaw(Flaw.FAINT_RINGS)
-    elif calibration.camera.tilt_deg > MAX_TILT_DEG:
+    elif board.camera.tilt_deg > TOO_LOW_DEG:
         yield PictureFlaw(Flaw.TOO_LOW)
-    elif disc_area_px(calibration.camera) < MIN_DISC_AREA_PX:
+    elif disc_area_px(board.camera) < MIN_DISC_AREA_PX:
         yield PictureFlaw(Flaw.TOO_SMALL)
-    if calibration.other_boards_px:
+    if board.other_boards_px:
         yield PictureFlaw(Flaw.OTHER_BOARD)
 
 
 def _colorless(view: np.ndarray) -> Iterator[PictureFlaw]:
-    if np.percentile(np.ptp(view[::8, ::8], axis=-1), 99) <= COLORLESS_LEVELS:
+    channel_ranges = np.ptp(view[_GREY_PROBES], axis=-1)
+    if np.percentile(channel_ranges, GREY_PERCENTILE) <= GREY_CHANNEL_RANGE:
         yield PictureFlaw(Flaw.NO_COLOR)

@@ -1,19 +1,23 @@
 """What a confirmed round showed of a game's board: its sides' discs, and its empty hole."""
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from scoring.position import DoubtKind, Position
+from crokinole_imaging.geometry import lengths
+from scoring.position import Disc, DoubtKind, Position
 from scoring.values import TWENTY
-from vision.hole import HoleLook
+from vision.color import ColorSample
+from vision.detect import Detections
+from vision.hole import HoleAppearance
 from vision.light import Light
-from vision.sides import Palette
-from vision.survey import Survey
+from vision.palette import Palette
 
 SAME_RING_SHARE = 0.008  # of the outer ring: 2.5 mm, which two photos of one board agree within
-SAME_DISC_MM = 12.0  # a disc that a person nudged is still the one that was seen
-STRANGER_LOG_ODDS = -3.0
+MAX_NUDGE_MM = 12.0  # a disc that a person moved this little is still the one that was seen
+STRANGER_LOG_ODDS = -3.0  # by colour, of a disc that is no known side's
+MAX_STRANGER_SHARE = 1 / 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,58 +25,83 @@ class BoardMemory:
     ring_shares: tuple[float, float]  # the inner and the middle ring, against the outer
     peg_count: int
     light: Light
-    tones: dict[str, np.ndarray]
-    empty_hole: HoleLook | None
+    labs: dict[str, np.ndarray]  # by side
+    empty_hole: HoleAppearance | None
 
     def palette(self, named: Palette) -> Palette:
-        return replace(named, tones={color: self.tones.get(color) for color in named.tones})
+        return replace(named, labs={color: self.labs.get(color) for color in named.colors})
 
-    def is_of(self, seen: Survey) -> bool:
-        """Whether a survey that was made in this memory's light shows the same board and discs."""
-        known = Palette(dict(self.tones))
-        discs = [sighting.color for sighting in seen.sightings if sighting.log_odds > 0]
+    def is_of(self, detections: Detections) -> bool:
+        """Whether what was detected in this memory's light is of the same board and discs."""
+        known = Palette(dict(self.labs))
+        discs = [one.color for one in detections.on_surface if one.log_odds > 0]
         strangers = sum(known.log_odds_by_color(disc) < STRANGER_LOG_ODDS for disc in discs)
+        ring_changes = np.subtract(_ring_shares(detections), self.ring_shares)
         return (
-            len(seen.calibration.pegs_mm) == self.peg_count
-            and np.allclose(_ring_shares(seen), self.ring_shares, rtol=0, atol=SAME_RING_SHARE)
-            and self.light.could_become(seen.light)
-            and strangers <= max(len(discs) / 3, 1)
+            len(detections.calibration.pegs_mm) == self.peg_count
+            and bool(np.abs(ring_changes).max() <= SAME_RING_SHARE)
+            and self.light.could_become(detections.light)
+            and strangers <= max(MAX_STRANGER_SHARE * len(discs), 1)
         )
 
 
-def _ring_shares(seen: Survey) -> tuple[float, float]:
-    inner_mm, middle_mm, outer_mm = seen.calibration.rings.radii_mm
-    return inner_mm / outer_mm, middle_mm / outer_mm
-
-
-def learn_board(seen: Survey, confirmed: Position, earlier: BoardMemory | None) -> BoardMemory:
-    """From a survey, and the position that a person accepted for it, corrections and all.
+def learn_board(
+    detections: Detections, confirmed: Position, earlier: BoardMemory | None
+) -> BoardMemory:
+    """From a photo, and the position that a person accepted for it, corrections and all.
 
     What is still in doubt there was passed over and not confirmed, so it teaches nothing.
     """
-    open_kinds = {doubt.kind for doubt in confirmed.doubts}
-    doubted = {doubt.disc for doubt in confirmed.doubts if doubt.kind is not DoubtKind.LINE}
-    samples: dict[str, list[np.ndarray]] = {}
-    for disc in confirmed.discs:
-        if disc.id in doubted or DoubtKind.COLORS in open_kinds:
-            continue
-        if disc.in_hole:
-            looks = [seen.hole.color] if seen.hole else []
-        else:
-            near = (s for s in seen.sightings if np.hypot(*(s.xy_mm - disc.xy_mm)) < SAME_DISC_MM)
-            looks = [sighting.color for sighting in near]
-        for look in looks[:1]:
-            samples.setdefault(disc.color, []).append(look.tone)
-    tones = dict(earlier.tones) if earlier else {}
-    for color, shown in samples.items():
-        tones[color] = np.median([*shown, tones[color]] if color in tones else shown, 0)
-
-    empty_hole = earlier.empty_hole if earlier else None
-    is_empty = not any(confirmed.value(disc) == TWENTY for disc in confirmed.discs)
-    # The look that was most like a disc is kept, since it is the one that could be asked about.
-    if is_empty and seen.hole and DoubtKind.HOLE not in open_kinds:
-        alike = [empty_hole] if empty_hole and empty_hole.has_color_of(seen.hole) else []
-        empty_hole = max([seen.hole, *alike], key=lambda look: look.log_odds_by_shape)
     return BoardMemory(
-        _ring_shares(seen), len(seen.calibration.pegs_mm), seen.light, tones, empty_hole
+        ring_shares=_ring_shares(detections),
+        peg_count=len(detections.calibration.pegs_mm),
+        light=detections.light,
+        labs=_side_labs(detections, confirmed, earlier.labs if earlier else {}),
+        empty_hole=_empty_hole(detections.hole, confirmed, earlier.empty_hole if earlier else None),
     )
+
+
+def _ring_shares(detections: Detections) -> tuple[float, float]:
+    inner_mm, middle_mm, outer_mm = detections.calibration.rings.radii_mm
+    return inner_mm / outer_mm, middle_mm / outer_mm
+
+
+def _side_labs(
+    detections: Detections, confirmed: Position, earlier: dict[str, np.ndarray]
+) -> dict[str, np.ndarray]:
+    """Each side's median, in which what was known before counts as one disc."""
+    if any(doubt.kind is DoubtKind.COLORS for doubt in confirmed.doubts):
+        return dict(earlier)
+    doubted = {doubt.disc for doubt in confirmed.doubts if doubt.kind is not DoubtKind.LINE}
+    samples = defaultdict(list, {color: [lab] for color, lab in earlier.items()})
+    for disc in confirmed.discs:
+        if disc.id not in doubted and (color := _color_of(disc, detections)):
+            samples[disc.color].append(color.lab)
+    return {side: np.median(labs, 0) for side, labs in samples.items()}
+
+
+def _color_of(disc: Disc, detections: Detections) -> ColorSample | None:
+    """None for a disc that a person added where nothing was detected."""
+    if disc.in_hole:
+        return detections.hole.color if detections.hole else None
+    for detection in detections.on_surface:
+        if lengths(detection.xy_mm - disc.xy_mm) < MAX_NUDGE_MM:
+            return detection.color
+    return None
+
+
+def _empty_hole(
+    hole: HoleAppearance | None, confirmed: Position, earlier: HoleAppearance | None
+) -> HoleAppearance | None:
+    has_a_twenty = any(confirmed.value(disc) == TWENTY for disc in confirmed.discs)
+    is_in_doubt = any(doubt.kind is DoubtKind.HOLE for doubt in confirmed.doubts)
+    if hole is None or has_a_twenty or is_in_doubt:
+        return earlier
+    # Of one floor's looks, the most like a disc is kept, since it is the one that is asked about.
+    if (
+        earlier
+        and earlier.has_color_of(hole)
+        and earlier.log_odds_by_shape > hole.log_odds_by_shape
+    ):
+        return earlier
+    return hole

@@ -1,96 +1,165 @@
-"""Look at the board from straight above, and find what may be discs."""
+"""Everything that one picture shows of the discs, before they are sorted into sides."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 from scipy.special import expit
 
-from calibration.camera import Camera
-from crokinole_imaging.network import run_network
+from calibration.board import Calibration
+from crokinole_imaging.geometry import lengths
 from crokinole_imaging.pyramid import Pyramid
-from crokinole_imaging.sampling import sample
-from vision.network import (
-    CELL_MM,
-    CELL_PX,
-    RADIUS_UNIT_MM,
-    VIEW_MM_PER_PX,
-    WEIGHTS,
-    Output,
-    input_planes,
-)
+from scoring.values import DISC_RADIUS_MM, HOLE_RADIUS_MM
+from vision.blind_spots import find_flaws
+from vision.candidates import Candidate, DiscProposals, propose_discs
+from vision.closeup import Category, Closeups
+from vision.color import LAB_NO_LIGHT, ColorSample
+from vision.findings import PictureFlaw
+from vision.hole import HoleAppearance, inspect_hole
+from vision.light import Light, estimate_light, shade_gains, surface_color
+from vision.measure import Detection, measure
+from vision.obstacles import Obstacles, find_obstacles
+from vision.outline import fit_outlines
+from vision.shape import DiscShape
+from vision.verify import verify
 
-VIEW_CELLS = 76  # 760 mm across: the surface and the ditch
-MIN_BELIEF = 0.004  # a close-up is the judge, so even a faint suspicion is passed on
-SAME_DISC_MM = 16.0  # the middles of two discs are at least 25 mm apart
+PLAIN_DISC_PROBABILITY = 0.85
+MAX_CANDIDATES = 90  # three times all the discs there are, which bounds the cost of a busy print
+# No disc is larger than tournament size, so discs that look larger lie on a smaller board.
+MAX_DISC_RADIUS_MM = 1.04 * DISC_RADIUS_MM
+
+DITCH_FROM_MM = 12.0  # past the outer ring: nearer than this, a disc is on the surface
+MIN_DITCH_LOG_ODDS = -1.0  # out there, a disc is more often in the ditch than a close-up thinks
+DITCH_SHADE_SIGMA = 0.3  # of a disc's lightness and chroma, under the rail
+DITCH_ERROR_FACTOR = 2  # the ditch's own colour bleeds into a disc that is half hidden
+MAX_DITCH_LOG_ODDS = 3.0  # so that a spare disc of a third colour there proves no side
+
+OVER_THE_HOLE_RADII = 1.7  # a disc this near to the hole's centre leaves no room for a sunk one
+SUNK_WINS_LOG_ODDS = 1.0
+COUNTED_BUT_ASKED_LOG_ODDS = 1.0
 
 
 @dataclass(frozen=True, eq=False)
-class Candidate:
-    middle_mm: np.ndarray  # where the middle of its outline falls on the board's plane
-    radius_mm: float
-    belief: float
+class DitchDetection:
+    """It scores nothing, but shows which colours play."""
+
+    log_odds: float
+    color: ColorSample
 
 
 @dataclass(frozen=True, eq=False)
-class Detection:
-    view: np.ndarray  # the rectified picture; columns follow x and rows y
-    candidates: tuple[Candidate, ...]
-    hidden_log_odds: np.ndarray  # for each cell, that a hand or an object covers it
+class Detections:
+    calibration: Calibration
+    shape: DiscShape
+    light: Light
+    on_surface: tuple[Detection, ...]
+    in_ditch: tuple[DitchDetection, ...]
+    hole: HoleAppearance | None  # None if a disc hangs over it, so that none can lie in it
+    flaws: tuple[PictureFlaw, ...]
+    obstacles: Obstacles
 
 
-def grid_mm(size: int, step_mm: float) -> np.ndarray:
-    """(size, size, 2) board points of a square of pixels centred on the hole."""
-    steps = ((np.arange(size) - (size - 1) / 2) * step_mm).astype(np.float32)
-    return np.stack(np.meshgrid(steps, steps), -1)
+def detect(
+    bgr: np.ndarray, board: Calibration, *, earlier: Light | None = None, may_rescale: bool = True
+) -> Detections:
+    """Find and measure the discs. They may show that the board is smaller than was assumed.
+
+    With the light of an `earlier` picture of the same board, colours can be compared between them.
+    """
+    camera, pyramid = board.camera, Pyramid(bgr)
+    proposals = propose_discs(pyramid, camera)
+    guessed_shape = _likely_shape(proposals, board)
+    verified = verify(
+        pyramid, camera, guessed_shape, _worth_a_look(proposals, board, guessed_shape)
+    )
+    closeups, log_odds = verified.closeups, verified.log_odds
+    bases_mm = guessed_shape.base(camera, closeups.centres_mm)
+    is_in_ditch = _is_in_ditch(bases_mm, closeups, board)
+    in_play = np.flatnonzero(~is_in_ditch)
+
+    weights = _weights_in_the_radius(log_odds[in_play])
+    outlines = fit_outlines(bgr, camera, closeups.centres_mm[in_play], guessed_shape, weights)
+    shape = outlines.shape
+    has_a_plain_disc = weights.sum() > PLAIN_DISC_PROBABILITY**2
+    if may_rescale and has_a_plain_disc and shape.radius_mm > MAX_DISC_RADIUS_MM:
+        smaller = board.rescaled(DISC_RADIUS_MM / shape.radius_mm)
+        return detect(bgr, smaller, earlier=earlier, may_rescale=False)
+
+    surface_bgr = surface_color(proposals.view, board.outer_ring_mm)
+    light = earlier.on(surface_bgr) if earlier else estimate_light(pyramid, board, surface_bgr)
+    gains = shade_gains(bgr, board, bases_mm, shape.radius_mm, surface_bgr)
+    colors = list(map(light.color_sample, closeups.bgr * gains[:, None], closeups.color_error))
+
+    obstacles = find_obstacles(pyramid, proposals, board, shape, verified)
+    measured = tuple(
+        measure(board, outlines, row, float(log_odds[index]), colors[index])
+        for row, index in enumerate(in_play)
+        if not obstacles.surround(outlines.centres_mm[row])  # on a bag, it is not in play
+    )
+    hole = inspect_hole(pyramid, camera, shape, light)
+    on_surface, open_hole = in_or_over_the_hole(measured, hole, shape)
+    in_ditch = tuple(
+        _in_the_ditch(float(log_odds[index]), colors[index])
+        for index in np.flatnonzero(is_in_ditch)
+    )
+    discs_mm = outlines.centres_mm[weights > 0]
+    flaws = find_flaws(bgr, board, proposals.view, obstacles, surface_bgr, discs_mm)
+    return Detections(board, shape, light, on_surface, in_ditch, open_hole, flaws, obstacles)
 
 
-def rectify(pyramid: Pyramid, camera: Camera, cells: int = VIEW_CELLS) -> np.ndarray:
-    size_px = cells * CELL_PX
-    # The map is smooth, so it is computed at a quarter of the size, with a border, and enlarged.
-    coarse = camera.to_pixels(grid_mm(size_px // 4 + 2, 4 * VIEW_MM_PER_PX))
-    px_per_mm = camera.px_per_mm(np.zeros((2, 2)), np.eye(2))
-    bgr, to_full = pyramid.at_most(2 / (px_per_mm.min() * VIEW_MM_PER_PX))
-    coarse, zoom = (coarse - float(to_full[0, 2])) / float(to_full[0, 0]), to_full[0, 0]
-    # Finer pixels are averaged, not skipped.
-    over = 2 if px_per_mm.max() / zoom * VIEW_MM_PER_PX > 1.3 else 1
-    border = 4 * over
-    pixels = cv2.resize(coarse, None, fx=border, fy=border)[border:-border, border:-border]
-    return cv2.resize(sample(bgr, pixels), (size_px, size_px), interpolation=cv2.INTER_AREA)
+def in_or_over_the_hole(
+    detections: tuple[Detection, ...], hole: HoleAppearance, shape: DiscShape
+) -> tuple[tuple[Detection, ...], HoleAppearance | None]:
+    """A sunk disc stands proud of the surface, so no other can hang over the hole with it.
+
+    From the side it looks much like one that does, and only the hole's own model knows both.
+    """
+    over = [one for one in detections if lengths(one.xy_mm) < OVER_THE_HOLE_RADII * shape.radius_mm]
+    if hole.log_odds_by_shape > SUNK_WINS_LOG_ODDS:
+        return tuple(one for one in detections if one not in over), hole
+    if not any(one.log_odds > 0 for one in over):
+        return detections, hole
+    if hole.log_odds_by_shape > 0:
+        detections = tuple(_asked_about(one) if one in over else one for one in detections)
+    return detections, None
 
 
-def detect(pyramid: Pyramid, camera: Camera) -> Detection:
-    view = rectify(pyramid, camera)
-    cells = run_network(WEIGHTS, input_planes(view, np.zeros(2), camera.eye_mm)[None])[0]
-    return Detection(view, gather(cells), cells[Output.HIDDEN])
+def _asked_about(detection: Detection) -> Detection:
+    return replace(detection, log_odds=min(detection.log_odds, COUNTED_BUT_ASKED_LOG_ODDS))
 
 
-def gather(cells: np.ndarray) -> tuple[Candidate, ...]:
-    """Pool the votes of neighbouring cells into one candidate a disc, the surest first."""
-    beliefs = expit(cells[Output.DISC])
-    voting = beliefs > MIN_BELIEF / 4
-    beliefs, votes = beliefs[voting], cells[:, voting].T
-    offsets = votes[:, [Output.X, Output.Y]]
-    middles_mm = grid_mm(cells.shape[1], CELL_MM)[voting] + offsets * CELL_MM
-    nearness = np.exp(-((np.hypot(*offsets.T) / 0.8) ** 4)) + 1e-3
-    free = np.ones(len(beliefs), bool)
-    found = []
-    for best in np.argsort(-beliefs):
-        if not free[best] or beliefs[best] < MIN_BELIEF:
-            continue
-        apart_mm = np.hypot(*(middles_mm - middles_mm[best]).T)
-        weights = free * beliefs * nearness * (apart_mm < SAME_DISC_MM / 3)
-        mean = np.average(votes, 0, weights)
-        free &= apart_mm > SAME_DISC_MM
-        found.append(
-            Candidate(
-                middle_mm=np.average(middles_mm, 0, weights),
-                radius_mm=RADIUS_UNIT_MM * float(np.exp(mean[Output.RADIUS])),
-                belief=float(expit(mean[Output.DISC])),
-            )
-        )
-    return tuple(found)
+def _likely_shape(proposals: DiscProposals, board: Calibration) -> DiscShape:
+    """Of the size of the likely discs. The hole, which is made to fit them, has a vote too."""
+    radii_mm = [one.radius_mm for one in proposals.candidates if one.probability > 0.5]
+    by_hole_mm = board.hole_radius_mm * DISC_RADIUS_MM / HOLE_RADIUS_MM
+    return DiscShape(float(np.median([*radii_mm, by_hole_mm])))
 
 
-def view_pixels(view: np.ndarray, xy_mm: np.ndarray) -> np.ndarray:
-    return xy_mm / VIEW_MM_PER_PX + (len(view) - 1) / 2
+def _worth_a_look(
+    proposals: DiscProposals, board: Calibration, shape: DiscShape
+) -> list[Candidate]:
+    """All that may be on the surface; in the ditch, only what is plain."""
+    return [
+        candidate
+        for candidate in proposals.candidates
+        if candidate.probability > PLAIN_DISC_PROBABILITY
+        or lengths(shape.base(board.camera, candidate.centre_mm))
+        < board.outer_ring_mm + DITCH_FROM_MM
+    ][:MAX_CANDIDATES]
+
+
+def _is_in_ditch(bases_mm: np.ndarray, closeups: Closeups, board: Calibration) -> np.ndarray:
+    radii_mm = lengths(bases_mm)
+    looks_so = closeups.log_odds_against_a_disc(Category.DISC_IN_DITCH) > MIN_DITCH_LOG_ODDS
+    is_past_the_edge = radii_mm > board.surface_radius_mm
+    return (radii_mm > board.outer_ring_mm + DITCH_FROM_MM) & (looks_so | is_past_the_edge)
+
+
+def _weights_in_the_radius(log_odds: np.ndarray) -> np.ndarray:
+    """What is probably no disc has no say in the discs' size."""
+    return np.where(log_odds > 0, expit(log_odds) ** 2, 0)
+
+
+def _in_the_ditch(log_odds: float, color: ColorSample) -> DitchDetection:
+    shade = DITCH_SHADE_SIGMA * (color.lab - LAB_NO_LIGHT)
+    covariance = DITCH_ERROR_FACTOR**2 * color.covariance + np.outer(shade, shade)
+    return DitchDetection(min(log_odds, MAX_DITCH_LOG_ODDS), ColorSample(color.lab, covariance))

@@ -1,44 +1,64 @@
-"""The light on a board, and discs' colours with that light taken out, as points in CIELAB."""
+"""The light on a board, and discs' colours with that light taken out."""
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
+from scipy.spatial.distance import cdist
+from scipy.special import softmax
 
 from calibration.board import Calibration
-from crokinole_imaging.geometry import unit_circle
-from crokinole_imaging.intensity import BLACK_OFFSET
+from crokinole_imaging.geometry import lengths, quarter_turned, transform, unit_circle
+from crokinole_imaging.intensity import (
+    CLIPPED_INTENSITY,
+    LUMA_BGR,
+    from_log_intensity,
+    log_hues,
+    log_intensity,
+)
 from crokinole_imaging.pyramid import Pyramid
 from crokinole_imaging.sampling import in_frame, sample
-from vision.detect import grid_mm, view_pixels
+from vision.color import ColorSample, to_lab
+from vision.rectify import VIEW, BoardGrid
 
-LUMA = np.array([0.114, 0.587, 0.299])
+GAIN_OFFSET = 4  # added to both intensities of a ratio, which a black board would make wild
+SURFACE_PROBES_ACROSS = 40
+
+# Exposure.
+BRIGHT_PERCENTILE, BRIGHT_INTENSITY = 97, 225.0  # of a well-exposed picture
+MIN_EXPOSURE_GAIN, MAX_EXPOSURE_GAIN = 0.9, 2.2
+
+# White balance, in log hues. Lamps and woods vary from warm to cool, and hardly in tint.
+WARMER = np.array([-0.85, 0.53])
+CASTS = np.linspace(-0.4, 0.9, 27)[:, None] * WARMER  # from daylight in shade to a candle
 MAPLE_BGR = np.array([130.0, 175.0, 212.0])  # a typical bare board, well lit
-BRIGHT_LEVEL = 225.0  # of the brightest things in a well-exposed picture
-BRIGHT_PERCENTILE = 97
-MAX_GAIN = 2.2
-# Logarithms of blue and red against green, as spreads: of lamps after a camera's own balance, of
-# things that are meant to be white or grey, and of bare woods.
-LAMP_SPREAD, NEUTRAL_SPREAD, WOOD_SPREAD = 0.2, 0.12, 0.22
-OFF_AXIS_SPREAD = 0.07  # lamps and woods vary from warm to cool, and hardly from green to purple
+LAMP_WARMTH_SIGMA = 0.2  # after a camera's own balance
+NEUTRAL_WARMTH_SIGMA = 0.12  # of things that are meant to be white or grey
+WOOD_WARMTH_SIGMA = 0.22
+TINT_SIGMA = 0.07
+SAME_SURFACE_SIGMAS = 3
 ROOM_WOOD_SHARE, OTHER_COLORS_SHARE = 0.4, 0.03  # against what is white or grey
-ROOM_THINGS = 2  # its pixels count as this many independent things
+ROOM_THINGS = 2  # the room's pixels count as this many independent things
+ROOM_THUMBNAIL_PX = 96
+
+# A disc's own colour.
 SHADE_SHARE = 0.85  # of how much darker the wood beside a disc is: the rest may be the wood
+BARE_FROM_RADII = 1.3  # of any disc
 OWN_ERROR_SHARE = 0.4  # of a colour's error; the rest is shared by a picture's like discs
-WOOD_MIX = 0.08
-THUMBNAIL_PX = 96
-_WARM = np.array([-0.85, 0.53])  # what a warmer lamp does to those logarithms
-_AROUND_RADII = (1.5, 1.9, 2.3)
+WOOD_MIX_SIGMA = 0.08  # blur, and the lacquer's reflection, mix this share of the wood into a disc
+_AROUND_IN_RADII = np.vstack([unit_circle(16) * radii for radii in (1.5, 1.9, 2.3)])
+_LIGHTNESS_AND_HUES = np.array([[1, 1, 1], [1, 0, 0], [0, 0, 1]])  # as steps of log BGR
 
 
 @dataclass(frozen=True, eq=False)
 class Light:
-    surface_bgr: np.ndarray  # the playing surface, as the picture has it
+    """The playing surface is the grey card: its two looks give a gain for each channel."""
+
+    surface_bgr: np.ndarray  # as the picture has it
     true_surface_bgr: np.ndarray  # and as it would be in good white light
 
     @property
-    def surface_tone(self) -> np.ndarray:
-        return self.tones(self.surface_bgr)
+    def surface_lab(self) -> np.ndarray:
+        return self.lab(self.surface_bgr)
 
     def on(self, surface_bgr: np.ndarray) -> "Light":
         """The light in which the same board looks like `surface_bgr`."""
@@ -46,78 +66,52 @@ class Light:
 
     def could_become(self, later: "Light") -> bool:
         """Whether another lamp or exposure could make this surface look like that one."""
-        likeness = _likeness(_hues(later.surface_bgr) - _hues(self.surface_bgr), LAMP_SPREAD)
-        brightening = (later.surface_bgr @ LUMA + 4) / (self.surface_bgr @ LUMA + 4)
-        return bool(likeness > np.exp(-(3**2) / 2) and 1 / MAX_GAIN < brightening < MAX_GAIN)
+        cast = _hues(later.surface_bgr) - _hues(self.surface_bgr)
+        gain = _ratio(later.surface_bgr @ LUMA_BGR, self.surface_bgr @ LUMA_BGR)
+        is_a_lamp = _squared_sigmas(cast, LAMP_WARMTH_SIGMA) < SAME_SURFACE_SIGMAS**2
+        return bool(is_a_lamp and 1 / MAX_EXPOSURE_GAIN < gain < MAX_EXPOSURE_GAIN)
 
-    def tones(self, bgr: np.ndarray) -> np.ndarray:
+    def lab(self, bgr: np.ndarray) -> np.ndarray:
         """(..., 3) colours in this light, as Lab colours in white light."""
-        lit = bgr * (self.true_surface_bgr + 4) / (self.surface_bgr + 4)
-        lit /= np.maximum(lit.max(-1, keepdims=True), 255)
-        if not lit.size:
-            return lit
-        lab = cv2.cvtColor(lit.astype(np.float32).reshape(1, -1, 3), cv2.COLOR_BGR2Lab)
-        return lab.reshape(bgr.shape).astype(float)
+        return to_lab(bgr * _ratio(self.true_surface_bgr, self.surface_bgr))
 
-    def tone_covariances(self, bgr: np.ndarray, log_errors: np.ndarray) -> np.ndarray:
-        """(n, 3, 3) for (n, 3) colours with (n, 3) errors of log lightness and the two hues."""
-        steps = (
-            np.array([[1, 1, 1], [1, 0, 0], [0, 0, 1]]) * OWN_ERROR_SHARE * log_errors[..., None]
-        )
-        level = bgr[:, None] + BLACK_OFFSET
-        above, below = (np.maximum(level * np.exp(s) - BLACK_OFFSET, 0) for s in (steps, -steps))
-        moves = (self.tones(above) - self.tones(below)) / 2
-        # Blur, and the lacquer's reflection, mix a little of the wood into each disc.
-        mixed = WOOD_MIX * (self.surface_tone - self.tones(bgr))
-        moves = np.concatenate([moves, mixed[:, None]], 1)
-        return np.asarray(moves.swapaxes(1, 2) @ moves)
+    def color_sample(self, bgr: np.ndarray, log_errors: np.ndarray) -> ColorSample:
+        """`log_errors` are of its lightness and two hues. Central differences carry them to Lab."""
+        lab, log_bgr = self.lab(bgr), log_intensity(bgr)
+        steps = OWN_ERROR_SHARE * log_errors[:, None] * _LIGHTNESS_AND_HUES
+        above, below = self.lab(from_log_intensity(np.stack([log_bgr + steps, log_bgr - steps])))
+        moves = np.vstack([(above - below) / 2, WOOD_MIX_SIGMA * (self.surface_lab - lab)])
+        return ColorSample(lab, moves.T @ moves)
 
 
-def surface_color(view: np.ndarray, reach_mm: float) -> np.ndarray:
-    """The median BGR of the playing surface in the rectified view."""
-    points = grid_mm(40, reach_mm / 20).reshape(1, -1, 2)
-    inside = points[:, np.hypot(*points[0].T) < reach_mm]
-    return np.median(sample(view, view_pixels(view, inside))[0], 0)
-
-
-def _hues(bgr: np.ndarray) -> np.ndarray:
-    level = np.log(bgr + BLACK_OFFSET)
-    return level[..., ::2] - level[..., 1:2]
+def surface_color(view: np.ndarray, radius_mm: float) -> np.ndarray:
+    """The median BGR of the rectified view, within that radius."""
+    points_mm = BoardGrid(SURFACE_PROBES_ACROSS, 2 * radius_mm / SURFACE_PROBES_ACROSS).points_mm
+    inside_mm = points_mm[lengths(points_mm) < radius_mm]
+    return np.median(sample(view, VIEW.to_pixels(inside_mm)), 0)
 
 
 def estimate_light(pyramid: Pyramid, board: Calibration, surface_bgr: np.ndarray) -> Light:
-    """From the whole picture. The board has a say only as far as it looks like bare wood."""
-    small, to_full = pyramid.at_most(2 * THUMBNAIL_PX / max(board.size_wh))
-    rows, columns = np.mgrid[: small.shape[0] : 2, : small.shape[1] : 2].reshape(2, -1)
-    bgr = small[rows, columns].astype(float)
-    pixels = np.c_[columns, rows] * to_full[0, 0] + to_full[0, 2]
-    is_room = np.hypot(*board.camera.to_board(pixels).T) > board.surface_radius_mm
+    """The posterior mean of the lamp's cast, which makes most of the room white, grey or wood.
 
-    bright = np.percentile(bgr.max(1), BRIGHT_PERCENTILE)
-    gain = np.clip(BRIGHT_LEVEL / (bright + 1), 0.9, MAX_GAIN)
+    The board has a say only as far as it looks like bare wood, so its paint is not taken for light.
+    """
+    bgr, is_room = _thumbnail_pixels(pyramid, board)
+    intensity = bgr.max(1)
+    bright = np.percentile(intensity, BRIGHT_PERCENTILE)
+    gain = np.clip(BRIGHT_INTENSITY / (bright + 1), MIN_EXPOSURE_GAIN, MAX_EXPOSURE_GAIN)
 
-    # Each warmth of the lamp is weighed by how much of the room it would make white, grey or wood.
-    casts = np.linspace(-0.4, 0.9, 27)[:, None] * _WARM
-    cost = (casts @ _WARM / LAMP_SPREAD) ** 2 / 2
-    usable = is_room & (bgr.max(1) < 250) & (bgr.max(1) > bright / 3)
-    if usable.any():
-        hues = _hues(bgr[usable]) - casts[:, None]
-        known = _likeness(hues, NEUTRAL_SPREAD) + ROOM_WOOD_SHARE * _wood_likeness(hues)
-        cost -= ROOM_THINGS * np.log(known + OTHER_COLORS_SHARE).mean(1)
-    cost -= np.log(_wood_likeness(_hues(surface_bgr) - casts) + OTHER_COLORS_SHARE)
-    blue, red = np.average(casts, 0, np.exp(cost.min() - cost))
+    log_posterior = -_squared_sigmas(CASTS, LAMP_WARMTH_SIGMA) / 2
+    log_posterior += np.log(_wood_likelihood(_hues(surface_bgr) - CASTS) + OTHER_COLORS_SHARE)
+    shows_its_hue = is_room & (intensity < CLIPPED_INTENSITY) & (intensity > bright / 3)
+    if shows_its_hue.any():
+        hues = _hues(bgr[shows_its_hue]) - CASTS[:, None]
+        neutral = np.exp(-_squared_sigmas(hues, NEUTRAL_WARMTH_SIGMA) / 2)
+        likelihood = neutral + ROOM_WOOD_SHARE * _wood_likelihood(hues) + OTHER_COLORS_SHARE
+        log_posterior += ROOM_THINGS * np.log(likelihood).mean(1)
+    blue, red = softmax(log_posterior) @ CASTS
     balance = np.exp(-np.array([blue, 0, red]))
-    return Light(surface_bgr, surface_bgr * gain * balance / (balance @ LUMA))
-
-
-def _wood_likeness(hues: np.ndarray) -> np.ndarray:
-    return _likeness(hues - _hues(MAPLE_BGR), WOOD_SPREAD)
-
-
-def _likeness(hues: np.ndarray, spread: float) -> np.ndarray:
-    """From 1 for no difference of hue, down to 0."""
-    warmth, tint = hues @ _WARM, hues @ (_WARM[::-1] * [1, -1])
-    return np.exp(-((warmth / spread) ** 2 + (tint / OFF_AXIS_SPREAD) ** 2) / 2)
+    return Light(surface_bgr, surface_bgr * gain * balance / (balance @ LUMA_BGR))
 
 
 def shade_gains(
@@ -128,14 +122,40 @@ def shade_gains(
     surface_bgr: np.ndarray,
 ) -> np.ndarray:
     """(n,) factors that lift discs out of a shadow, which the wood around them lies in too."""
-    if not len(bases_mm):
-        return np.ones(0)
-    around_mm = np.vstack([unit_circle(16) * radius_mm * share for share in _AROUND_RADII])
-    spots_mm = bases_mm[:, None] + around_mm
-    pixels = board.camera.to_pixels(spots_mm)
-    to_disc_mm = np.linalg.norm(spots_mm[:, :, None] - bases_mm, axis=-1).min(-1)
-    is_bare = (to_disc_mm > 1.3 * radius_mm) & in_frame(pixels, bgr)
-    is_bare &= np.linalg.norm(spots_mm, axis=-1) < board.surface_radius_mm
-    level, around = surface_bgr @ LUMA + 4, sample(bgr, pixels) @ LUMA + 4
-    local = np.array([np.median(np.append(row[ok], level)) for row, ok in zip(around, is_bare)])
-    return np.minimum(local / level, 1) ** -SHADE_SHARE
+    usual = surface_bgr @ LUMA_BGR
+    gains = []
+    for base_mm in bases_mm:
+        points_mm = base_mm + _AROUND_IN_RADII * radius_mm
+        pixels = board.camera.to_pixels(points_mm)
+        is_bare = cdist(points_mm, bases_mm).min(1) > BARE_FROM_RADII * radius_mm
+        is_bare &= in_frame(pixels, bgr) & (lengths(points_mm) < board.surface_radius_mm)
+        local = np.median(np.append(sample(bgr, pixels)[is_bare] @ LUMA_BGR, usual))
+        gains.append(np.maximum(_ratio(usual, local), 1) ** SHADE_SHARE)
+    return np.array(gains)
+
+
+def _thumbnail_pixels(pyramid: Pyramid, board: Calibration) -> tuple[np.ndarray, np.ndarray]:
+    """(n, 3) colours from all over the picture, and which of them are not of the surface."""
+    small, to_full = pyramid.at_most(2 * ROOM_THUMBNAIL_PX / max(board.size_wh))
+    rows, columns = np.mgrid[: small.shape[0] : 2, : small.shape[1] : 2].reshape(2, -1)
+    pixels = transform(to_full, np.column_stack([columns, rows]).astype(float))
+    is_room = lengths(board.camera.to_board(pixels)) > board.surface_radius_mm
+    return small[rows, columns].astype(float), is_room
+
+
+def _ratio(intensity: np.ndarray, reference: np.ndarray) -> np.ndarray:
+    return (intensity + GAIN_OFFSET) / (reference + GAIN_OFFSET)
+
+
+def _hues(bgr: np.ndarray) -> np.ndarray:
+    return log_hues(log_intensity(bgr))
+
+
+def _wood_likelihood(hues: np.ndarray) -> np.ndarray:
+    return np.exp(-_squared_sigmas(hues - _hues(MAPLE_BGR), WOOD_WARMTH_SIGMA) / 2)
+
+
+def _squared_sigmas(hues: np.ndarray, warmth_sigma: float) -> np.ndarray:
+    """The squared Mahalanobis distance of (..., 2) log hues from neutral."""
+    warmth, tint = hues @ WARMER, hues @ quarter_turned(WARMER)
+    return (warmth / warmth_sigma) ** 2 + (tint / TINT_SIGMA) ** 2

@@ -10,7 +10,7 @@ from skimage.color import deltaE_cie76
 from scoring.colors import NEIGHBOUR, SAME, TWIN, UNLIKE, kinship
 
 # How discs of each colour look in CIELAB, once `vision.light` has taken the light out.
-_LOOKS: dict[str, list[tuple[int, int, int]]] = {
+_EXEMPLARS: dict[str, list[tuple[int, int, int]]] = {
     "natural": [
         (70, 7, 28),
         (58, 8, 26),
@@ -32,36 +32,39 @@ _LOOKS: dict[str, list[tuple[int, int, int]]] = {
     "pink": [(62, 45, 2), (75, 28, 5)],
     "gray": [(50, 0, 0)],
 }
-_RARITY = {"gray": 12.0, "pink": 8.0}  # more often a black or a red disc under a lamp
-_KIN_COST = {SAME: 0.0, TWIN: 4.0, NEIGHBOUR: 20.0, UNLIKE: np.inf}
-_LOOK_TONES = np.array([look for looks in _LOOKS.values() for look in looks])
+# Added to the Lab distance. A grey or a pink disc is more often a black or a red one under a lamp.
+_RARITY = {"gray": 12.0, "pink": 8.0}
+_KINSHIP_COST = {SAME: 0.0, TWIN: 4.0, NEIGHBOUR: 20.0, UNLIKE: np.inf}
+_ALL_EXEMPLARS = np.array([lab for labs in _EXEMPLARS.values() for lab in labs])
 
 
 @cache
 def _handicaps(color: str) -> np.ndarray:
-    """What it costs to call each look by this name."""
+    """What it costs to call each exemplar by this name."""
     return np.array(
         [
-            _RARITY.get(name, 0) + _KIN_COST[kinship(name, color)]
-            for name, looks in _LOOKS.items()
-            for _ in looks
+            _RARITY.get(name, 0) + _KINSHIP_COST[kinship(name, color)]
+            for name, labs in _EXEMPLARS.items()
+            for _ in labs
         ]
     )
 
 
-def _costs(tones: np.ndarray, colors: Sequence[str]) -> np.ndarray:
+def _costs(labs: np.ndarray, colors: Sequence[str]) -> np.ndarray:
+    """(labs, colors): of giving each name to each Lab colour, by its nearest exemplar."""
     handicaps = np.array([_handicaps(color) for color in colors])
-    distances = deltaE_cie76(tones.reshape(-1, 1, 3), _LOOK_TONES[None])
+    distances = deltaE_cie76(labs.reshape(-1, 1, 3), _ALL_EXEMPLARS[None])
     return (distances[:, None] + handicaps).min(-1)
 
 
-def unlikeness(tone: np.ndarray, color: str) -> float:
-    """How far a tone is from what a person would call `color`."""
-    return float(_costs(tone, [color])[0, 0])
+def distance_to_name(lab: np.ndarray, color: str) -> float:
+    """How far a Lab colour is from what a person would call `color`."""
+    return float(_costs(lab, [color])[0, 0])
 
 
-def best_names(tones: Sequence[np.ndarray], colors: Sequence[str]) -> list[str]:
-    """One of `colors` for each tone, none twice."""
-    if not len(tones):
+def best_names(labs: Sequence[np.ndarray], colors: Sequence[str]) -> list[str]:
+    """One of `colors` for each Lab colour, none twice."""
+    if not len(labs):
         return []
-    return [colors[i] for i in linear_sum_assignment(_costs(np.array(tones), colors))[1]]
+    _, chosen = linear_sum_assignment(_costs(np.array(labs), colors))
+    return [colors[index] for index in chosen]

@@ -15,7 +15,7 @@ from crokinole.pipeline import Picture, calibrated, with_discs
 from crokinole.result import Result
 from scoring.game import Round
 from scoring.position import Point, check_overhang
-from vision.board_memory import learn_board
+from vision.board_memory import BoardMemory, learn_board
 
 PICTURE_WIDTH_PX = 720
 
@@ -36,14 +36,33 @@ def score_for(
 
 def read_for(store: Store, game: Game, found: Result, overhang_mm: float | None) -> Result:
     """Read a photo's discs, with what the game's rounds so far have shown of its board."""
+    return read_in_turn(store, game, [found], overhang_mm)[0]
+
+
+def read_in_turn(
+    store: Store, game: Game, found: Sequence[Result], overhang_mm: float | None
+) -> list[Result]:
+    """Read several, each as if those before it had been booked. Nothing is."""
     stored = store.board_memory(game)
-    return with_discs(
-        found,
-        colors=game.setup.colors,
-        overhang_mm=overhang_mm,
-        discs_a_side=game.setup.discs,
-        memory=remembered.from_json(stored) if stored else None,
-    )
+    memory = remembered.from_json(stored) if stored else None
+    results: list[Result] = []
+    for photo in found:
+        result = with_discs(
+            photo,
+            colors=game.setup.colors,
+            overhang_mm=overhang_mm,
+            discs_a_side=game.setup.discs,
+            memory=_learnt_from(results[-1]) if results else memory,
+        )
+        results.append(result)
+    return results
+
+
+def _learnt_from(result: Result) -> BoardMemory | None:
+    """None for a round that was watched, and had no photo."""
+    if result.detections is None:
+        return None
+    return learn_board(result.detections, result.position, result.memory)
 
 
 def book_photo(
@@ -77,9 +96,8 @@ def digest_of(result: Result) -> str:
 
 def evidence_of(result: Result, width_px: int = PICTURE_WIDTH_PX) -> Evidence:
     picture = to_jpeg(annotate(result), width_px, quality=75)
-    learnt = None
-    if result.survey:
-        learnt = remembered.to_json(learn_board(result.survey, result.position, result.memory))
+    memory = _learnt_from(result)
+    learnt = remembered.to_json(memory) if memory else None
     return Evidence(result.as_dict()["discs"], picture, digest_of(result), learnt)
 
 

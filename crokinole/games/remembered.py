@@ -1,13 +1,16 @@
-"""A game's memory of its board, as the JSON that is stored with a round."""
+"""A game's memory of its board, as the JSON that is stored with a round.
+
+In that format, a "tone" is a Lab colour.
+"""
 
 import json
 
 import numpy as np
 
 from vision.board_memory import BoardMemory
-from vision.hole import HoleLook
+from vision.color import ColorSample
+from vision.hole import HoleAppearance
 from vision.light import Light
-from vision.sides import ColorSample
 
 # Its figures are the networks' own, so new weights need a new version. One of another version is
 # passed over, and the next round is learnt from afresh.
@@ -22,8 +25,8 @@ def to_json(memory: BoardMemory) -> str:
         "peg_count": memory.peg_count,
         "surface_bgr": memory.light.surface_bgr,
         "true_surface_bgr": memory.light.true_surface_bgr,
-        "tones": memory.tones,
-        "empty_hole": hole and {"log_odds": hole.log_odds_by_shape, "tone": hole.color.tone},
+        "tones": memory.labs,
+        "empty_hole": hole and {"log_odds": hole.log_odds_by_shape, "tone": hole.color.lab},
     }
     return json.dumps(fields, default=np.ndarray.tolist)
 
@@ -37,6 +40,6 @@ def from_json(text: str) -> BoardMemory | None:
         ring_shares=tuple(fields["ring_shares"]),
         peg_count=fields["peg_count"],
         light=Light(np.array(fields["surface_bgr"]), np.array(fields["true_surface_bgr"])),
-        tones={color: np.array(tone) for color, tone in fields["tones"].items()},
-        empty_hole=hole and HoleLook(hole["log_odds"], ColorSample(np.array(hole["tone"]))),
+        labs={color: np.array(lab) for color, lab in fields["tones"].items()},
+        empty_hole=hole and HoleAppearance(hole["log_odds"], ColorSample(np.array(hole["tone"]))),
     )

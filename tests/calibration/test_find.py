@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from calibration.board import Cause, NoBoardError
+from calibration.board import NoBoardCause, NoBoardError
 from calibration.find import calibrate
 from crokinole_imaging.geometry import unit_circle
 from tests.calibration.drawn import (
@@ -128,11 +128,11 @@ def test_a_board_that_is_small_in_the_picture_is_found():
 @pytest.mark.parametrize(
     ("make", "cause"),
     [
-        (lambda: np.zeros((600, 800, 3), np.uint8), Cause.TOO_DARK),
-        (lambda: np.full((600, 800, 3), 140, np.uint8), Cause.NOTHING_ROUND),
-        (lambda: drawn(ABOVE, width_mm=0, pegs=0), Cause.NO_RINGS),
-        (lambda: drawn(ABOVE, hole=False, pegs=0, quadrants=False), Cause.NO_HOLE_OR_PEGS),
-        (lambda: np.zeros((1, 900, 3), np.uint8), Cause.TOO_FEW_PIXELS),
+        (lambda: np.zeros((600, 800, 3), np.uint8), NoBoardCause.TOO_DARK),
+        (lambda: np.full((600, 800, 3), 140, np.uint8), NoBoardCause.NOTHING_ROUND),
+        (lambda: drawn(ABOVE, width_mm=0, pegs=0), NoBoardCause.NO_RINGS),
+        (lambda: drawn(ABOVE, hole=False, pegs=0, quadrants=False), NoBoardCause.NO_HOLE_OR_PEGS),
+        (lambda: np.zeros((1, 900, 3), np.uint8), NoBoardCause.TOO_FEW_PIXELS),
     ],
 )
 def test_a_failed_fit_names_its_true_cause(make, cause):

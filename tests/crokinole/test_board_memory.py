@@ -15,8 +15,8 @@ from vision import hole
 def store(cli, monkeypatch):
     cli("game", "new", "--players", "Ann,Bob", "--colors", "blue,black", "--to", "500")
     # To the networks, this hole's floor then looks just enough like a disc to be asked about.
-    monkeypatch.setattr(hole, "sunk_logit", lambda *_: 2 / hole.RIM_WEIGHT)
-    monkeypatch.setattr(hole, "CLOSEUP_WEIGHT", 0)
+    monkeypatch.setattr(hole, "sunk_log_odds", lambda *_: 2 / hole.HOLE_RIM_SHARE)
+    monkeypatch.setattr(hole, "HOLE_CLOSEUP_SHARE", 0)
     return Store()
 
 
@@ -40,7 +40,7 @@ def answered_empty(store):
 def test_no_question_is_asked_twice_about_the_same_hole(store):
     later = score_for(store, answered_empty(store), cv2.flip(padded(gain=0.75), -1))
     assert (totals(later), later.status) == (PLAIN_TOTALS, "ok")
-    assert set(later.memory.tones) == set(PLAIN_TOTALS)
+    assert set(later.memory.labs) == set(PLAIN_TOTALS)
 
 
 def test_a_question_that_was_passed_over_is_asked_again(store):

@@ -16,7 +16,7 @@ from training.closeups import things
 from training.closeups.stage import TEXTURE_PX, Stage
 from training.closeups.things import DiscSet, sideways
 from training.closeups.tracing import LAMP, denoised, render
-from vision.closeup import CLOSEUP_MM_PER_PX, CLOSEUP_PX, Thing, view_axes
+from vision.closeup import CLOSEUP_MM_PER_PX, CLOSEUP_PX, Category, view_axes
 
 STORED_PX = CLOSEUP_PX + 12  # so that training can shift and scale it
 MAX_TILT_DEG = 78
@@ -44,22 +44,22 @@ class Subject(Enum):
 
 # How often each is the subject, and what the network should call it.
 SUBJECTS = {
-    Subject.DISC: (21, Thing.DISC),
-    Subject.DISC_AT_PEG: (8, Thing.DISC),
-    Subject.DISC_AT_HOLE: (6, Thing.DISC),
-    Subject.DISC_IN_DITCH: (2, Thing.DISC_IN_DITCH),
-    Subject.FULL_HOLE: (11, Thing.SUNK_DISC),
-    Subject.EMPTY_HOLE: (15, Thing.NOTHING),
-    Subject.BARE: (7, Thing.NOTHING),
-    Subject.PRINT: (7, Thing.NOTHING),
-    Subject.PEG: (4, Thing.NOTHING),
-    Subject.COIN: (3, Thing.NOTHING),
-    Subject.CAP: (3, Thing.NOTHING),
-    Subject.TUBE_MOUTH: (2, Thing.NOTHING),
-    Subject.DISC_IN_VESSEL: (5, Thing.OBSTACLE),
-    Subject.HAND: (3.5, Thing.OBSTACLE),
-    Subject.BLOCK: (2.5, Thing.OBSTACLE),
-    Subject.BEHIND_PEG: (0, Thing.NOTHING),
+    Subject.DISC: (21, Category.DISC),
+    Subject.DISC_AT_PEG: (8, Category.DISC),
+    Subject.DISC_AT_HOLE: (6, Category.DISC),
+    Subject.DISC_IN_DITCH: (2, Category.DISC_IN_DITCH),
+    Subject.FULL_HOLE: (11, Category.SUNK_DISC),
+    Subject.EMPTY_HOLE: (15, Category.NOTHING),
+    Subject.BARE: (7, Category.NOTHING),
+    Subject.PRINT: (7, Category.NOTHING),
+    Subject.PEG: (4, Category.NOTHING),
+    Subject.COIN: (3, Category.NOTHING),
+    Subject.CAP: (3, Category.NOTHING),
+    Subject.TUBE_MOUTH: (2, Category.NOTHING),
+    Subject.DISC_IN_VESSEL: (5, Category.OBSTACLE),
+    Subject.HAND: (3.5, Category.OBSTACLE),
+    Subject.BLOCK: (2.5, Category.OBSTACLE),
+    Subject.BEHIND_PEG: (0, Category.NOTHING),
 }
 # Most places that the detector suspects hold no disc, so the later seeds are only of such.
 NO_DISC_FROM_SEED = 50_000
@@ -185,7 +185,7 @@ def _add_subject(
         lean_rad = rng.uniform(0.08, 0.2)  # one edge has dropped in
         tipped = cv2.Rodrigues(np.cross(base_mm, _UP) / reach_mm * lean_rad)[0]
         discs.add(stage, base_mm - _UP * lean_rad * (layout.hole_mm - reach_mm), tipped)
-    elif SUBJECTS[subject][1] in (Thing.DISC, Thing.DISC_IN_DITCH):
+    elif SUBJECTS[subject][1] in (Category.DISC, Category.DISC_IN_DITCH):
         discs.add(stage, base_mm)
     elif subject is Subject.FULL_HOLE:
         play_mm = (layout.hole_mm - layout.disc_mm) * rng.random() ** 0.5
@@ -243,7 +243,7 @@ def _add_neighbours(
     is_flat = subject in (Subject.BARE, Subject.PRINT, Subject.PEG, Subject.EMPTY_HOLE)
     is_flat |= subject is Subject.BEHIND_PEG
     nearest_mm = 24 if is_flat else 2 * layout.disc_mm
-    if SUBJECTS[subject][1] is Thing.OBSTACLE:
+    if SUBJECTS[subject][1] is Category.OBSTACLE:
         nearest_mm = 70
     for _ in range(rng.choice([0, 0, 1, 1, 2, 4])):
         place_mm = base_mm * [1, 1, 0] + sideways(rng, nearest_mm + 45 * rng.random() ** 3)

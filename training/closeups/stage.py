@@ -85,10 +85,13 @@ class Stage:
             np.stack([starts, ends], 1),
             np.broadcast_to(material, len(steps)),
         )
-        middle_mm = (points[:, 1].min() + points[:, 1].max()) / 2
-        reach_mm = np.hypot(*(points - [0, middle_mm]).T).max() * np.linalg.norm(axes, axis=0).max()
+        outline_centre_mm = (points[:, 1].min() + points[:, 1].max()) / 2
+        reach_mm = (
+            np.hypot(*(points - [0, outline_centre_mm]).T).max()
+            * np.linalg.norm(axes, axis=0).max()
+        )
         to_own = np.linalg.inv(axes) @ np.c_[np.eye(3), -origin_mm]
-        centre_mm = origin_mm + axes[:, 2] * middle_mm
+        centre_mm = origin_mm + axes[:, 2] * outline_centre_mm
         self._solids.append((to_own, centre_mm, reach_mm, first, len(self._segments)))
 
     def capsule(

@@ -1,1 +1,5 @@
-"""Seeing over time: stillness, hands, the hole, and the paths of a shot."""
+"""From frames to rests, hands, shots and 20s. Start at `watcher.Watcher`.
+
+Pictures and masks in this package are on `rectified.GRID`, unless they are called frames.
+A contrast is a difference of log intensities, in per cent.
+"""

@@ -1,103 +1,117 @@
 """Carries discs from one rest to the next, so that nothing changes but what has moved."""
 
-from collections.abc import Callable
-from dataclasses import replace
-
-import numpy as np
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 
 from scoring.position import Disc, Point, Position
 from vision.findings import Finding, MaybeDisc, Reading, UnclearSide
 
-SAME_DISC_MM = 12.0
+ASSOCIATION_GATE_MM = 12.0  # two readings further off than this are not of one disc in one place
 UNMOVED_MM = 0.8  # two readings of a still disc agree this well, beyond their own errors
+SET_UP_OVER_LINE_MM = 2.0  # a disc this far over the shooting line is being set up, or is dead
 
 
-def _apart_mm(one: Point, other: Point) -> float:
-    return float(np.hypot(one[0] - other[0], one[1] - other[1]))
+@dataclass(frozen=True)
+class SinceLastRest:
+    """What the background model says of each place. With none, nothing is known of any."""
+
+    is_undisturbed: Callable[[Point], bool] = lambda xy_mm: False
+    is_hidden: Callable[[Point], bool] = lambda xy_mm: False
+    slack_mm: float = 0.0  # by which every disc may seem to have moved
 
 
-def carry_over(
-    last: Reading,
-    now: Reading,
-    undisturbed: Callable[[Point], bool],
-    hidden: Callable[[Point], bool],
-    slack_mm: float = 0.0,
-) -> Reading:
+def carry_over(last: Reading, now: Reading, since: SinceLastRest) -> Reading:
     """`now`, but a disc that has not moved stays just as it was, with its id.
 
     Discs that are out of play, or in the hole, are left out.
     """
     old, new = last.position, now.position
-
-    def has_stayed(disc: Disc) -> bool:
-        twins = (other for other in new.discs if not other.in_hole)
-        twin = min(twins, key=lambda other: _apart_mm(disc.xy_mm, other.xy_mm), default=None)
-        if hidden(disc.xy_mm):
-            return True
-        if twin is None or _apart_mm(disc.xy_mm, twin.xy_mm) > SAME_DISC_MM:
-            return undisturbed(disc.xy_mm)
-        shift_mm, limit_mm = (
-            _apart_mm(disc.xy_mm, twin.xy_mm),
-            UNMOVED_MM + slack_mm + disc.error_mm,
-        )
-        if undisturbed(disc.xy_mm):
-            return shift_mm < 2 * limit_mm
-        return shift_mm < limit_mm and twin.color == disc.color
-
-    kept = [disc for disc in old.discs if not disc.in_hole and has_stayed(disc)]
+    seen = [disc for disc in new.discs if not disc.in_hole]
+    kept = [disc for disc in old.discs if not disc.in_hole and _has_stayed(disc, seen, since)]
     moved = [disc for disc in old.discs if disc not in kept]
 
-    def is_news(xy_mm: Point) -> bool:
-        if hidden(xy_mm) or any(_apart_mm(xy_mm, d.xy_mm) < SAME_DISC_MM for d in kept):
+    def is_new(xy_mm: Point) -> bool:
+        if since.is_hidden(xy_mm) or _is_at_one_of(xy_mm, kept):
             return False
-        return not undisturbed(xy_mm) or any(
-            _apart_mm(xy_mm, d.xy_mm) < SAME_DISC_MM for d in moved
-        )
+        return not since.is_undisturbed(xy_mm) or _is_at_one_of(xy_mm, moved)
 
-    arrived = [
-        disc
-        for disc in new.discs
-        if not disc.in_hole and is_news(disc.xy_mm) and _may_be_in_play(disc, new)
-    ]
-    ids = {disc.id: number for number, disc in enumerate(arrived, old.last_id + 1)}
-    kept_ids = {disc.id for disc in kept}
-    findings: list[Finding] = [
-        found
-        for found in last.findings
-        if isinstance(found, MaybeDisc | UnclearSide)
-        and (found.disc.id in kept_ids if found.is_counted else undisturbed(found.disc.xy_mm))
-    ]
-    for found in now.findings:
-        if not isinstance(found, MaybeDisc | UnclearSide):
-            findings.append(found)
-        elif not found.is_counted:
-            findings += [found] if is_news(found.disc.xy_mm) else []
-        elif found.disc.id in ids:
-            findings.append(replace(found, disc=replace(found.disc, id=ids[found.disc.id])))
+    arrived = [disc for disc in seen if is_new(disc.xy_mm) and _may_be_in_play(disc, new)]
+    new_ids = {disc.id: number for number, disc in enumerate(arrived, old.last_id + 1)}
+    sizes = old if kept else new  # that the kept discs were judged by, or a value could flicker
     position = replace(
         new,
-        # The sizes that the kept discs were judged by, or a disc by a line could flicker.
-        rings=old.rings if kept else new.rings,
-        disc_radius_mm=old.disc_radius_mm if kept else new.disc_radius_mm,
+        rings=sizes.rings,
+        disc_radius_mm=sizes.disc_radius_mm,
         colors=tuple(dict.fromkeys((*old.colors, *new.colors))),
-        discs=(*kept, *(replace(disc, id=ids[disc.id]) for disc in arrived)),
+        discs=(*kept, *(replace(disc, id=new_ids[disc.id]) for disc in arrived)),
         last_id=old.last_id + len(arrived),
     )
+    findings = _still_open(last.findings, kept, since) + _newly_open(now.findings, new_ids, is_new)
     return Reading(position, tuple(findings))
-
-
-def _may_be_in_play(disc: Disc, position: Position) -> bool:
-    """Not so a disc that is being set on the shooting line."""
-    return bool(position.value(disc)) or position.line_call(disc).gap_mm > -2
 
 
 def remeasured(old: Position, better: Position) -> Position:
     """The same discs, placed as a longer look at the still board has them."""
 
-    def sharpened(disc: Disc) -> Disc:
-        twins = [d for d in better.discs if _apart_mm(d.xy_mm, disc.xy_mm) < 2 * UNMOVED_MM]
-        if not twins:
-            return disc
-        return replace(disc, xy_mm=twins[0].xy_mm, error_mm=twins[0].error_mm)
+    def placed_anew(disc: Disc) -> Disc:
+        for twin in better.discs:
+            if math.dist(twin.xy_mm, disc.xy_mm) < 2 * UNMOVED_MM:
+                return replace(disc, xy_mm=twin.xy_mm, error_mm=twin.error_mm)
+        return disc
 
-    return replace(old, discs=tuple(map(sharpened, old.discs)))
+    return replace(old, discs=tuple(map(placed_anew, old.discs)))
+
+
+def _has_stayed(disc: Disc, seen: list[Disc], since: SinceLastRest) -> bool:
+    if since.is_hidden(disc.xy_mm):
+        return True
+    twin = min(seen, key=lambda other: math.dist(disc.xy_mm, other.xy_mm), default=None)
+    if twin is None or math.dist(disc.xy_mm, twin.xy_mm) > ASSOCIATION_GATE_MM:
+        return since.is_undisturbed(disc.xy_mm)  # if so, it was only missed this time
+    shift_mm = math.dist(disc.xy_mm, twin.xy_mm)
+    limit_mm = UNMOVED_MM + since.slack_mm + (disc.error_mm or 0.0)
+    if since.is_undisturbed(disc.xy_mm):
+        return shift_mm < 2 * limit_mm
+    return shift_mm < limit_mm and twin.color == disc.color
+
+
+def _is_at_one_of(xy_mm: Point, discs: list[Disc]) -> bool:
+    return any(math.dist(xy_mm, disc.xy_mm) < ASSOCIATION_GATE_MM for disc in discs)
+
+
+def _may_be_in_play(disc: Disc, position: Position) -> bool:
+    return position.value(disc) > 0 or position.line_call(disc).gap_mm > -SET_UP_OVER_LINE_MM
+
+
+def _still_open(
+    findings: Iterable[Finding], kept: list[Disc], since: SinceLastRest
+) -> list[Finding]:
+    """The last rest's findings about discs, counted or not, that have stayed."""
+    kept_ids = {disc.id for disc in kept}
+    return [
+        found
+        for found in findings
+        if isinstance(found, MaybeDisc | UnclearSide)
+        and (
+            found.disc.id in kept_ids
+            if found.is_counted
+            else since.is_undisturbed(found.disc.xy_mm)
+        )
+    ]
+
+
+def _newly_open(
+    findings: Iterable[Finding], new_ids: dict[int, int], is_new: Callable[[Point], bool]
+) -> list[Finding]:
+    """This picture's findings about the whole board, and about what has arrived on it."""
+    opened: list[Finding] = []
+    for found in findings:
+        if not isinstance(found, MaybeDisc | UnclearSide):
+            opened.append(found)
+        elif not found.is_counted:
+            if is_new(found.disc.xy_mm):
+                opened.append(found)
+        elif found.disc.id in new_ids:
+            opened.append(replace(found, disc=replace(found.disc, id=new_ids[found.disc.id])))
+    return opened

@@ -7,8 +7,16 @@ import cv2
 import numpy as np
 
 from calibration.camera import Camera
+from crokinole_imaging.geometry import scaling
+from crokinole_imaging.sampling import size_wh_of
 
 UNMOVED = np.eye(3)
+
+
+@dataclass(frozen=True)
+class FrameTime:
+    time_s: float  # by the stream's clock
+    frame_s: float  # since the frame before
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,19 +28,20 @@ class RegisteredFrame:
         """The frame as it would be had the camera not moved since it was calibrated."""
         if np.array_equal(self.homography, UNMOVED):
             return self.bgr
-        return _warped(self.bgr, self.homography, (self.bgr.shape[1], self.bgr.shape[0]))
+        return _warped(self.bgr, self.homography, size_wh_of(self.bgr))
 
     def crop(self, camera: Camera, around_mm: np.ndarray) -> tuple[np.ndarray, Camera]:
         """The part of the steadied frame that holds (n, 2) board points, and its camera."""
         corners_px = camera.to_pixels(around_mm)
-        size_wh = np.array(self.bgr.shape[1::-1])
-        left, top = np.clip(corners_px.min(0), 0, size_wh - 2).astype(int).tolist()
-        right, bottom = np.clip(corners_px.max(0), [left + 2, top + 2], size_wh).astype(int)
-        shifted = replace(camera, principal_px=camera.principal_px - [left, top])
+        size_wh = np.array(size_wh_of(self.bgr))
+        start_px = np.clip(corners_px.min(0), 0, size_wh - 2).astype(int)
+        end_px = np.clip(corners_px.max(0), start_px + 2, size_wh).astype(int)
+        (left, top), (right, bottom) = start_px.tolist(), end_px.tolist()
+        shifted = replace(camera, principal_px=camera.principal_px - start_px)
         if np.array_equal(self.homography, UNMOVED):
             return self.bgr[top:bottom, left:right].copy(), shifted
-        from_crop = self.homography @ [[1, 0, left], [0, 1, top], [0, 0, 1]]
-        return _warped(self.bgr, from_crop, (int(right - left), int(bottom - top))), shifted
+        from_crop = self.homography @ scaling(1, start_px)
+        return _warped(self.bgr, from_crop, (right - left, bottom - top)), shifted
 
 
 def _warped(bgr: np.ndarray, to_bgr: np.ndarray, size_wh: tuple[int, int]) -> np.ndarray:

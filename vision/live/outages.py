@@ -4,39 +4,32 @@ from collections import defaultdict
 
 from scoring.events import Outage, OutageCause
 
-SHORTEST_S = 1.0  # too short to sink a 20 and lift it out
-TROUBLE_S = 1.5  # of recent blindness, before anyone is told
-FORGIVEN_SHARE = 0.7  # of the time in view: a view that keeps failing is trouble too
+MIN_OUTAGE_S = 1.0  # less is too short to sink a 20 and lift it out
+LASTING_S = 1.5  # of recent blindness, before anyone is told
+FORGIVEN_SHARE = 0.7  # of the time in view: so a view that keeps failing is told of too
 
 
 class Outages:
     def __init__(self) -> None:
-        self.trouble: OutageCause | None = None  # what is wrong now, and has been for a while
+        self.lasting: OutageCause | None = None  # what is wrong now, and has been for a while
         self._present_s: dict[OutageCause, float] = defaultdict(float)
         self._unreported_s: dict[OutageCause, float] = defaultdict(float)
-        self._recent_s = 0.0
+        self._recent_s = 0.0  # a leaky bucket of blindness
 
-    def note(self, cause: OutageCause | None, duration_s: float) -> None:
-        """Account for the time since the last frame. With no cause, the board was watched."""
-        if cause is None:
-            self._end_present()
-            self._recent_s = max(self._recent_s - FORGIVEN_SHARE * duration_s, 0)
-            if self._recent_s < TROUBLE_S / 2:
-                self.trouble = None
-            return
+    def note_watched(self, duration_s: float) -> None:
+        self._end_present()
+        self._recent_s = max(self._recent_s - FORGIVEN_SHARE * duration_s, 0)
+        if self._recent_s < LASTING_S / 2:
+            self.lasting = None
+
+    def note_blind(self, cause: OutageCause, duration_s: float) -> None:
         self._present_s[cause] += duration_s
         if cause is OutageCause.NO_FRAMES:  # which is over by the time that it is known
             return
-        self._recent_s = min(self._recent_s + duration_s, TROUBLE_S)
-        is_established = self.trouble is None or self._present_s[cause] >= TROUBLE_S
-        if self._recent_s >= TROUBLE_S and is_established:
-            self.trouble = cause
-
-    def _end_present(self) -> None:
-        if sum(self._present_s.values()) >= SHORTEST_S:
-            for cause, seconds in self._present_s.items():
-                self._unreported_s[cause] += seconds
-        self._present_s.clear()
+        self._recent_s = min(self._recent_s + duration_s, LASTING_S)
+        is_established = self.lasting is None or self._present_s[cause] >= LASTING_S
+        if self._recent_s >= LASTING_S and is_established:
+            self.lasting = cause
 
     @property
     def main_cause(self) -> OutageCause | None:
@@ -54,3 +47,9 @@ class Outages:
         cause, duration_s = self.main_cause, sum(self._unreported_s.values())
         self._unreported_s.clear()
         return Outage(cause, duration_s) if cause else None
+
+    def _end_present(self) -> None:
+        if sum(self._present_s.values()) >= MIN_OUTAGE_S:
+            for cause, seconds in self._present_s.items():
+                self._unreported_s[cause] += seconds
+        self._present_s.clear()

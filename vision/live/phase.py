@@ -13,7 +13,7 @@ class Phase(Enum):
 
 
 @dataclass(frozen=True)
-class Signs:
+class Cues:
     """What one frame shows."""
 
     in_view: bool = True
@@ -22,14 +22,14 @@ class Signs:
     change: bool = False
 
 
-def next_phase(phase: Phase, signs: Signs) -> Phase:
+def next_phase(phase: Phase, cues: Cues) -> Phase:
     """No frame leads to `AT_REST`. Only reading the discs does."""
-    if not signs.in_view:
+    if not cues.in_view:
         return Phase.NO_VIEW
-    if not signs.has_background:
+    if not cues.has_background:
         return Phase.FIRST_LOOK
-    if signs.hand:
+    if cues.hand:
         return Phase.HAND
-    if phase is Phase.AT_REST and not signs.change:
+    if phase is Phase.AT_REST and not cues.change:
         return Phase.AT_REST
     return Phase.MOVING

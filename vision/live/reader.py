@@ -1,4 +1,4 @@
-"""Turns each still board into happenings: the shot that led to it, and the rest itself."""
+"""Turns each still board into events: the shot that led to it, and the rest itself."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,26 +8,29 @@ import numpy as np
 from scoring.area import EVERYWHERE
 from scoring.events import KnockedOut, Outage, OutageCause, Rest, Shot, Sunk, Tick
 from scoring.position import DoubtKind, Position
+from vision.detect import Detections, detect
 from vision.findings import Finding, Reading
 from vision.live.association import remeasured
 from vision.live.background import BackgroundModel
-from vision.live.frames import RegisteredFrame
-from vision.live.hands import FINGERS_PX, INNER
+from vision.live.frames import FrameTime, RegisteredFrame
+from vision.live.hands import FINGERS_AREA_PX
 from vision.live.hole import HoleWatch
 from vision.live.inventory import Inventory
+from vision.live.keyframe import Keyframe
+from vision.live.masks import PAST_THE_SHOOTER
+from vision.live.moving_blob import MovingBlob
 from vision.live.outages import Outages
-from vision.live.overhead import Overhead
 from vision.live.rest import StillBoard, footprints, is_obstructed, obstacle_mask, read_afresh
 from vision.live.scene import Scene
-from vision.live.segment import Spot
 from vision.live.stillness import Stillness
-from vision.live.tracker import BoardTracker, Fix
+from vision.live.tracker import BoardTracker
+from vision.shots.evidence import bases_of
 from vision.shots.recognise import is_a_shot
 from vision.shots.record import record_shot, shooter_color
-from vision.survey import survey
 
-QUICK_FRAMES = 5
-LONGEST_REBOUND_S = 1.0  # what comes in this soon after a disc left is that disc, off the rail
+QUICK_FRAMES = 5  # averaged for a rest; a close call gets more
+USUAL_SHOT_S = 1.0  # from a flick that was not seen to the rest that shows it
+MAX_REBOUND_S = 1.0  # what comes in this soon after a disc left is that disc, off the rail
 
 
 @dataclass(frozen=True)
@@ -56,131 +59,153 @@ class RestReader:
         self.inventory = Inventory(colors, overhang_mm)
         self.frame: np.ndarray | None = None  # of the last rest, steadied
         self.replay: list[np.ndarray] = []
-        self.wants_a_closer_look = False
+        self.has_a_close_call = False  # that has not been measured again
         self._tracker, self._outages = tracker, outages
         self._exit_at_s = -np.inf  # of a disc, in the last shot
-
-    @property
-    def _fix(self) -> Fix:
-        assert self._tracker.fix
-        return self._tracker.fix
-
-    def _still_frame(
-        self, stillness: Stillness, rest: np.ndarray | None, *, may_refit: bool
-    ) -> tuple[RegisteredFrame, Overhead, bool]:
-        """The mean of the still frames, and whether the board was calibrated anew on it."""
-        still = stillness.mean_frame(QUICK_FRAMES)
-        is_refitted = may_refit and self._tracker.refit_if_stale(still, rest)
-        if is_refitted:
-            still = RegisteredFrame(still.bgr)
-            stillness.restart()
-        return still, self._fix.rectifier.overhead(still), is_refitted
 
     def read_first(
         self, stillness: Stillness, *, may_wait: bool
     ) -> tuple[Scene, list[Noticed]] | None:
         """Set up a scene from one picture. None while a hand is in it, if that `may_wait`."""
         inventory, is_first = self.inventory, self.frame is None
-        still, _, _ = self._still_frame(stillness, None, may_refit=is_first)
+        still = stillness.mean_frame(QUICK_FRAMES)
+        if is_first and self._recalibrated_on(still, stillness, rest=None):
+            still = RegisteredFrame(still.bgr)
         frame = still.steadied()
-        seen = survey(frame, self._fix.board, earlier=inventory.light, may_rescale=is_first)
-        obstacle = obstacle_mask(seen)
-        if may_wait and np.count_nonzero(obstacle & INNER) > 2 * FINGERS_PX:
+        detections = self._detect(frame, may_rescale=is_first)
+        board, obstacle = detections.calibration, obstacle_mask(detections)
+        if may_wait and np.count_nonzero(obstacle & PAST_THE_SHOOTER) > 2 * FINGERS_AREA_PX:
             return None
-        self._fix.learn(still, seen.calibration, obstacle)
-        inventory.take_light(seen.light)
-        surface = read_afresh(seen, inventory)
+        self._keyframe.renew(still, board, obstacle)
+        inventory.light = detections.light
+        surface = read_afresh(detections, inventory)
         was_in_hole = [disc.color for disc in inventory.position.discs if disc.in_hole]
-        hole = HoleWatch(seen.hole, inventory)
-        background = BackgroundModel(
-            self._fix.rectifier.overhead(still),
-            footprints(seen, hole_is_full=bool(hole.color)),
-            seen.calibration,
-        )
+        hole = HoleWatch(detections.hole, inventory)
+        discs = footprints(detections, hole_is_full=bool(hole.color))
+        background = BackgroundModel(self._keyframe.rectifier.rectify(still), discs, board)
         position = inventory.with_hole(surface.position, hole.color, is_new=False)
-        scene = Scene(background, hole, seen.light, position, seen.calibration)
-        outage = self._outages.report() or (None if is_first else Outage(OutageCause.LOST, 0.0))
-        rest = Rest(position, changed=EVERYWHERE, outage=outage, is_first=is_first)
-        noticed: list[Noticed] = [self._settled(scene, surface, rest, frame)]
-        if hole.color and hole.color not in was_in_hole:
-            noticed.append(Sunk(hole.color))
-        return scene, noticed
+        scene = Scene(background, hole, detections.light, position, board)
 
-    def read(
+        outage = self._outages.report()
+        if outage is None and not is_first:  # however briefly, nothing joins this view to the last
+            outage = Outage(OutageCause.LOST, 0.0)
+        rest = Rest(position, changed=EVERYWHERE, outage=outage, is_first=is_first)
+        events: list[Noticed] = [self._settled(scene, surface, rest, frame)]
+        if hole.color and hole.color not in was_in_hole:
+            events.append(Sunk(hole.color))
+        return scene, events
+
+    def read(self, scene: Scene, stillness: Stillness, now: FrameTime) -> list[Noticed]:
+        """Read the still board, around whatever is over it."""
+        still = stillness.mean_frame(QUICK_FRAMES)
+        is_recalibrated = self._recalibrated_on(still, stillness, scene.background.rest)
+        if is_recalibrated:
+            still = RegisteredFrame(still.bgr)
+            scene.background.use_calibration(self._keyframe.board)
+        change = scene.background.compare(self._keyframe.rectifier.rectify(still))
+        board = StillBoard.of(self._detect(still.steadied()), change, scene)
+        return self._come_to_rest(scene, still, board, now, is_recalibrated=is_recalibrated)
+
+    def read_past_a_shadow(
+        self, scene: Scene, stillness: Stillness, now: FrameTime
+    ) -> list[Noticed]:
+        """As `read`, if what passes for a hand is only a hard shadow. Otherwise nothing."""
+        still = stillness.mean_frame(QUICK_FRAMES)
+        change = scene.background.compare(self._keyframe.rectifier.rectify(still))
+        if not change.is_shadow:
+            return []
+        board = StillBoard.of(self._detect(still.steadied()), change, scene)
+        if board.obstacle.any():
+            return []
+        return self._come_to_rest(scene, still, board, now, is_recalibrated=False)
+
+    def remeasure(self, scene: Scene, stillness: Stillness) -> AtRest:
+        """Measure a close call once more, on many frames."""
+        inventory, frame = self.inventory, stillness.mean_frame().steadied()
+        position = remeasured(inventory.position, inventory.read(self._detect(frame)).position)
+        at_rest = self._settled(scene, inventory.reading, Rest(position), frame)
+        self.has_a_close_call = False
+        scene.segment.before = position
+        return at_rest
+
+    @property
+    def _keyframe(self) -> Keyframe:
+        assert self._tracker.keyframe
+        return self._tracker.keyframe
+
+    def _detect(self, frame: np.ndarray, *, may_rescale: bool = False) -> Detections:
+        board, light = self._keyframe.board, self.inventory.light
+        return detect(frame, board, earlier=light, may_rescale=may_rescale)
+
+    def _recalibrated_on(
+        self, still: RegisteredFrame, stillness: Stillness, rest: np.ndarray | None
+    ) -> bool:
+        is_recalibrated = self._tracker.recalibrate_if_stale(still, rest)
+        if is_recalibrated:  # the frames so far were registered to the old calibration
+            stillness.restart()
+        return is_recalibrated
+
+    def _come_to_rest(
         self,
         scene: Scene,
-        stillness: Stillness,
-        time_s: float,
-        frame_s: float,
+        still: RegisteredFrame,
+        board: StillBoard,
+        now: FrameTime,
         *,
-        only_past_shadows: bool = False,
+        is_recalibrated: bool,
     ) -> list[Noticed]:
-        """Nothing, if what is over the board must be a shadow to be looked past, and is not."""
-        inventory, background = self.inventory, scene.background
-        still, overhead, is_refitted = self._still_frame(
-            stillness, background.rest, may_refit=not only_past_shadows
+        inventory, segment, keyframe = self.inventory, scene.segment, self._keyframe
+        flick, outage = segment.flick(), self._outages.report()
+        surface = board.read(
+            inventory,
+            after_a_flick=bool(flick),
+            may_have_shifted=is_recalibrated or segment.is_interrupted,
         )
-        if is_refitted:
-            background.seen_by(self._fix.board)
-        change = background.compare(overhead)
-        if only_past_shadows and not change.is_shadow:
-            return []
-        frame = still.steadied()
-        seen = survey(frame, self._fix.board, earlier=inventory.light, may_rescale=False)
-        board = StillBoard.of(seen, change, scene)
-        if only_past_shadows and board.obstacle.any():
-            return []
-
-        flick, outage = scene.segment.flick(), self._outages.report()
-        is_refitted |= scene.segment.is_interrupted
-        surface = board.read(inventory, after_a_flick=bool(flick), is_refitted=is_refitted)
         may_hide = board.may_hide_a_disc(
             inventory.position,
             surface.position,
-            was_shot=bool(flick) or scene.segment.hands.reached_in,
-            sank=bool(scene.hole.news.sunk),
+            was_shot=bool(flick) or segment.hands.reached_in,
+            sank=bool(scene.hole.since_rest.sunk),
         )
         surface = board.doubting_cover(surface, inventory.reading, may_hide=may_hide)
-        hides_play = bool(outage) or (may_hide and bool(board.covered[INNER].any()))
-        shot = self._shot(scene, flick, surface.position, time_s, frame_s, hides_play=hides_play)
-        noticed = self._rest_after(shot, scene, surface, board, frame, outage)
+        hides_play = bool(outage) or (may_hide and bool(board.covered[PAST_THE_SHOOTER].any()))
+        shot = self._shot(scene, flick, surface.position, now, hides_play=hides_play)
+        events = self._events(shot, scene, surface, board, still.steadied(), outage)
 
-        hole_is_full = bool(scene.hole.color)
-        background.update(overhead, footprints(seen, hole_is_full=hole_is_full), board.covered)
-        self._fix.learn(still, self._fix.board, board.covered)
+        discs = footprints(board.detections, hole_is_full=bool(scene.hole.color))
+        scene.background.update(keyframe.rectifier.rectify(still), discs, board.covered)
+        keyframe.renew(still, keyframe.board, board.covered)
         scene.start_from_rest(
-            inventory.position, self._fix.board, board.covered, is_obstructed=is_obstructed(surface)
+            inventory.position, keyframe.board, board.covered, is_obstructed=is_obstructed(surface)
         )
-        return noticed
+        return events
 
     def _shot(
         self,
         scene: Scene,
-        flick: list[Spot],
+        flick: list[MovingBlob],
         surface: Position,
-        time_s: float,
-        frame_s: float,
+        now: FrameTime,
         *,
         hides_play: bool,
     ) -> Shot | None:
         """The shot that led to `surface`, if it was a shot that did."""
-        inventory, segment, news = self.inventory, scene.segment, scene.hole.news
-        after = inventory.with_hole(surface, news.sunk or scene.hole.color, is_new=news.is_new_disc)
-        evidence = segment.evidence(flick, after, self._fix.board, inventory.palette, frame_s)
-        evidence = replace(evidence, sank=bool(news.sunk), is_partly_hidden=hides_play)
+        inventory, segment, board = self.inventory, scene.segment, self._keyframe.board
+        sunk, is_new = scene.hole.since_rest.sunk, scene.hole.since_rest.has_a_new_disc
+        after = inventory.with_hole(surface, sunk or scene.hole.color, is_new=is_new)
+        evidence = segment.evidence(flick, after, board, inventory.palette, now.frame_s)
+        evidence = replace(evidence, sank=bool(sunk), is_partly_hidden=hides_play)
         if not is_a_shot(evidence):
             return None
         color = shooter_color(evidence)
         if color is None and evidence.shot_discs_run:
-            color = inventory.side_of_flick(segment.flick_tone(flick))
+            color = inventory.side_of_flick(segment.flick_lab(flick))
         if color is None:
             return None
-        record = record_shot(evidence, color, min(time_s - 1, evidence.first_left_s))
-        return Shot(
-            record, self._fix.board.quadrant(record.origin_mm) if record.origin_mm else None
-        )
+        record = record_shot(evidence, color, min(now.time_s - USUAL_SHOT_S, evidence.first_left_s))
+        return Shot(record, board.quadrant(record.origin_mm) if record.origin_mm else None)
 
-    def _rest_after(
+    def _events(
         self,
         shot: Shot | None,
         scene: Scene,
@@ -190,39 +215,32 @@ class RestReader:
         outage: Outage | None,
     ) -> list[Noticed]:
         segment, hole, before = scene.segment, scene.hole, self.inventory.position
-        is_new = hole.news.is_new_disc
+        is_new = hole.since_rest.has_a_new_disc
         position = self.inventory.with_hole(surface.position, hole.color, is_new=is_new)
-        came_or_went = set(before.discs) ^ set(position.discs)
-        places_mm = np.array([disc.xy_mm for disc in came_or_went]).reshape(-1, 2)
+        came_or_went_mm = bases_of(set(before.discs) ^ set(position.discs))
         handled = segment.hands.reached_in or (
-            not shot and bool(segment.hands.came_near(places_mm).any())
+            shot is None and bool(segment.hands.came_near(came_or_went_mm).any())
         )
-        is_rebound = bool(shot and shot.record.time_s - self._exit_at_s < LONGEST_REBOUND_S)
+        is_rebound = shot is not None and shot.record.time_s - self._exit_at_s < MAX_REBOUND_S
         rest = Rest(position, handled, board.changed, outage, is_rebound=is_rebound)
-        noticed: list[Noticed] = [self._settled(scene, surface, rest, frame)]
+
+        events: list[Noticed] = []
         if shot and not is_rebound:
             self._exit_at_s = segment.exit_at_s
             self.replay = [view for at_s, view in segment.replay if at_s >= shot.record.time_s]
-            noticed.insert(0, shot)
-        if hole.color and hole.news.filled_unseen and (shot or outage):
-            # After an outage the 20 may belong to a new round, which the rest has yet to open.
-            noticed.insert(len(noticed) if outage else 0, Sunk(hole.color))
-        return noticed
-
-    def look_closer(self, scene: Scene, stillness: Stillness) -> AtRest:
-        """Measure a close call once more, on many frames."""
-        inventory, frame = self.inventory, stillness.mean_frame().steadied()
-        seen = survey(frame, self._fix.board, earlier=inventory.light, may_rescale=False)
-        position = remeasured(inventory.position, inventory.read(seen).position)
-        at_rest = self._settled(scene, inventory.reading, Rest(position), frame)
-        self.wants_a_closer_look = False
-        scene.segment.remeasure(position)
-        return at_rest
+            events.append(shot)
+        events.append(self._settled(scene, surface, rest, frame))
+        if hole.color and hole.since_rest.filled_unseen:
+            if outage:  # the 20 may belong to a new round, which the rest has just opened
+                events.append(Sunk(hole.color))
+            elif shot:
+                events.insert(0, Sunk(hole.color))
+        return events
 
     def _settled(self, scene: Scene, surface: Reading, rest: Rest, frame: np.ndarray) -> AtRest:
         self.inventory.settle(surface, rest.position, scene.hole.unclear)
         self.frame = frame
-        self.wants_a_closer_look = any(
+        self.has_a_close_call = any(
             doubt.kind is DoubtKind.LINE and not doubt.remark for doubt in rest.position.doubts
         )
         return AtRest(rest, self.inventory.reading.findings)

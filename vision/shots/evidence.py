@@ -1,12 +1,24 @@
 """The evidence about one shot."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from scoring.position import Disc, Position
+from scoring.position import Disc, Point, Position
 from vision.shots.tracks import Frames, Observation
+
+SAME_BLOB_MM = 25.0  # a blob this near to a disc at rest may be that disc
+
+
+def bases_of(discs: Iterable[Disc]) -> np.ndarray:
+    """(n, 2), even of none."""
+    return np.array([disc.xy_mm for disc in discs], float).reshape(-1, 2)
+
+
+def recorded_point(xy_mm: np.ndarray) -> Point:
+    """To a tenth of a millimetre, as a shot's record keeps it."""
+    return round(float(xy_mm[0]), 1), round(float(xy_mm[1]), 1)
 
 
 @dataclass(frozen=True)
@@ -43,8 +55,19 @@ class ShotEvidence:
         return not (self.hands.reached_in or self.is_partly_hidden)
 
     @property
+    def observations(self) -> list[Observation]:
+        return [observation for frame in self.frames for observation in frame]
+
+    def frames_after(self, time_s: float) -> Frames:
+        return [frame for frame in self.frames if frame and frame[0].time_s > time_s]
+
+    def left_s(self, disc: Disc) -> float:
+        """When it left its place; never, if that was not seen."""
+        return self.left_at_s.get(disc.id, np.inf)
+
+    @property
     def first_left_s(self) -> float:
-        return min((self.left_at_s.get(disc.id, np.inf) for disc in self.moved), default=np.inf)
+        return min(map(self.left_s, self.moved), default=np.inf)
 
     @property
     def shot_discs_run(self) -> Sequence[Observation]:
@@ -58,8 +81,8 @@ class ShotEvidence:
 
     @property
     def arrived(self) -> list[Disc]:
-        stayed = {disc.id for disc in self.before.discs}
-        return [disc for disc in self.after.discs if disc.id not in stayed]
+        were_there = {disc.id for disc in self.before.discs}
+        return [disc for disc in self.after.discs if disc.id not in were_there]
 
     @property
     def unmoved(self) -> list[Disc]:

@@ -1,11 +1,10 @@
 """Whether what happened between two rests was a shot. A false one is worse than a lost one."""
 
-import numpy as np
-
-from vision.shots.evidence import ShotEvidence
+from crokinole_imaging.geometry import lengths
+from vision.shots.evidence import SAME_BLOB_MM, ShotEvidence, bases_of
+from vision.shots.tracks import distance_mm
 
 LONG_RUN_MM = 150.0  # fingertips, and marks that a jolt shifts, do not run this far in a line
-ELSEWHERE_MM = 25.0
 
 
 def is_a_shot(evidence: ShotEvidence) -> bool:
@@ -13,20 +12,29 @@ def is_a_shot(evidence: ShotEvidence) -> bool:
 
 
 def _flick_is_borne_out(evidence: ShotEvidence) -> bool:
-    hands, flick, moved = evidence.hands, evidence.flick, evidence.moved
-    touched_at_s = (evidence.left_at_s.get(d.id, np.inf) for d in moved if d.id in hands.touched)
-    if min(touched_at_s, default=np.inf) < flick[0].time_s:
+    hands, flick = evidence.hands, evidence.flick
+    touched = [disc for disc in evidence.moved if disc.id in hands.touched]
+    if any(evidence.left_s(disc) < flick[0].time_s for disc in touched):
         return False  # a finger pushed it
-    changed = (*moved, *evidence.arrived)
+    changed = (*evidence.moved, *evidence.arrived)
     if evidence.sank or any(disc.id not in hands.touched for disc in changed):
         return True
-    is_long = np.hypot(*(flick[-1].xy_mm - flick[0].xy_mm)) > LONG_RUN_MM
-    if not changed:  # it crossed the board and left it, unless it was the tip of an arm
-        is_plain = hands.were_seen and not (hands.in_play_at_flick or evidence.is_interrupted)
-        return not hands.followed_flick and bool(is_plain or (is_long and len(flick) > 2))
+    if not changed:
+        return _crossed_the_board(evidence)
+    # All that has changed was within reach of a hand.
     if hands.in_play_at_flick:
         return False
     return bool(evidence.arrived) or not (hands.reached_in or hands.swept)
+
+
+def _crossed_the_board(evidence: ShotEvidence) -> bool:
+    """Whether a run that changed nothing was a disc that left again, and not the tip of an arm."""
+    hands, flick = evidence.hands, evidence.flick
+    if hands.followed_flick:
+        return False
+    had_only_a_shooter = hands.were_seen and not (hands.in_play_at_flick or evidence.is_interrupted)
+    is_long = len(flick) > 2 and distance_mm(flick[0], flick[-1]) > LONG_RUN_MM
+    return had_only_a_shooter or is_long
 
 
 def _left_only_its_result(evidence: ShotEvidence) -> bool:
@@ -42,9 +50,9 @@ def _left_only_its_result(evidence: ShotEvidence) -> bool:
 
 
 def _shows_travel(evidence: ShotEvidence) -> bool:
-    places_mm = np.array([d.xy_mm for d in (*evidence.before.discs, *evidence.after.discs)])
+    """Whether a disc was seen anywhere but where one stood before, or stands now."""
+    at_rest_mm = bases_of((*evidence.before.discs, *evidence.after.discs))
     return any(
-        np.hypot(*(places_mm.reshape(-1, 2) - seen.xy_mm).T).min(initial=np.inf) > ELSEWHERE_MM
-        for frame in evidence.frames
-        for seen in frame
+        (lengths(at_rest_mm - observation.xy_mm) > SAME_BLOB_MM).all()
+        for observation in evidence.observations
     )

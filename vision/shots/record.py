@@ -5,73 +5,70 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
-from scoring.position import Disc, Point, Position
-from scoring.shots import Contact, Path, ShotRecord, Struck
+from crokinole_imaging.geometry import lengths
+from scoring.shots import Contact, ShotRecord, Struck
 from scoring.values import PEG_RADIUS_MM
-from vision.shots.evidence import ShotEvidence
-from vision.shots.first_contact import FirstContact, first_contact
-from vision.shots.tracks import (
-    Observation,
-    Track,
-    follow,
-    origin_on,
-    straightened,
-    turns,
-    velocity,
-)
+from vision.shots.evidence import ShotEvidence, bases_of, recorded_point
+from vision.shots.first_contact import UNKNOWN_CONTACT, FirstContact, first_contact
+from vision.shots.flick import origin_on
+from vision.shots.paths import paths_of
+from vision.shots.runs import SPEED_OBSERVATIONS, bends_in, straightened
+from vision.shots.tracks import Observation, Track, extend_tracks, speed_mm_s, velocity_mm_s
 
-NUDGE_MM = 3.0
-DYING_MM_S = 500.0
-SAME_PLACE_MM = 25.0
-
-
-def _point(xy_mm: np.ndarray) -> Point:
-    return round(float(xy_mm[0]), 1), round(float(xy_mm[1]), 1)
+SPEED_ERROR_FACTOR = 1.2  # no disc goes faster than the flick, as that was measured, by more
+BEND_ERROR_MM = 6.0
+NUDGE_MM = 3.0  # a disc that passed this near to another may have touched it
+DYING_MM_S = 500.0  # and one this slow would hardly have moved it
+LEG_SAMPLES = 5
 
 
 def shooter_color(evidence: ShotEvidence) -> str | None:
     """The side that gained a disc, or else the colour that the flick looked."""
-    gained = Counter(d.color for d in evidence.arrived) - Counter(d.color for d in evidence.moved)
-    earliest = [seen for frame in evidence.frames for seen in frame]
-    earliest = [seen for seen in earliest if seen.time_s < evidence.first_left_s][-1:]
-    looked = Counter(seen.color for seen in evidence.shot_discs_run or earliest if seen.color)
-    return next((color for color, _ in (gained or looked).most_common(1)), None)
+    gained = Counter(disc.color for disc in evidence.arrived)
+    gained -= Counter(disc.color for disc in evidence.moved)
+    before_any_strike = [one for one in evidence.observations if one.time_s < evidence.first_left_s]
+    shot_disc = evidence.shot_discs_run or before_any_strike[-1:]
+    votes = gained or Counter(one.color for one in shot_disc if one.color)
+    return votes.most_common(1)[0][0] if votes else None
 
 
 def record_shot(evidence: ShotEvidence, color: str, time_s: float) -> ShotRecord:
     """`time_s` stands in for the time of the flick if that was not seen."""
-    before, flick, moved = evidence.before, straightened(evidence.shot_discs_run), evidence.moved
-    origin, first, speed = None, FirstContact(known=False), 5000.0
+    flick = straightened(evidence.shot_discs_run)
+    shot_disc, first, origin_mm = Track(color, []), UNKNOWN_CONTACT, None
     if flick:
-        motion = velocity(flick[0], flick[min(len(flick) - 1, 2)])
-        speed = float(np.hypot(*motion))
-        origin = origin_on(before.rings.radii_mm[2], flick[0].xy_mm, motion / speed)
-        time_s = flick[0].time_s - float(np.hypot(*(flick[0].xy_mm - origin))) / speed
+        origin, speed = _origin_of(flick, evidence.before.rings.radii_mm[2])
+        time_s, origin_mm = origin.time_s, recorded_point(origin.xy_mm)
+        shot_disc = Track(color, [origin, *flick], SPEED_ERROR_FACTOR * speed)
         if not evidence.is_partly_hidden:
             first = first_contact(flick, color, evidence)
 
-    start = [] if origin is None else [Observation(time_s, origin, 0), *flick]
-    tracks = [Track(color, start, top_speed_mm_s=1.2 * speed)]
-    for disc in moved:
-        left_s = evidence.left_at_s.get(disc.id, np.inf)
-        resting = Observation(time_s, np.array(disc.xy_mm), 0)
-        tracks.append(Track(disc.color, [resting], left_s, 1.2 * speed, at_rest=True))
+    struck = [
+        Track(
+            disc.color,
+            [Observation(time_s, np.array(disc.xy_mm), error_mm=0.0)],
+            shot_disc.top_speed_mm_s,
+            not_before_s=evidence.left_s(disc),
+            at_rest=True,
+        )
+        for disc in evidence.moved
+    ]
+    tracks = [shot_disc, *struck]
     if flick:
-        later = [frame for frame in evidence.frames if frame and frame[0].time_s > flick[-1].time_s]
-        follow(tracks, later, evidence.frame_s)
+        extend_tracks(tracks, evidence.frames_after(flick[-1].time_s), evidence.frame_s)
 
     contacts = [first.contact] if first.contact else []
-    contacts += _later_contacts(tracks, evidence, first)
     return ShotRecord(
         time_s=max(time_s, 0.0),
         color=color,
-        before=before,
-        paths=_paths(tracks, evidence),
-        contacts=tuple(contacts),
+        before=evidence.before,
+        paths=paths_of(tracks, evidence),
+        contacts=(*contacts, *_later_contacts(tracks, evidence, first)),
         after=evidence.after,
-        pegs_mm=tuple(map(_point, evidence.pegs_mm)),
-        origin_mm=None if origin is None else _point(origin),
+        pegs_mm=tuple(map(recorded_point, evidence.pegs_mm)),
+        origin_mm=origin_mm,
         first_contact_known=first.known,
         all_moves_known=bool(flick)
         and evidence.is_unobstructed
@@ -79,91 +76,45 @@ def record_shot(evidence: ShotEvidence, color: str, time_s: float) -> ShotRecord
     )
 
 
+def _origin_of(flick: Sequence[Observation], ring_mm: float) -> tuple[Observation, float]:
+    """Where and when it left the shooting line, and how fast."""
+    first = flick[0]
+    velocity = velocity_mm_s(first, flick[:SPEED_OBSERVATIONS][-1])
+    speed = float(lengths(velocity))
+    xy_mm = origin_on(ring_mm, first.xy_mm, velocity / speed)
+    time_s = first.time_s - float(lengths(first.xy_mm - xy_mm)) / speed
+    return Observation(time_s, xy_mm, error_mm=0.0), speed
+
+
 def _may_have_nudged(tracks: Sequence[Track], evidence: ShotEvidence, color: str) -> bool:
     """Whether a dying disc came near enough to an opposing one to touch it and hardly move it."""
-    near_mm = [np.array(disc.xy_mm) for disc in evidence.arrived]
-    for first, second in (pair for track in tracks for pair in pairwise(track.points)):
-        if np.hypot(*velocity(first, second)) < DYING_MM_S:
-            near_mm += list(np.linspace(first.xy_mm, second.xy_mm, 5))
-    return any(
-        np.hypot(*(place - other.xy_mm)) < 2 * evidence.before.disc_radius_mm + NUDGE_MM
-        for other in evidence.unmoved
-        if other.color != color
-        for place in near_mm
-    )
-
-
-def _line_mm(board: Position) -> float:
-    """How far from the middle a disc's centre is when it touches the shooting line."""
-    return board.rings.radii_mm[2] - board.rings.line_width_mm / 2 - board.disc_radius_mm
+    slow_legs_mm = [
+        np.linspace(first.xy_mm, second.xy_mm, LEG_SAMPLES)
+        for track in tracks
+        for first, second in pairwise(track.points)
+        if speed_mm_s(first, second) < DYING_MM_S
+    ]
+    dying_mm = np.vstack([bases_of(evidence.arrived), *slow_legs_mm])
+    opposing_mm = bases_of(disc for disc in evidence.unmoved if disc.color != color)
+    touching_mm = 2 * evidence.before.disc_radius_mm
+    return bool((cdist(dying_mm, opposing_mm) < touching_mm + NUDGE_MM).any())
 
 
 def _later_contacts(
     tracks: Sequence[Track], evidence: ShotEvidence, first: FirstContact
 ) -> list[Contact]:
+    """In order of time: each other disc that moved, and each bend at a peg or the rail."""
     timed = [
-        (track.not_before_s, Contact(Struck.DISC, disc.xy_mm, disc.color))
-        for track, disc in zip(tracks[1:], evidence.moved)
+        (evidence.left_s(disc), Contact(Struck.DISC, disc.xy_mm, disc.color))
+        for disc in evidence.moved
         if disc is not first.disc
     ]
-    touching_mm = evidence.before.disc_radius_mm + PEG_RADIUS_MM + 6
-    for time_s, xy_mm in (bend for track in tracks if track.points for bend in turns(track)):
-        if first.contact and np.hypot(*(xy_mm - first.contact.xy_mm)) < touching_mm:
+    touching_mm = evidence.before.disc_radius_mm + PEG_RADIUS_MM + BEND_ERROR_MM
+    for bend in (bend for track in tracks for bend in bends_in(track)):
+        if first.contact and lengths(bend.xy_mm - first.contact.xy_mm) < touching_mm:
             continue
-        if np.hypot(*xy_mm) > evidence.before.rings.radii_mm[2]:
-            timed.append((time_s, Contact(Struck.RAIL, _point(xy_mm))))
-        elif np.hypot(*(evidence.pegs_mm - xy_mm).T).min() < touching_mm:
-            timed.append((time_s, Contact(Struck.PEG, _point(xy_mm))))
+        if lengths(bend.xy_mm) > evidence.before.rings.radii_mm[2]:
+            timed.append((bend.time_s, Contact(Struck.RAIL, recorded_point(bend.xy_mm))))
+        elif (lengths(evidence.pegs_mm - bend.xy_mm) < touching_mm).any():
+            timed.append((bend.time_s, Contact(Struck.PEG, recorded_point(bend.xy_mm))))
     return [contact for _, contact in sorted(timed, key=lambda pair: pair[0])]
-
-
-def _furthest_before_returning_mm(track: Track, end_mm: np.ndarray, frame_s: float) -> float:
-    """How far out a track got before it ran in again to `end_mm`; 0 if it never turned back."""
-    reach_mm = np.array([np.hypot(*observation.xy_mm) for observation in track.points])
-    furthest_mm = 0.0
-    for index in range(1, len(reach_mm) - 2):
-        here, back = track.points[index], track.points[index + 1 : index + 3]
-        outward = velocity(track.points[index - 1], here)
-        inward = velocity(*back)
-        if outward @ here.xy_mm <= 0 or inward @ back[0].xy_mm > -60 * reach_mm[index + 1]:
-            continue
-        # It was seen this far out, or it vanished on its way out and reappeared on its way in.
-        lost = back[0].time_s - here.time_s > 1.5 * frame_s
-        ahead_mm = np.hypot(*(here.xy_mm + outward * frame_s))
-        behind_mm = np.hypot(*(back[0].xy_mm - inward * frame_s))
-        seen_mm = max(reach_mm[index], reach_mm[index + 1], lost * min(ahead_mm, behind_mm))
-        if np.hypot(*end_mm) < seen_mm - 10:
-            furthest_mm = max(furthest_mm, float(seen_mm))
-    return furthest_mm
-
-
-def _paths(tracks: Sequence[Track], evidence: ShotEvidence) -> tuple[Path, ...]:
-    """Tie each disc that arrived to the track of its colour that ends nearest."""
-
-    def apart_mm(track: Track, disc: Disc) -> float:
-        return float(np.hypot(*(track.points[-1].xy_mm - disc.xy_mm))) if track.points else 1e3
-
-    pairs = [(t, disc) for t in tracks for disc in evidence.arrived if t.color == disc.color]
-    ends: dict[Track, Disc] = {}
-    for track, disc in sorted(pairs, key=lambda pair: apart_mm(*pair)):
-        if track not in ends and disc not in ends.values():
-            ends[track] = disc
-    paths = []
-    for track in tracks:
-        points = [_point(observation.xy_mm) for observation in track.points]
-        end, furthest_mm = ends.get(track), 0.0
-        if end and apart_mm(track, end) < SAME_PLACE_MM:
-            furthest_mm = _furthest_before_returning_mm(
-                track, np.array(end.xy_mm), evidence.frame_s
-            )
-        paths.append(
-            Path(
-                track.color,
-                (*points, end.xy_mm) if end else tuple(points),
-                end.xy_mm if end else None,
-                sunk=bool(end and end.in_hole),
-                came_back=furthest_mm > _line_mm(evidence.before) + 5,
-                struck_rail=furthest_mm > evidence.before.rings.radii_mm[2],
-            )
-        )
-    return tuple(paths)

@@ -1,0 +1,54 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import crokinole
+from tests.support import (
+    picture,
+    totals,
+    truth,
+)
+from tests.vision.pictures import SPOT
+from vision.color import ColorSample
+from vision.measure import Detection
+from vision.palette import Palette
+from vision.reading import find_sides, read_position
+
+
+def test_named_sides_keep_their_names_and_order():
+    result = crokinole.score(picture("angled"), colors=["White", "brown"])
+    known = truth("angled")["totals"]
+    assert list(totals(result).items()) == [("white", known["natural"]), ("brown", known["black"])]
+
+
+def test_sides_that_look_nothing_like_their_names_are_for_review():
+    result = crokinole.score(picture("overhead"), colors=["black", "yellow"])
+    assert result.status == "review"
+    assert "look blue" in result.message
+
+
+def read_with(detections, log_odds, lab):
+    """The reading of a sample with one more thing on it."""
+    thing = Detection(SPOT, 0.3, log_odds, ColorSample(lab))
+    palette = find_sides(detections, Palette())
+    return read_position(replace(detections, on_surface=(*detections.on_surface, thing)), palette)
+
+
+@pytest.mark.parametrize(
+    ("log_odds", "is_counted", "is_asked"),
+    [(-4, False, False), (-2, False, True), (-0.5, True, True), (3, True, False)],
+)
+def test_what_is_neither_surely_a_disc_nor_surely_none_is_asked_about(
+    scored, log_odds, is_counted, is_asked
+):
+    plain = scored("overhead")
+    blue = find_sides(plain.detections, Palette()).labs["blue"]
+    reading = read_with(plain.detections, log_odds, blue)
+    assert len(reading.position.discs) == len(plain.discs) + is_counted
+    assert bool(reading.findings) == is_asked
+
+
+def test_a_plain_disc_of_no_sides_colour_is_left_out_but_never_silently(scored):
+    (finding,) = read_with(scored("overhead").detections, 4, np.array([45.0, -45, 35])).findings
+    assert not finding.is_counted

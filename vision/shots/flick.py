@@ -1,0 +1,102 @@
+"""The flick: the first run that comes in from the shooting line."""
+
+from collections.abc import Sequence
+from itertools import pairwise, product
+
+import numpy as np
+
+from crokinole_imaging.geometry import lengths
+from scoring.position import Position
+from vision.shots.runs import misfit_mm
+from vision.shots.tracks import (
+    CREEPING_MM_S,
+    FASTEST_MM_S,
+    Frames,
+    Observation,
+    distance_mm,
+    speed_mm_s,
+    velocity_mm_s,
+)
+
+SLOWEST_FLICK_MM_S = 280.0  # slower than this, a disc does not reach the middle ring
+UNMOVED_BLOB_MM = 1.5
+MIN_RUN_MM = 55.0
+INWARD_COSINE = 0.4  # a flick heads within 66 degrees of the hole
+UNDER_THE_HAND_MM, FIRST_STEPS_UNSEEN = 70.0, 1.1  # how far a disc may get before it is first seen
+BLINK_S = 0.06  # a faint disc may be lost this long as it crosses a line
+FULL_ON_RADII = 1.5  # a run this near to a disc's centre would have struck it squarely
+PATH_SAMPLES = 12
+
+
+def origin_on(ring_mm: float, xy_mm: np.ndarray, heading: np.ndarray) -> np.ndarray:
+    """Where the line through a point, followed backwards, meets a circle about the hole."""
+    along_mm = xy_mm @ heading
+    return xy_mm - heading * (along_mm + np.sqrt(max(ring_mm**2 - xy_mm @ xy_mm + along_mm**2, 0)))
+
+
+def find_flick(frames: Frames, board: Position) -> list[Observation]:
+    """Empty if there is none. Two observations count only if no longer run overlaps them."""
+    brief: list[Observation] = []
+    for index, (frame, following) in enumerate(pairwise(frames)):
+        if brief and frame and frame[0].time_s > brief[-1].time_s:
+            break
+        runs = [
+            _extended([first, second], frames[index + 2 :], board)
+            for first, second in product(frame, following)
+            if _could_start_a_flick(first, second, following, board.rings.radii_mm[2])
+        ]
+        long_enough = [run for run in runs if distance_mm(run[0], run[-1]) > MIN_RUN_MM]
+        run = max(long_enough, key=len, default=[])
+        if len(run) > 2:
+            return run
+        brief = brief or run
+    return brief
+
+
+def _could_start_a_flick(
+    first: Observation, second: Observation, following: Sequence[Observation], ring_mm: float
+) -> bool:
+    speed = speed_mm_s(first, second)
+    if not SLOWEST_FLICK_MM_S < speed < FASTEST_MM_S:
+        return False
+    if any(distance_mm(first, other) < UNMOVED_BLOB_MM for other in following):
+        return False  # it is still there, so the second is another mark
+    heading = velocity_mm_s(first, second) / speed
+    origin_mm = origin_on(ring_mm, first.xy_mm, heading)
+    heads_inward = -(origin_mm @ heading) > INWARD_COSINE * ring_mm
+    unseen_mm = UNDER_THE_HAND_MM + FIRST_STEPS_UNSEEN * distance_mm(first, second)
+    return bool(heads_inward and lengths(first.xy_mm - origin_mm) < unseen_mm)
+
+
+def _extended(run: list[Observation], later: Frames, board: Position) -> list[Observation]:
+    """A run of two, with the observations that carry it on until it strikes, stops or is lost."""
+    if _passes_through_a_disc(run[0], run[1], board):
+        return run
+    missed_frames = 0
+    for frame in later:
+        best = _next_of(run, frame)
+        if best is None:
+            missed_frames += 1
+            if missed_frames > 1 and (not frame or frame[0].time_s - run[-1].time_s > BLINK_S):
+                break
+        elif _passes_through_a_disc(run[-1], best, board):
+            break
+        else:
+            run, missed_frames = [*run, best], 0
+            if speed_mm_s(run[-2], run[-1]) < CREEPING_MM_S:
+                break
+    return run
+
+
+def _next_of(run: list[Observation], frame: Sequence[Observation]) -> Observation | None:
+    misfits = {one: misfit for one in frame if (misfit := misfit_mm(run, one)) is not None}
+    return min(misfits, key=misfits.__getitem__, default=None)
+
+
+def _passes_through_a_disc(first: Observation, second: Observation, board: Position) -> bool:
+    """A disc struck full on carries the same line on, but it is another disc."""
+    path_mm = np.linspace(first.xy_mm, second.xy_mm, PATH_SAMPLES)
+    return any(
+        lengths(path_mm - disc.xy_mm).min() < FULL_ON_RADII * board.disc_radius_mm
+        for disc in board.discs
+    )
