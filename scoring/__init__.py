@@ -5,7 +5,8 @@ From the small to the large:
 - a disc's value (`values`), a side's total (`totals`), a whole board (`position`, `doubts`);
 - a shot: its call (`shots`), and what it achieved (`shot_facts`);
 - a round as a camera follows it (`events` go into `live`);
-- a game (`game`, under a rule set from `rules`), and its players' statistics (`figures`).
+- a game: its setup (`game`) under a rule set (`rules`), its score (`standing`), and its players'
+  statistics (`figures`).
 
 A point on the board is (x, y) in millimetres from the centre of the hole.
 """

@@ -1,18 +1,14 @@
-"""A game: who plays, what a round pays, who starts and who has won.
-
-A game's state is derived from its setup and its rounds' totals, and from nothing else.
-"""
+"""A game's setup: who plays, in what order and by which rules. And what a round of it can be."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
-from operator import add
+from functools import cached_property
 
 from scoring.colors import is_color, side_meant
 from scoring.errors import InputError
 from scoring.names import checked_name, name_key
 from scoring.rules import ROUND_WON, RULE_SETS, Rules, usual_discs
-from scoring.totals import FEWEST_SIDES, lead, totals_label
+from scoring.totals import FEWEST_SIDES, totals_label
 from scoring.values import RING_VALUES, TWENTY
 
 MAX_TARGET = 1_000_000  # points; this and the next are far above any real game's
@@ -273,55 +269,3 @@ def missing_twenties(setup: Setup, played: Round) -> str:
         for name, total, given in zip(setup.side_names, played.totals, played.twenties)
         if (fewest := fewest_twenties(total, setup.discs)) > given
     )
-
-
-@lru_cache(maxsize=4096)  # a long history is mostly the same few totals
-def round_points(rules: Rules, totals: tuple[int, ...]) -> tuple[int, ...]:
-    """What a round pays each side.
-
-    >>> [round_points(rules, (60, 45)) for rules in Rules]
-    [(15, 0), (2, 0), (60, 45)]
-    """
-    return RULE_SETS[rules].pays(totals)
-
-
-@dataclass(frozen=True)
-class Standing:
-    """Where a game stands."""
-
-    points: tuple[int, ...]
-    # How many of the rounds, held ones included, it took to end the game. None until it has ended.
-    decided_after: int | None = None
-    finished: bool = False  # it has ended, and no round before its end is held
-    winner: int | None = None  # a side; None until it is finished, and for a draw
-    starter: int | None = None  # the player who starts the next round
-    hammer: int | None = None  # the player who shoots last in it
-
-
-def standing(setup: Setup, rounds: Sequence[Round | None]) -> Standing:
-    """Rounds after the game's end count for nothing.
-
-    A held round is None. It passed the start on, and it may yet change who wins.
-    """
-    points, counted = setup.head_start, 0
-    for number, played in enumerate(rounds, 1):
-        if played is None:
-            continue
-        points = tuple(map(add, points, round_points(setup.rules, played.totals)))
-        counted += 1
-        if not _has_ended(setup, points, counted):
-            continue
-        if counted < number:  # a round before this one is held
-            return Standing(points, decided_after=number)
-        winner, _ = lead(points)
-        return Standing(points, decided_after=number, finished=True, winner=winner)
-    return Standing(points, starter=setup.starter(len(rounds)), hammer=setup.hammer(len(rounds)))
-
-
-def _has_ended(setup: Setup, points: Sequence[int], rounds_counted: int) -> bool:
-    if setup.target is None:
-        return rounds_counted == setup.rounds_to_play
-    if max(points) < setup.target:
-        return False
-    leader, _ = lead(points)
-    return leader is not None  # leaders who are level play on

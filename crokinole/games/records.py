@@ -7,8 +7,9 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from scoring.game import Round, Setup, Standing, round_points, standing
+from scoring.game import Round, Setup
 from scoring.names import checked_name, name_key
+from scoring.standing import Standing, round_points, standing
 
 FIRST_TABLE = "1"
 

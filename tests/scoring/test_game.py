@@ -1,51 +1,20 @@
-"""Who plays, what a round pays, who starts and who has won."""
+"""Setting up a game, and which rounds its discs can make."""
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from scoring.errors import InputError
-from scoring.game import Round, check_round, fewest_twenties, round_points, set_up, standing
+from scoring.game import Round, check_round, fewest_twenties, set_up
 from scoring.rules import Rules
 
-TOTAL = st.integers(0, 32).map(lambda fives: 5 * fives)
 
-
-def rounds(*totals):
-    return [played and Round(tuple(played), (0,) * len(played)) for played in totals]
-
-
-def game(players="AB", **terms):
-    return set_up(list(players), **{"first": 0} | terms)
+def game(players="AB", first=0, **choices):
+    return set_up(players, first=first, **choices)
 
 
 @pytest.mark.parametrize(
-    ("terms", "played", "points", "finished", "winner"),
-    [
-        ({}, [], (0, 0), False, None),
-        ({}, [(60, 45), (30, 30), (0, 20)], (15, 20), False, None),
-        ({}, [(100, 0)], (100, 0), True, 0),
-        ({"target": 20}, [(5, 25)], (0, 20), True, 1),
-        ({"rules": Rules.TOURNAMENT}, [(5, 0), (5, 5), (0, 5)], (3, 3), False, None),
-        ({"rules": Rules.TOURNAMENT}, [(5, 0), (5, 5), (0, 5), (0, 0)], (4, 4), True, None),
-        ({"rules": Rules.TOURNAMENT}, [(5, 0)] * 4, (8, 0), True, 0),
-        ({"rules": Rules.TOURNAMENT, "target": 9}, [(5, 0)] * 4, (8, 0), False, None),
-        ({"rules": Rules.SIMPLE}, [(100, 100)], (100, 100), False, None),  # level leaders play on
-        ({"rules": Rules.SIMPLE}, [(100, 100), (0, 5)], (100, 105), True, 1),
-        ({"players": "ABC"}, [(40, 110, 105)], (40, 110, 105), True, 1),
-        ({"head_start": {"b": 30}}, [(0, 70)], (0, 100), True, 1),
-        ({"head_start": {"A": 2}, "rules": Rules.TOURNAMENT}, [(0, 5)], (2, 2), False, None),
-        ({}, [None, (100, 0)], (100, 0), False, None),  # the held round may turn it
-        ({}, [(100, 0), None, (0, 50)], (100, 0), True, 0),
-    ],
-)
-def test_standing(terms, played, points, finished, winner):
-    now = standing(game(**terms), rounds(*played))
-    assert (now.points, now.finished, now.winner) == (points, finished, winner)
-
-
-@pytest.mark.parametrize(
-    ("players", "terms", "sides", "discs"),
+    ("players", "choices", "sides", "discs"),
     [
         ("AB", {}, ("A", "B"), 12),
         ("AB", {"rules": Rules.TOURNAMENT}, ("A", "B"), 8),
@@ -55,27 +24,9 @@ def test_standing(terms, played, points, finished, winner):
         ("ABCD", {"colors": ["red", "blue", "green", "black"]}, ("A", "B", "C", "D"), 6),
     ],
 )
-def test_sides_and_discs(players, terms, sides, discs):
-    setup = game(players, **terms)
+def test_sides_and_discs(players, choices, sides, discs):
+    setup = game(players, **choices)
     assert (setup.side_names, setup.discs) == (sides, discs)
-
-
-@given(st.sampled_from(["AB", "ABC", "ABCD"]), st.integers(0, 3), st.integers(0, 9))
-def test_the_start_passes_left_and_the_hammer_is_on_its_right(players, first, played):
-    setup = game(players, first=first)
-    now = standing(setup, rounds(*[(0,) * len(setup.colors)] * played))
-    assert now.starter == (first + played) % len(players)
-    assert (now.hammer + 1) % len(players) == now.starter
-
-
-@given(st.sampled_from(Rules), TOTAL, TOTAL)
-def test_swapping_totals_swaps_points(rules, one, other):
-    assert round_points(rules, (one, other)) == round_points(rules, (other, one))[::-1]
-
-
-@given(TOTAL, TOTAL)
-def test_a_tournament_round_always_pays_two(one, other):
-    assert sum(round_points(Rules.TOURNAMENT, (one, other))) == 2
 
 
 @pytest.mark.parametrize(
@@ -94,7 +45,7 @@ def test_impossible_rounds(played, cause):
 
 
 @pytest.mark.parametrize(
-    ("players", "terms"),
+    ("players", "choices"),
     [
         (["Ann"], {}),
         (["Ann", " ann "], {}),
@@ -117,17 +68,9 @@ def test_impossible_rounds(played, cause):
         ("AB", {"head_start": {"A": 8}, "rules": Rules.TOURNAMENT}),
     ],
 )
-def test_impossible_games(players, terms):
+def test_impossible_games(players, choices):
     with pytest.raises(InputError):
-        game(players, **terms)
-
-
-@pytest.mark.parametrize(("discs", "hammers"), [(12, "CAAC"), (5, "BAAB")])
-def test_one_against_two_has_every_other_shot(discs, hammers):
-    setup = game("ABC", colors=["red", "blue"], discs=discs)
-    turns = [standing(setup, rounds(*[(0, 0)] * played)) for played in range(4)]
-    assert "".join(setup.players[now.starter] for now in turns) == "ABCA"
-    assert "".join(setup.players[now.hammer] for now in turns) == hammers
+        game(players, **choices)
 
 
 @pytest.mark.parametrize(
@@ -159,3 +102,8 @@ def test_the_fewest_twenties_are_enough_and_needed(discs, fives):
 )
 def test_the_rules_and_the_length_in_words(choices, label):
     assert game(**choices).rules_label == label
+
+
+def test_a_head_start_that_is_refused_names_the_side_as_it_is_spelt():
+    with pytest.raises(InputError, match="0 to 99 points, not 100 for Ann"):
+        game(["Ann", "Bob"], head_start={"ann": 100})

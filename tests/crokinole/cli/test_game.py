@@ -20,9 +20,16 @@ def test_a_game_from_start_to_rematch(game):
     assert "is over" in game("round", "--totals", "0,0").err
     assert "Undo the later rounds" in game("edit", "1", "--totals", "100,0").err
     assert game("stats", "--json").lines[0] == {
-        **{"name": "Ann", "games": 1, "wins": 1, "rounds": 2},
-        **{"points_per_round": 75, "twenties_per_round": 1},
-        **{"draws": 0, "match_points": 4, "twenties": 2, "rank": 1},
+        "name": "Ann",
+        "games": 1,
+        "wins": 1,
+        "rounds": 2,
+        "points_per_round": 75,
+        "twenties_per_round": 1,
+        "draws": 0,
+        "match_points": 4,
+        "twenties": 2,
+        "rank": 1,
     }
     rematch = game("rematch", "--json").json
     assert (rematch["id"], rematch["next_starter"], rematch["rounds"]) == (2, "Ann", [])

@@ -14,10 +14,22 @@ from tests.page import start_game
 def shots_of(*written, unseen=0):
     """Each is a colour's initial, then: o open, 2 a twenty, t a take-out, f a foul, ? unsure."""
     facts = []
-    for turn, shot in enumerate(written):
-        call = Call.UNSURE if "?" in shot else Call.MISS if "f" in shot else Call.VALID
-        color, made = {"b": B, "n": N}[shot[0]], ("o" in shot, "2" in shot, shot.count("t"))
-        facts.append(ShotFacts(turn, turn, color, call, "f" in shot, False, *made, (turn, 9), {}))
+    for turn, letters in enumerate(written):
+        call = Call.MISS if "f" in letters else Call.VALID
+        shot = ShotFacts(
+            turn=turn,
+            time_s=turn,
+            color={"b": B, "n": N}[letters[0]],
+            call=Call.UNSURE if "?" in letters else call,
+            foul="f" in letters,
+            overruled=False,
+            open="o" in letters,
+            twenty="2" in letters,
+            takeouts=letters.count("t"),
+            stop_mm=(turn, 9),
+            totals={},
+        )
+        facts.append(shot)
     return RoundShots(tuple(facts), tuple(shot.color for shot in facts), unseen)
 
 

@@ -37,10 +37,8 @@ def test_each_camera_stays_with_its_table_and_one_given_a_game_with_that(api, wa
             play_round(board, (15, 10, 15, last))
         for game_id in (1, 2, 3) if not round_number else ():
             api.post(f"/games/{game_id}/rematch", json={})
-    assert [totals(api, game_id) for game_id in range(1, 7)] == [
-        *([[30, 15]], [[30, 10]], [[30, 20]]),
-        *([[30, 15]], [[30, 10]], []),
-    ]
+    assert [totals(api, game_id) for game_id in (1, 2, 3)] == [[[30, 15]], [[30, 10]], [[30, 20]]]
+    assert [totals(api, rematch) for rematch in (4, 5, 6)] == [[[30, 15]], [[30, 10]], []]
     assert totals(api, 3, "held") == [[30, 20]]
     api.post("/live/twenty?table=2", json={"color": "black", "by": 1})
     assert [live(api, table=table)["sides"][0]["total"] for table in "12"] == [0, 20]

@@ -69,9 +69,8 @@ class Evening:
         on_board = sum(disc.color == color for disc in self.board.board.discs)
         if on_board + self.sunk[color] >= DISCS:
             value = 5  # left from before a restart: a 20 would be one too many, and not count
-        out = self.rng.sample(
-            self.board.board.discs, self.shots > 2 and len(self.board.board.discs) > 1
-        )
+        takes_one_out = self.shots > 2 and len(self.board.board.discs) > 1
+        out = self.rng.sample(self.board.board.discs, 1 if takes_one_out else 0)
         self.board.shoot(color, value, takes_out=out)
         if value == 20:
             self.sunk[color] += 1
@@ -169,8 +168,15 @@ class Evening:
 
 
 WEIGHTS = {
-    **{"shoot": 10, "twenty": 3, "correct": 3, "undo": 4, "end": 2, "clear": 2},
-    **{"type_over": 1, "new_game": 1, "restart": 0.5},
+    "shoot": 10,
+    "twenty": 3,
+    "correct": 3,
+    "undo": 4,
+    "end": 2,
+    "clear": 2,
+    "type_over": 1,
+    "new_game": 1,
+    "restart": 0.5,
 }
 
 
