@@ -41,7 +41,9 @@ class Disc:
     id: int
     color: str
     xy_mm: Point  # the centre of its base
-    error_mm: float = 0.0  # the standard error of its gap to the nearest line
+    # The standard error of its gap to the nearest line. None if that was not measured: a person
+    # placed the disc, or it lies in the hole.
+    error_mm: float | None = None
     in_hole: bool = False
     decided: int | None = None  # a value that a person gave it
 
@@ -132,7 +134,7 @@ class Position:
             if disc.decided is not None:
                 continue
             call = self.line_call(disc)
-            if abs(call.gap_mm) < CLOSE_CALL_ERRORS * disc.error_mm:
+            if disc.error_mm is not None and abs(call.gap_mm) < CLOSE_CALL_ERRORS * disc.error_mm:
                 higher, lower = call.either
                 question = f", give or take {disc.error_mm:.1f}: {higher} or {lower}?"
                 yield _close_call(disc, call, question, remark=False)
@@ -217,7 +219,7 @@ class Position:
         return replace(disc, decided=change.value)
 
     def _placed(self, disc_id: int, color: str, xy_mm: Point | None) -> Disc:
-        """A disc where a person has put it."""
+        """A disc where a person has put it. That is no measurement, and so has no error."""
         surface_radius_mm = self.rings.radii_mm[-1] + MAX_BORDER_MM
         # Written with `not`, so that a coordinate that is no number is refused too.
         if xy_mm is None or not math.hypot(*xy_mm) < surface_radius_mm:

@@ -93,3 +93,10 @@ def test_correcting_a_disc_settles_only_the_doubts_that_it_answers(change, still
     doubts = tuple(Doubt(kind, kind, "Look.", disc=1) for kind in kinds)
     position = board(("black", 0), ("black", 150), suspicions=doubts).corrected(change)
     assert [doubt.kind for doubt in position.doubts] == still_open
+
+
+def test_a_disc_that_a_person_has_placed_is_not_measured_and_so_is_no_close_call():
+    measured = board(("black", TOUCHING - 0.1))
+    placed = measured.corrected(Correction(Action.MOVE, 1, xy_mm=measured.discs[0].xy_mm))
+    assert (measured.status, placed.status) == (Status.REVIEW, Status.OK)
+    assert placed.discs[0].error_mm is None
