@@ -1,7 +1,7 @@
 """`crokinole game round`: from typed totals, or from photos with the players' say."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -29,11 +29,22 @@ from scoring.colors import side_meant
 from scoring.doubts import Status
 from scoring.errors import CrokinoleError, InputError
 from scoring.game import Round, missing_twenties
+from scoring.values import Point
 
 if TYPE_CHECKING:
     from crokinole.result import Result
 
-MAX_PHOTOS = 50  # all are scored, and held in memory, before the first is booked
+MAX_PHOTOS = 50  # all are held in memory before the first is booked
+
+
+@dataclass(frozen=True)
+class _PhotoOptions:
+    twenties: Mapping[str, int]  # set aside, by the game's colours
+    overhang_mm: float | None
+    accepts_reviews: bool
+    accepts_repeats: bool
+    annotate_folder: Path | None
+    as_json: bool
 
 
 def book_round(
@@ -65,54 +76,32 @@ def book_round(
     store = Store()
     game = store.game(parse_place(game_id, table))
     booking.check_open(game)
-    sides, counts = game.setup.colors, game.setup.by_side(parse_counts(twenties))
+    counts = game.setup.by_side(parse_counts(twenties))
     if totals is not None:
-        played = Round(parse_totals(totals), tuple(counts.get(n, 0) for n in range(len(sides))))
+        played = Round(parse_totals(totals), game.setup.in_side_order(counts))
         game = booking.book(store, game.id, played)
         note_missing_twenties(game, played)
         print_game(game, as_json)
         return
-    from crokinole.games.photo_round import book_photo, read_for
-
     for color in parse_colors(colors) or ():
-        side_meant(color, sides)
+        side_meant(color, game.setup.colors)  # the game has its own, so these are only checked
     sources = expand(photos or ())
     if len(sources) > 1 and (twenties or points):
         raise InputError(
             "--twenties and --points are for one photo. Book these one by one, or leave it out: "
             "a terminal then asks for each photo's 20s."
         )
-    results = _scored(store, game, sources, overhang, points)
-    if len(results) > 1:
-        _check_together(store, game, results, reviews=not (yes or can_ask()), repeats=not again)
-    for booked, result in enumerate(results):
-        try:
-            booking.check_open(game)
-            if booked:  # the photos before it have taught the game
-                result = read_for(store, game, result, result.position.overhang_mm)
-            result = result.with_twenties({sides[side]: count for side, count in counts.items()})
-            if can_ask():
-                result = _asked_about(game, result, twenties=not twenties, doubts=not yes)
-            if not as_json:
-                print_result(result)
-            if annotate:
-                warn(f"Annotated picture: {annotated(result, annotate)}")
-            if not yes:
-                _check_reviewed(result)
-            try:
-                game = book_photo(store, game.id, result, again=again or len(results) > 1)
-            except RepeatedError as error:
-                allow_repeat(error)
-                game = book_photo(store, game.id, result, again=True)
-        except CrokinoleError as error:
-            if not booked:
-                raise
-            print_game(game, as_json)
-            left = ", ".join(sources[booked:])
-            raise CrokinoleError(f"{booked} booked, but not {left}. {error}") from None
-    if not (as_json or twenties or can_ask()):
-        remind_of_twenties(results[-1])
-    print_game(game, as_json)
+    if len(sources) > MAX_PHOTOS:
+        raise InputError(f"That is {len(sources)} photos. Book at most {MAX_PHOTOS} at a time.")
+    how = _PhotoOptions(
+        twenties={game.setup.colors[side]: count for side, count in counts.items()},
+        overhang_mm=parse_overhang(overhang),
+        accepts_reviews=yes,
+        accepts_repeats=again,
+        annotate_folder=annotate,
+        as_json=as_json,
+    )
+    _book_photos(store, game, _calibrated(sources, parse_points(points)), how)
 
 
 def note_missing_twenties(game: Game, played: Round) -> None:
@@ -126,45 +115,86 @@ def allow_repeat(error: CrokinoleError) -> None:
         raise CrokinoleError(f"{error} Nothing was booked; --again books it anyway.") from None
 
 
-def _scored(
-    store: Store, game: Game, sources: Sequence[str], overhang: str | None, points: str | None
-) -> list["Result"]:
-    from crokinole.games.photo_round import score_for
-
-    if len(sources) > MAX_PHOTOS:
-        raise InputError(f"That is {len(sources)} photos. Book at most {MAX_PHOTOS} at a time.")
-    overhang_mm, pixels = parse_overhang(overhang), parse_points(points)
+def _calibrated(sources: Sequence[str], points: Sequence[Point] | None) -> list["Result"]:
+    """Each photo with its board. No disc is read yet."""
+    from crokinole.pipeline import calibrated
 
     def work(source: str) -> "Result":
-        result = score_for(
-            store, game, picture_named(source), overhang_mm=overhang_mm, points=pixels
-        )
-        if not result.scored:
-            raise CrokinoleError(f"{source}: {result.message} Nothing was booked.")
-        return replace(result, source=source)
+        found = calibrated(picture_named(source), points)
+        if not found.scored:
+            raise CrokinoleError(f"{source}: {found.message} Nothing was booked.")
+        return replace(found, source=source)
 
     return list(in_order(work, sources))
 
 
-def _check_together(
-    store: Store, game: Game, results: list["Result"], *, reviews: bool, repeats: bool
-) -> None:
-    """Whatever would stop several photos halfway stops them before the first."""
+def _book_photos(store: Store, game: Game, photos: list["Result"], how: _PhotoOptions) -> None:
+    """What can be seen to stop several photos halfway stops them before the first.
+
+    Each photo teaches the game its board. With a person's answers it teaches more, so in a
+    terminal a photo's discs are read only when the one before it has been booked.
+    """
+    from crokinole.games.photo_round import read_for, read_in_turn
+
+    is_asking = can_ask()
+    if not is_asking:
+        photos = read_in_turn(store, game, photos, how.overhang_mm)
+    if len(photos) > 1:
+        if not (is_asking or how.accepts_reviews):
+            for result in photos:
+                _check_reviewed(result)
+        if not how.accepts_repeats:
+            _check_none_repeated(store, game, photos)
+        how = replace(how, accepts_repeats=True)
+    for booked, result in enumerate(photos):
+        try:
+            booking.check_open(game)
+            if is_asking:
+                result = _asked_about(game, read_for(store, game, result, how.overhang_mm), how)
+            else:
+                result = result.with_twenties(how.twenties)
+            game = _book_photo(store, game, result, how)
+        except CrokinoleError as error:
+            if not booked:
+                raise
+            print_game(game, how.as_json)
+            unbooked = ", ".join(photo.source for photo in photos[booked:])
+            raise CrokinoleError(f"{booked} booked, but not {unbooked}. {error}") from None
+    if not (how.as_json or how.twenties or is_asking):
+        remind_of_twenties(photos[-1])
+    print_game(game, how.as_json)
+
+
+def _book_photo(store: Store, game: Game, result: "Result", how: _PhotoOptions) -> Game:
+    from crokinole.games.photo_round import book_photo
+
+    if not how.as_json:
+        print_result(result)
+    if how.annotate_folder:
+        warn(f"Annotated picture: {annotated(result, how.annotate_folder)}")
+    if not how.accepts_reviews:
+        _check_reviewed(result)
+    try:
+        return book_photo(store, game.id, result, again=how.accepts_repeats)
+    except RepeatedError as error:
+        allow_repeat(error)
+        return book_photo(store, game.id, result, again=True)
+
+
+def _check_none_repeated(store: Store, game: Game, photos: Sequence["Result"]) -> None:
     from crokinole.games.photo_round import digest_of
 
-    earlier: dict[str, str] = {}
-    for result in results:
-        if reviews:
-            _check_reviewed(result)
-        digest = digest_of(result)
-        if repeats and digest in earlier:
-            allow_repeat(InputError(f"{result.source} is the same photo as {earlier[digest]}."))
-        elif repeats:
+    source_with: dict[str, str] = {}  # by digest
+    for photo in photos:
+        digest = digest_of(photo)
+        if digest in source_with:
+            allow_repeat(InputError(f"{photo.source} is the same photo as {source_with[digest]}."))
+        else:
             try:
-                booking.check_not_booked(store, game, digest, f"photo, {result.source}")
+                booking.check_not_booked(store, game, digest, f"photo, {photo.source}")
             except RepeatedError as error:
                 allow_repeat(error)
-        earlier[digest] = result.source
+        source_with[digest] = photo.source
 
 
 def _check_reviewed(result: "Result") -> None:
@@ -174,22 +204,24 @@ def _check_reviewed(result: "Result") -> None:
         )
 
 
-def _asked_about(game: Game, result: "Result", *, twenties: bool, doubts: bool) -> "Result":
+def _asked_about(game: Game, result: "Result", how: _PhotoOptions) -> "Result":
     warn(f"Round {len(game.rounds) + 1}: {result.source}", "bold")
-    result = result.with_twenties(_ask_twenties(game)) if twenties else result
-    return _settle_doubts(result) if doubts else result
+    result = result.with_twenties(how.twenties or _ask_twenties(game))
+    return result if how.accepts_reviews else _settle_doubts(result)
 
 
-def _ask_number(question: str, lowest: int, highest: int, default: int | None = None) -> int:
-    while not lowest <= (answer := typer.prompt(question, default, type=int, err=True)) <= highest:
-        warn(f"Give a number from {lowest} to {highest}.")
-    return answer
+def _ask_number(question: str, highest: int, default: int | None = None) -> int:
+    while True:
+        answer = typer.prompt(question, default, type=int, err=True)
+        if 0 <= answer <= highest:
+            return answer
+        warn(f"Give a number from 0 to {highest}.")
 
 
 def _ask_twenties(game: Game) -> Mapping[str, int]:
     return {
-        color: _ask_number(f"20s set aside by {name} ({color})", 0, game.setup.discs, default=0)
-        for name, color in zip(game.setup.side_names, game.setup.colors)
+        color: _ask_number(f"20s set aside by {label}", game.setup.discs, default=0)
+        for label, color in zip(game.setup.side_labels, game.setup.colors)
     }
 
 
@@ -206,8 +238,8 @@ def _settle_doubts(result: "Result") -> "Result":
         for number, choice in enumerate(doubt.choices, 1):
             warn(f"  {number}. {choice.label}")
         warn("  0. Do not book this round")
-        number = _ask_number("Your call", 0, len(doubt.choices))
-        if not number:
+        number = _ask_number("Your call", len(doubt.choices))
+        if number == 0:
             raise CrokinoleError("That round was not booked. Take another photo, or use --totals.")
         result = result.corrected(doubt.choices[number - 1].correction)
     return result

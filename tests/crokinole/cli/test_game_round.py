@@ -2,11 +2,13 @@
 
 import io
 import json
+from unittest.mock import Mock
 
 import cv2
 import pytest
 
 from crokinole.cli import game_round
+from crokinole.games import photo_round
 from tests.crokinole.cli.games import booked
 from tests.support import PLAIN, picture, with_close_call
 
@@ -51,6 +53,7 @@ def test_a_total_that_needs_twenties_is_booked_with_a_word(game):
 
 def test_several_photos_are_booked_in_order_and_not_twice(game, tmp_path, monkeypatch):
     cv2.imwrite(str(tmp_path / "2.png"), picture("overhead")[:, ::-1])
+    monkeypatch.setattr(photo_round, "with_discs", read := Mock(wraps=photo_round.with_discs))
     monkeypatch.setattr(game_round, "can_ask", lambda: True)
     monkeypatch.setattr("sys.stdin", io.StringIO("0\n1\n0\n2\n"))
     asked = game("round", PLAIN, tmp_path / "2.png").err
@@ -58,6 +61,7 @@ def test_several_photos_are_booked_in_order_and_not_twice(game, tmp_path, monkey
     monkeypatch.setattr(game_round, "can_ask", lambda: False)
     assert "same photo" in game("round", PLAIN, tmp_path / "2.png").err
     assert booked(game) == [[65, 50], [65, 70]]
+    assert read.call_count == 2 * 2  # once a photo, with a terminal or without
 
 
 def test_photos_past_the_end_of_the_game_are_named(game):
@@ -65,3 +69,8 @@ def test_photos_past_the_end_of_the_game_are_named(game):
     done = game("round", PLAIN, PLAIN, "--again")
     assert (done.code, f"1 booked, but not {PLAIN}" in done.err) == (1, True)
     assert booked(game) == [[70, 0], [65, 30]]
+
+
+def test_one_photo_for_review_stops_several_before_the_first(game, close_call):
+    assert "--yes" in game("round", PLAIN, close_call).err
+    assert not booked(game)
