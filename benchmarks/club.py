@@ -26,7 +26,7 @@ import typer
 from benchmarks.history import write_version_1
 from crokinole import samples
 from crokinole.cli.serve import open_page
-from crokinole.games.database import FILE_NAME
+from crokinole.games.database import GAMES_FILE
 from crokinole.games.records import Place, Selection
 from crokinole.games.store import Store
 from crokinole.live.cameras import Cameras
@@ -118,7 +118,7 @@ def main(seconds: float = 30, old_games: int = 1000) -> None:
     with tempfile.TemporaryDirectory() as home:
         os.environ["CROKINOLE_HOME"] = home
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command has it
-        write_version_1(Path(home, FILE_NAME), old_games, 10, b"")
+        write_version_1(Path(home, GAMES_FILE), old_games, 10, b"")
         with listen(0, lan=False) as probe:
             port = probe.getsockname()[1]
         context = multiprocessing.get_context("spawn")

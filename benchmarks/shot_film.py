@@ -16,8 +16,8 @@ from vision.shape import DiscShape
 PAINTS_BGR = {"black": (34, 32, 33), "red": (40, 44, 190), "blue": (170, 90, 30)}
 SKIN_BGR = (70, 100, 160)
 SHUTTER_S, EXPOSURES = 1 / 120, 4
-PEG_ERROR_MM = 0.5  # between where the pegs are found, and where the discs rebound from
-LEAD_IN_S, LEAD_OUT_S = 0.4, 1.1
+PEG_PLACING_ERROR_MM = 0.5  # between where the pegs are found, and where the discs rebound from
+BEFORE_THE_SHOT_S, AFTER_THE_SHOT_S = 0.4, 1.1
 FRACTION_BITS = 4
 
 
@@ -26,7 +26,9 @@ class Studio:
         self.empty, self.board, self._shape = empty, calibrate(empty), DiscShape()
 
     def shot(self, seed: int) -> PlayedShot:
-        error_mm = np.random.default_rng(seed).normal(0, PEG_ERROR_MM, self.board.pegs_mm.shape)
+        error_mm = np.random.default_rng(seed).normal(
+            0, PEG_PLACING_ERROR_MM, self.board.pegs_mm.shape
+        )
         return play_shot(seed, self.board.pegs_mm + error_mm)
 
     def _fill(self, bgr: np.ndarray, outline_px: np.ndarray, paint: Sequence[float]) -> None:
@@ -52,25 +54,29 @@ class Studio:
     def frames(self, shot: PlayedShot, fps: float, phase: float) -> Iterator[np.ndarray]:
         """The board at rest, the shooter's hand and disc, the shot, and the board at rest again."""
         start_mm, last = shot.places_mm[0], len(shot.places_mm) - 1
-        yield from [self.with_discs(start_mm[1:], shot.colors[1:])] * round(LEAD_IN_S * fps + 1)
+        yield from [self.with_discs(start_mm[1:], shot.colors[1:])] * round(
+            BEFORE_THE_SHOT_S * fps + 1
+        )
         end = self.with_discs(shot.places_mm[-1], shot.colors)
-        for time_s in np.arange(phase / fps - LEAD_IN_S, last * STEP_S + LEAD_OUT_S, 1 / fps):
+        for time_s in np.arange(
+            phase / fps - BEFORE_THE_SHOT_S, last * STEP_S + AFTER_THE_SHOT_S, 1 / fps
+        ):
             bgr = end
             if time_s < last * STEP_S:
                 moments_s = time_s + np.linspace(-0.5, 0.5, EXPOSURES) * SHUTTER_S
                 steps = np.unique(np.clip(moments_s / STEP_S, 0, last).astype(int))
                 bgr = _mean([self.with_discs(shot.places_mm[n], shot.colors) for n in steps])
-            if time_s < LEAD_IN_S:
+            if time_s < BEFORE_THE_SHOT_S:
                 bgr = self.with_arm(bgr, 1.17 * start_mm[0], 2 * start_mm[0])
             yield bgr
 
     def watch(self, shot: PlayedShot, fps: float, phase: float = 0.5) -> list[Shot]:
         watcher = Watcher(("black", "red"))
         return [
-            noticed
+            event
             for count, bgr in enumerate(self.frames(shot, fps, phase))
-            for noticed in watcher.see(bgr, count / fps)
-            if isinstance(noticed, Shot)
+            for event in watcher.see(bgr, count / fps)
+            if isinstance(event, Shot)
         ]
 
 

@@ -18,8 +18,8 @@ FRICTION_MM_S2 = 1300.0
 EDGE_MM, RAIL_MM = 330.0, 370.0
 OUTER_MM = Rings().radii_mm[2]
 LINE_MM = OUTER_MM - 1 - DISC_RADIUS_MM
-COLORS = ("black", "red")
-SHOOTER = COLORS[0]
+SIDE_COLORS = ("black", "red")
+SHOOTER = SIDE_COLORS[0]
 
 
 @dataclass
@@ -60,7 +60,7 @@ def play_shot(seed: int, pegs_mm: np.ndarray | None = None) -> PlayedShot:
     pegs_mm = any_pegs_mm if pegs_mm is None else pegs_mm
     places = _lay_out(rng, pegs_mm)
     shot = PlayedShot(
-        [SHOOTER, *rng.choice(COLORS, len(places) - 1, p=[0.4, 0.6]).tolist()], pegs_mm
+        [SHOOTER, *rng.choice(SIDE_COLORS, len(places) - 1, p=[0.4, 0.6]).tolist()], pegs_mm
     )
     target = places[rng.integers(1, len(places))] if len(places) > 1 else np.zeros(2)
     aim = target + rng.normal(0, 9, 2) - places[0]
@@ -72,15 +72,15 @@ def play_shot(seed: int, pegs_mm: np.ndarray | None = None) -> PlayedShot:
         pace = np.hypot(*speeds.T)[:, None]
         speeds = speeds * np.maximum(1 - FRICTION_MM_S2 * STEP_S / np.maximum(pace, 1e-9), 0)
         places = places + speeds * STEP_S
-        reach_mm = np.hypot(*places.T)
+        radii_mm = np.hypot(*places.T)
         for index in np.flatnonzero(pace).tolist():
             _collide(shot, index, places, speeds)
-            outward = places[index] / reach_mm[index]
-            if reach_mm[index] > RAIL_MM and speeds[index] @ outward > 0:
+            outward = places[index] / radii_mm[index]
+            if radii_mm[index] > RAIL_MM and speeds[index] @ outward > 0:
                 rebound = speeds[index] - 2 * (speeds[index] @ outward) * outward
                 speeds[index] = 0.4 * rebound * (rng.random() < 0.2)
-        has_entered |= reach_mm[0] < LINE_MM
-        left_play |= (reach_mm > LINE_MM) & has_entered
+        has_entered |= radii_mm[0] < LINE_MM
+        left_play |= (radii_mm > LINE_MM) & has_entered
     shot.places_mm.append(places)
     shot.came_back = bool((left_play & (np.hypot(*places.T) < LINE_MM)).any())
     return shot
@@ -88,12 +88,12 @@ def play_shot(seed: int, pegs_mm: np.ndarray | None = None) -> PlayedShot:
 
 def _collide(shot: PlayedShot, index: int, places: np.ndarray, speeds: np.ndarray) -> None:
     offsets = np.vstack([places, shot.pegs_mm]) - places[index]
-    apart_mm = np.hypot(*offsets.T)
-    for other in np.flatnonzero(apart_mm < 2 * DISC_RADIUS_MM):
+    distances_mm = np.hypot(*offsets.T)
+    for other in np.flatnonzero(distances_mm < 2 * DISC_RADIUS_MM):
         is_peg = other >= len(places)
-        if other == index or (is_peg and apart_mm[other] > DISC_RADIUS_MM + PEG_RADIUS_MM):
+        if other == index or (is_peg and distances_mm[other] > DISC_RADIUS_MM + PEG_RADIUS_MM):
             continue
-        normal = offsets[other] / apart_mm[other]
+        normal = offsets[other] / distances_mm[other]
         closing = (speeds[index] - (0 if is_peg else speeds[other])) @ normal
         if closing <= 0:
             continue
@@ -134,7 +134,9 @@ def film(shot: PlayedShot, fps: float, seed: int) -> ShotEvidence:
         for index, place in enumerate(end)
         if np.hypot(*place) < LINE_MM and index not in {old.id for old in stayed}
     ]
-    first, last = (Position(colors=COLORS, discs=tuple(d)) for d in (before, [*stayed, *arrived]))
+    first, last = (
+        Position(colors=SIDE_COLORS, discs=tuple(d)) for d in (before, [*stayed, *arrived])
+    )
     # The flick's observations are measured again closely, and carry that smaller error.
     flick = [Observation(g.time_s, g.xy_mm, 1.1, g.color) for g in find_flick(frames, first)]
     return ShotEvidence(frames, 1 / fps, flick, first, last, shot.pegs_mm, left_at_s)

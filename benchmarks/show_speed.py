@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks.history import write_version_1
 from benchmarks.measure import run_command
-from crokinole.games.database import FILE_NAME
+from crokinole.games.database import GAMES_FILE
 
 COMMANDS = (
     "show",
@@ -21,7 +21,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as few, tempfile.TemporaryDirectory() as many:
         homes = Path(few), Path(many)
         for home, games in zip(homes, (1, 10_000)):
-            write_version_1(home / FILE_NAME, games, 10, bytes(5000))
+            write_version_1(home / GAMES_FILE, games, 10, bytes(5000))
             migration_s, _ = run_command("game", "show", home=home)
         print(f"the first command, which migrates: {migration_s:.2f} s")
         for command in COMMANDS:

@@ -14,10 +14,10 @@ import crokinole
 from benchmarks.labels import Label, labelled
 from crokinole.result import Result
 
-Figures = dict[str, list[float]]
+Errors = dict[str, list[float]]
 
 
-def measure(result: Result, label: Label, figures: Figures, counts: Counter[str]) -> None:
+def compare(result: Result, label: Label, figures: Errors, counts: Counter[str]) -> None:
     rings, board = result.position.rings, label["board"]
     scale = board["radii"][2] / rings.radii_mm[2]
     figures["ring radius"] += list(np.multiply(rings.radii_mm[:2], scale) - board["radii"][:2])
@@ -62,7 +62,7 @@ def on_the_wrong_side(pairs: Counter[tuple[str, str]]) -> int:
 
 
 def main(folder: Path, sets: str = "") -> None:
-    figures: Figures = defaultdict(list)
+    figures: Errors = defaultdict(list)
     counts: Counter[str] = Counter()
     for path, label in labelled(folder, sets):
         result = crokinole.score(path)
@@ -73,7 +73,7 @@ def main(folder: Path, sets: str = "") -> None:
             f"review for {kind}" for kind in {d.kind for d in result.doubts if not d.remark}
         )
         if result.scored:
-            measure(result, label, figures, counts)
+            compare(result, label, figures, counts)
     print(", ".join(f"{name} {count}" for name, count in counts.items()))
     scores = np.abs(figures.pop("scores"))
     for name, misses in figures.items():

@@ -8,7 +8,7 @@ import numpy as np
 from calibration.board import OUTER_RING_MM
 from calibration.fit import fit_model
 from calibration.model import RADIUS_SIGMAS_MM, USUAL_RADII_MM, Measurements, Model, Priors
-from calibration.tracer import TRACER_RAYS, Circle, Tracing, trace
+from calibration.tracer import Circle, Tracing, trace
 from crokinole_imaging.geometry import (
     lengths,
     normals_to,
@@ -33,7 +33,6 @@ WARP_PARAMS = 7  # a homography's eight, less the turn that circles cannot show
 WARP_STEPS = 7
 WARP_SIGMA = 1 / 3  # of each parameter in one step, which damps a fit to few crossings
 MIN_MEDIAN_ERRORS = 0.7  # the median residual when the errors are as stated
-INLIER_ERRORS = 2
 
 # What makes a homography a view of a board at all.
 MAX_SHARE_TO_HORIZON = 0.75  # of the way from the hole, that the outer ring may go
@@ -48,7 +47,6 @@ class Alignment:
     homography: np.ndarray  # from board mm to pixels
     radii_mm: np.ndarray  # by `Circle`
     tracing: Tracing
-    inlier_fractions: np.ndarray  # by `Circle`: of the rays, those that cross it where it is
 
     @property
     def hole_px(self) -> np.ndarray:
@@ -121,10 +119,7 @@ def _fit_circles(tracing: Tracing, homography: np.ndarray) -> Alignment | None:
         radii = radii + step[WARP_PARAMS:]
 
     homography = np.linalg.inv(to_board) @ scaling(1 / OUTER_RING_MM)
-    inliers = np.bincount(circle[np.abs(residuals) < INLIER_ERRORS], minlength=len(Circle))
-    return Alignment(
-        homography / homography[2, 2], radii * OUTER_RING_MM, tracing, inliers / TRACER_RAYS
-    )
+    return Alignment(homography / homography[2, 2], radii * OUTER_RING_MM, tracing)
 
 
 def _warp(params: np.ndarray) -> np.ndarray:

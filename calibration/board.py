@@ -9,14 +9,13 @@ from calibration.camera import Camera
 from calibration.lines import Marking
 from crokinole_imaging.geometry import FULL_TURN_RAD, QUARTER_TURN_RAD, angles_of, directions
 from scoring.errors import CrokinoleError
-from scoring.values import HOLE_RADIUS_MM, Rings
+from scoring.values import HOLE_RADIUS_MM, QUADRANTS, Rings
 
 OUTER_RING_MM = Rings().radii_mm[2]  # a photo has no scale of its own, so this sets it
 MIN_INLIER_FRACTION = 0.3  # of the three rings; grain and artwork alone reach about 0.15
 PEG_RING_INLIER_FRACTION = 0.5  # what a ring of pegs counts for, where it hides the inner line
 MIN_ZONE_MM = 32.0  # a disc's width
 USUAL_BORDER_MM = 25.0  # from the outer ring to the surface's edge
-QUADRANTS = 4
 QUADRANT_BORDER_RAD = 0.07  # a disc on a quadrant line belongs to both quadrants
 
 
@@ -72,10 +71,6 @@ class Calibration:
     quadrant_rad: float | None = None  # the angle of one quadrant line
     broken_arc_mm: np.ndarray | None = None  # a point of a long arc that is not where it belongs
     other_boards_px: tuple[np.ndarray, ...] = ()  # the holes of others of like size in view
-
-    @property
-    def support(self) -> tuple[float, ...]:
-        return self.inlier_fractions
 
     @property
     def is_possible(self) -> bool:

@@ -8,7 +8,6 @@ from calibration.align import Alignment, align, first_model, traced_circles
 from calibration.board import Calibration, NoBoardCause, NoBoardError
 from calibration.locate import Proposal, propose_boards
 from calibration.model import Priors
-from calibration.pegs import has_pegs
 from calibration.refine import refine
 from calibration.tracer import Circle
 from crokinole_imaging.geometry import transform, unit_circle
@@ -18,9 +17,8 @@ from crokinole_imaging.sampling import in_frame, size_wh_of
 MIN_SIDE_PX = 100  # a disc is then five pixels across at best
 SEARCH_PIXELS = (64_000, 250_000)  # the second search is for a board that is small in the picture
 PROPOSALS_A_SEARCH = 3
-MIN_BOARD_PROBABILITY = 0.5
-MIN_PEGLESS_PROBABILITY = 0.97  # nearly all boards have pegs, so one without must be plain
-MIN_TRACED_FRACTION = 0.45  # of the rays in the frame: they must cross the rings where those are
+LIKELY_PROPOSAL_PROBABILITY = 0.5  # the failure of a less likely one says nothing of the picture
+MIN_BOARD_PROBABILITY = 0.95  # by the tracer, which gives a real board 0.99 and more
 LIKE_SIZE_SHARE = 0.5  # of the largest board's area
 EDGE_ON_DEG = 81  # from overhead: a disc then hides the whole zone behind it
 MIN_SHARE_IN_FRAME = 1 / 3
@@ -102,7 +100,7 @@ def _recognised(pyramid: Pyramid, proposals: list[Proposal], failures: Failures)
         alignment = align(pyramid, proposal.homography)
         cause = _why_no_board(alignment, pyramid.full) if alignment else NoBoardCause.NO_RINGS
         if cause:
-            if proposal.probability > MIN_BOARD_PROBABILITY:
+            if proposal.probability > LIKELY_PROPOSAL_PROBABILITY:
                 failures.setdefault(cause, alignment)
         elif alignment and not any(board.contains(alignment.hole_px) for board in boards):
             boards.append(alignment)
@@ -119,12 +117,11 @@ def _why_no_board(alignment: Alignment, bgr: np.ndarray) -> NoBoardCause | None:
     """By the tracer's account. `Calibration.is_a_board` is the picture's own."""
     rings_mm = _AROUND_A_RING * alignment.radii_mm[_RINGS, None, None]
     share_in_frame = in_frame(transform(alignment.homography, rings_mm), bgr).mean()
-    if alignment.inlier_fractions[_RINGS].mean() < MIN_TRACED_FRACTION * share_in_frame:
-        return NoBoardCause.NO_RINGS
     if share_in_frame < MIN_SHARE_IN_FRAME:
         return NoBoardCause.CUT_OFF
-    needed = MIN_BOARD_PROBABILITY if has_pegs(alignment.tracing) else MIN_PEGLESS_PROBABILITY
-    return NoBoardCause.NO_HOLE_OR_PEGS if alignment.tracing.board_probability < needed else None
+    if alignment.tracing.board_probability < MIN_BOARD_PROBABILITY:
+        return NoBoardCause.NO_HOLE_OR_PEGS
+    return None
 
 
 def _measure(bgr: np.ndarray, alignment: Alignment, priors: Priors) -> Calibration:

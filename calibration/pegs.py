@@ -30,25 +30,15 @@ class PegRing:
     first_rad: float
 
 
-def _peg_cells(tracing: Tracing) -> tuple[np.ndarray, np.ndarray]:
-    """The (n, 2) pixels and (n,) probabilities of the cells that may hold a peg."""
-    likely = tracing.peg_probability > MIN_PEG_CELL_PROBABILITY
-    return tracing.cells_px[likely], tracing.peg_probability[likely]
-
-
-def has_pegs(tracing: Tracing) -> bool:
-    _, probabilities = _peg_cells(tracing)
-    return bool(probabilities.sum() >= MIN_PEG_PROBABILITY_SUM)
-
-
 def find_peg_ring(tracing: Tracing, model: Model) -> PegRing | None:
     """The evenly spaced ring that the tracer's pegs make, if they make one.
 
     Over the angle, n such pegs have a strong nth Fourier coefficient, whose phase places them.
     """
-    if not has_pegs(tracing):
+    likely = tracing.peg_probability > MIN_PEG_CELL_PROBABILITY
+    pixels, weights = tracing.cells_px[likely], tracing.peg_probability[likely]
+    if weights.sum() < MIN_PEG_PROBABILITY_SUM:
         return None
-    pixels, weights = _peg_cells(tracing)
     xy_mm = model.camera.to_board(pixels)
     coefficients = {
         count: np.average(np.exp(1j * count * angles_of(xy_mm)), weights=weights)

@@ -3,7 +3,6 @@
 import cv2
 import numpy as np
 
-from calibration.board import QUADRANTS
 from calibration.lines import Marking, find_crossings, find_marking, profile_step_mm, read_profiles
 from calibration.model import Measurements, Model, Part
 from crokinole_imaging.geometry import (
@@ -16,6 +15,7 @@ from crokinole_imaging.geometry import (
 )
 from crokinole_imaging.intensity import log_intensity
 from crokinole_imaging.sampling import circular_peak, sample
+from scoring.values import QUADRANTS
 
 RING_CLEARANCE_MM = 12.0
 SEARCH_CIRCLES, SEARCH_ANGLES = 12, 1440  # the angles are about a millimetre apart

@@ -2,16 +2,8 @@
 
 from dataclasses import replace
 
-from scoring.position import (
-    Action,
-    Choice,
-    Correction,
-    Doubt,
-    DoubtKind,
-    Position,
-    clock,
-    general_doubt,
-)
+from scoring.doubts import Action, Choice, Correction, Doubt, DoubtKind, general_doubt
+from scoring.position import Position, clock
 from vision.findings import Finding, Flaw, MaybeDisc, Misnamed, PictureFlaw, Reading, UnclearSide
 
 SAME_PLACE_MM = 20  # a doubt keeps its id, and so its answer, while it stays within such a square
@@ -63,7 +55,7 @@ _FLAWS = {
 
 def worded(reading: Reading) -> Position:
     """The position with a doubt for each finding."""
-    return replace(reading.position, suspicions=tuple(map(doubt_about, reading.findings)))
+    return replace(reading.position, raised_doubts=tuple(map(doubt_about, reading.findings)))
 
 
 def doubt_about(finding: Finding) -> Doubt:

@@ -19,7 +19,7 @@ INK = "#16181d"
 PAPER = "#ffffff"
 RING = "#19c8ff"
 ALERT = "#ffc61a"
-SMOOTHING = 2  # Pillow draws no anti-aliased lines, so marks are drawn larger and reduced
+SUPERSAMPLING = 2  # Pillow draws no anti-aliased lines, so marks are drawn larger and reduced
 LINE_PX = 1.5
 MIN_FONT_PX = 6
 
@@ -69,18 +69,18 @@ class Marks:
         corner_px: np.ndarray | float = 0.0,
     ) -> None:
         self.camera, self.zoom, self.corner_px = camera, zoom, corner_px
-        self.layer = Image.new("RGBA", (size_wh[0] * SMOOTHING, size_wh[1] * SMOOTHING))
+        self.layer = Image.new("RGBA", (size_wh[0] * SUPERSAMPLING, size_wh[1] * SUPERSAMPLING))
         self.draw = ImageDraw.Draw(self.layer)
 
     def _on_layer(self, pixels: np.ndarray) -> np.ndarray:
-        return (pixels + 0.5 - self.corner_px) * self.zoom * SMOOTHING - 0.5
+        return (pixels + 0.5 - self.corner_px) * self.zoom * SUPERSAMPLING - 0.5
 
     def line(self, pixels: np.ndarray, color: str, width_px: float, *, cased: bool = False) -> None:
         """A `cased` line has a dark edge, so that it shows on any ground."""
         points = self._on_layer(pixels).ravel().tolist()
         if cased:
-            self.draw.line(points, INK, round((width_px + 2) * SMOOTHING), "curve")
-        self.draw.line(points, color, round(width_px * SMOOTHING), "curve")
+            self.draw.line(points, INK, round((width_px + 2) * SUPERSAMPLING), "curve")
+        self.draw.line(points, color, round(width_px * SUPERSAMPLING), "curve")
 
     def loop(self, pixels: np.ndarray, color: str, width_px: float, *, cased: bool = False) -> None:
         self.line(np.vstack([pixels, pixels[:2]]), color, width_px, cased=cased)
@@ -107,7 +107,7 @@ class Marks:
             self.loop(outline, PAPER, LINE_PX, cased=True)
         for disc, outline in zip(position.discs, map(self._on_layer, outlines)):
             disc_width = np.ptp(outline, axis=0).max()
-            radius = max(BADGE_SHARE * disc_width, MIN_BADGE_RADIUS_PX * SMOOTHING)
+            radius = max(BADGE_SHARE * disc_width, MIN_BADGE_RADIUS_PX * SUPERSAMPLING)
             side = position.colors.index(disc.color)
             badge(self.draw, outline.mean(0), radius, side, disc.color, str(position.value(disc)))
 
@@ -118,13 +118,13 @@ class Marks:
         self.loop(halo, ALERT, 2 * LINE_PX, cased=True)
         on_layer = self._on_layer(halo)
         x, y = on_layer[len(on_layer) // 8].tolist()  # an eighth of the way round
-        size = round(max(np.ptp(on_layer[:, 0]) / 3.2, MIN_HALO_LABEL_PX * SMOOTHING))
+        size = round(max(np.ptp(on_layer[:, 0]) / 3.2, MIN_HALO_LABEL_PX * SUPERSAMPLING))
         self.draw.text(
             (x, y), label, ALERT, font(size), "lb", stroke_width=size / 7, stroke_fill=INK
         )
 
     def finished(self) -> Image.Image:
-        return self.layer.reduce(SMOOTHING)
+        return self.layer.reduce(SUPERSAMPLING)
 
     def over(self, picture: Image.Image) -> Image.Image:
         layer = self.finished()

@@ -15,8 +15,9 @@ from crokinole.doubts import worded
 from crokinole.photo import Photo, UnreadableError, read_photo
 from crokinole.result import Result
 from scoring.colors import side_colors
-from scoring.position import Point, check_overhang
+from scoring.position import check_overhang
 from scoring.totals import MAX_DISCS_A_SIDE
+from scoring.values import Point
 from vision.board_memory import BoardMemory
 from vision.detect import detect
 from vision.palette import Palette

@@ -8,10 +8,11 @@ import numpy as np
 
 from calibration.board import Calibration
 from crokinole.photo import Photo
+from scoring.doubts import Action, Correction, Doubt, DoubtKind, Status
 from scoring.errors import InputError
-from scoring.position import Action, Correction, Disc, Doubt, DoubtKind, Point, Position, Status
+from scoring.position import Disc, Position
 from scoring.totals import SideTotal, lead
-from scoring.values import TWENTY
+from scoring.values import TWENTY, Point
 from vision.board_memory import BoardMemory
 from vision.detect import Detections
 from vision.shape import HOLE_DEPTH_MM

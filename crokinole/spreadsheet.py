@@ -5,7 +5,7 @@ import csv
 import io
 from collections.abc import Iterable
 
-START = codecs.BOM_UTF8  # without it, Excel reads the file in the local code page
+BYTE_ORDER_MARK = codecs.BOM_UTF8  # without it, Excel reads the file in the local code page
 
 
 def csv_row(cells: Iterable[object]) -> bytes:

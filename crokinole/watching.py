@@ -17,7 +17,7 @@ from scoring.live.announcements import Announcement
 from scoring.position import check_overhang
 from scoring.rules import Rules
 
-POLL_S = 0.1  # between looks at whether the source has ended
+END_POLL_S = 0.1  # between looks at whether the source has ended
 
 
 def watch(
@@ -50,6 +50,6 @@ def _events(address: str, options: WatchOptions, *, real_time: bool) -> Iterator
     with closing(Watch(open_source(address, real_time=real_time), session)) as running:
         while not (running.ended.is_set() and waiting.empty()):
             with suppress(Empty):
-                yield announcement_report(waiting.get(timeout=POLL_S))
+                yield announcement_report(waiting.get(timeout=END_POLL_S))
     if running.fault:
         raise running.fault

@@ -10,6 +10,7 @@ RING_VALUES = (15, 10, 5, 0)  # inside the inner, middle and outer ring, then be
 DISC_RADIUS_MM = 15.875
 HOLE_RADIUS_MM = 17.5
 PEG_RADIUS_MM = 4.75
+QUADRANTS = 4  # a player shoots from one
 
 
 @dataclass(frozen=True)

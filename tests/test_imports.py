@@ -71,6 +71,10 @@ def test_shot_inference_touches_no_pixel():
     assert all(module.startswith("vision.shots.") for module in modules)
 
 
+def test_the_image_helpers_know_nothing_of_the_game():
+    assert not imported_by("crokinole_imaging") & {"scoring"}
+
+
 def test_scoring_a_photo_loads_nothing_of_live_play_or_shots(spawn):
     done = spawn("score", ROOT / "sample_images/overhead.jpg", env={"PYTHONPROFILEIMPORTTIME": "1"})
     loaded = {line.split("|")[-1].strip() for line in done.err.splitlines()}

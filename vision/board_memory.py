@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from crokinole_imaging.geometry import lengths
-from scoring.position import Disc, DoubtKind, Position
+from scoring.doubts import DoubtKind
+from scoring.position import Disc, Position
 from scoring.values import TWENTY
 from vision.color import ColorSample
 from vision.detect import Detections

@@ -9,11 +9,11 @@ from calibration.board import Calibration
 from crokinole_imaging.geometry import lengths
 from crokinole_imaging.pyramid import Pyramid
 from scoring.values import DISC_RADIUS_MM, HOLE_RADIUS_MM
-from vision.blind_spots import find_flaws
 from vision.candidates import Candidate, DiscProposals, propose_discs
 from vision.closeup import Category, Closeups
 from vision.color import LAB_NO_LIGHT, ColorSample
 from vision.findings import PictureFlaw
+from vision.flaws import find_flaws
 from vision.hole import HoleAppearance, inspect_hole
 from vision.light import Light, estimate_light, shade_gains, surface_color
 from vision.measure import Detection, measure
@@ -31,7 +31,6 @@ DITCH_FROM_MM = 12.0  # past the outer ring: nearer than this, a disc is on the 
 MIN_DITCH_LOG_ODDS = -1.0  # out there, a disc is more often in the ditch than a close-up thinks
 DITCH_SHADE_SIGMA = 0.3  # of a disc's lightness and chroma, under the rail
 DITCH_ERROR_FACTOR = 2  # the ditch's own colour bleeds into a disc that is half hidden
-MAX_DITCH_LOG_ODDS = 3.0  # so that a spare disc of a third colour there proves no side
 
 OVER_THE_HOLE_RADII = 1.7  # a disc this near to the hole's centre leaves no room for a sunk one
 SUNK_WINS_LOG_ODDS = 1.0
@@ -162,4 +161,4 @@ def _weights_in_the_radius(log_odds: np.ndarray) -> np.ndarray:
 def _in_the_ditch(log_odds: float, color: ColorSample) -> DitchDetection:
     shade = DITCH_SHADE_SIGMA * (color.lab - LAB_NO_LIGHT)
     covariance = DITCH_ERROR_FACTOR**2 * color.covariance + np.outer(shade, shade)
-    return DitchDetection(min(log_odds, MAX_DITCH_LOG_ODDS), ColorSample(color.lab, covariance))
+    return DitchDetection(log_odds, ColorSample(color.lab, covariance))

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import ClassVar
 
-from scoring.position import Disc, Point, Position
+from scoring.position import Disc, Position
+from scoring.values import Point
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ GAIN_OFFSET = 4  # added to both intensities of a ratio, which a black board wou
 SURFACE_PROBES_ACROSS = 40
 
 # Exposure.
-BRIGHT_PERCENTILE, BRIGHT_INTENSITY = 97, 225.0  # of a well-exposed picture
+EXPOSURE_PERCENTILE, WELL_EXPOSED_INTENSITY = 97, 225.0  # of a well-exposed picture
 MIN_EXPOSURE_GAIN, MAX_EXPOSURE_GAIN = 0.9, 2.2
 
 # White balance, in log hues. Lamps and woods vary from warm to cool, and hardly in tint.
@@ -98,8 +98,8 @@ def estimate_light(pyramid: Pyramid, board: Calibration, surface_bgr: np.ndarray
     """
     bgr, is_room = _thumbnail_pixels(pyramid, board)
     intensity = bgr.max(1)
-    bright = np.percentile(intensity, BRIGHT_PERCENTILE)
-    gain = np.clip(BRIGHT_INTENSITY / (bright + 1), MIN_EXPOSURE_GAIN, MAX_EXPOSURE_GAIN)
+    bright = np.percentile(intensity, EXPOSURE_PERCENTILE)
+    gain = np.clip(WELL_EXPOSED_INTENSITY / (bright + 1), MIN_EXPOSURE_GAIN, MAX_EXPOSURE_GAIN)
 
     log_posterior = -_squared_sigmas(CASTS, LAMP_WARMTH_SIGMA) / 2
     log_posterior += np.log(_wood_likelihood(_hues(surface_bgr) - CASTS) + OTHER_COLORS_SHARE)

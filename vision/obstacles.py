@@ -30,9 +30,7 @@ HELD_LOG_ODDS = 0.5  # that a disc is in a cup or a hand
 CLOSEUPS_AN_OBSTACLE = 6
 MIN_STANDING_SHARE = 0.45  # of those; the edge of a bold print fools one or two
 
-# By colour, a cell is as likely foreign as not at one unit of either of these from its zone's wood.
-VENEER_HUE = 0.2  # log hue: how much the woods of one board differ
-SHADOW_DEPTH, SHADOW_DEPTH_UNIT = 0.7, 0.25  # log intensity: a hard shadow, and a unit past it
+VENEER_HUE = 0.2  # log hue: the woods of one board differ this much, so this is even odds
 WOOD_LOG_ODDS, MAX_FOREIGN_LOG_ODDS = -2.0, 4.5  # for the wood's own colour, and at most
 
 _CELL_RADII_MM = lengths(CELLS.points_mm)
@@ -108,13 +106,12 @@ def _log_odds_by_color(view: np.ndarray, board: Calibration) -> np.ndarray:
 def _foreign_log_odds(log_bgr: np.ndarray) -> np.ndarray:
     """For a zone's (n, 3) cells. Glare only pales wood, and a shadow only darkens it."""
     wood = np.median(log_bgr, 0)
-    darker = wood[1] - log_bgr[:, 1]
+    is_lighter = log_bgr[:, 1] > wood[1]
     hues, wood_hues = log_hues(log_bgr), log_hues(wood)
     saturation = np.clip(hues @ wood_hues / (wood_hues @ wood_hues + 1e-6), 0, 1)
-    expected_hues = np.where(darker < 0, saturation, 1)[:, None] * wood_hues
-    by_hue = lengths(hues - expected_hues) / VENEER_HUE
-    by_darkness = (darker - SHADOW_DEPTH) / SHADOW_DEPTH_UNIT
-    return np.minimum(WOOD_LOG_ODDS * (1 - np.maximum(by_hue, by_darkness)), MAX_FOREIGN_LOG_ODDS)
+    expected_hues = np.where(is_lighter, saturation, 1)[:, None] * wood_hues
+    in_veneers = lengths(hues - expected_hues) / VENEER_HUE
+    return np.minimum(WOOD_LOG_ODDS * (1 - in_veneers), MAX_FOREIGN_LOG_ODDS)
 
 
 def _tracers_cover(pyramid: Pyramid, board: Calibration) -> np.ndarray:

@@ -7,12 +7,13 @@ import numpy as np
 
 from crokinole_imaging.geometry import as_point
 from scoring.colors import COLORS
-from scoring.position import Disc, Point, Position
+from scoring.position import Disc, Position
 from scoring.totals import MAX_DISCS_A_SIDE
-from vision.blind_spots import MIN_DISC_AREA_PX, disc_area_px
+from scoring.values import Point
 from vision.color import ColorSample, color_distance
 from vision.detect import Detections, DitchDetection
 from vision.findings import Finding, Flaw, MaybeDisc, Misnamed, PictureFlaw, Reading, UnclearSide
+from vision.flaws import MIN_DISC_AREA_PX, disc_area_px
 from vision.hole import HoleAppearance, twenty_log_odds
 from vision.measure import Detection
 from vision.mixture import sort_into_sides
@@ -35,7 +36,7 @@ class _Suspect:
     """A place that may hold a disc."""
 
     xy_mm: Point
-    error_mm: float
+    error_mm: float | None  # None in the hole
     in_hole: bool
     color: ColorSample
     log_odds: float  # by all that is known
@@ -109,7 +110,7 @@ def _suspects(
         suspects.append(
             _Suspect(
                 (0.0, 0.0),
-                error_mm=0.0,
+                error_mm=None,
                 in_hole=True,
                 color=hole.color,
                 log_odds=log_odds,

@@ -45,8 +45,7 @@ def verify(
     by_closeup = _closeup_log_odds(closeups, by_detector)
     log_odds = DISC_CLOSEUP_SHARE * by_closeup + DISC_DETECTOR_SHARE * by_detector
 
-    is_sunk = closeups.log_odds_against_a_disc(Category.SUNK_DISC) > 0  # `vision.hole` judges that
-    passed = np.flatnonzero((log_odds > MIN_VERIFIED_LOG_ODDS) & ~is_sunk)
+    passed = np.flatnonzero(log_odds > MIN_VERIFIED_LOG_ODDS)
     passed = passed[np.argsort(-log_odds[passed])]
     passed = passed[_one_a_place(closeups.centres_mm[passed], shape)]
     return Verified(log_odds[passed], closeups[passed])

@@ -51,7 +51,9 @@ def calibrate(
         return
     rows = [
         (name, f"{radius_mm:.1f}", f"{share_seen:.0%}")
-        for name, radius_mm, share_seen in zip(RING_NAMES, board.rings.radii_mm, board.support)
+        for name, radius_mm, share_seen in zip(
+            RING_NAMES, board.rings.radii_mm, board.inlier_fractions
+        )
     ]
     out.print(table(("ring", "radius, mm", "line seen"), rows))
     say(caption)
@@ -64,7 +66,7 @@ def _measurements(board: "Calibration", full_size_scale: float) -> dict[str, Any
     edge_mm = board.edge_radius_mm
     return {
         "radii_mm": [round(radius, 2) for radius in board.rings.radii_mm],
-        "support": [round(share, 2) for share in board.support],
+        "support": [round(share, 2) for share in board.inlier_fractions],
         "pegs": len(board.pegs_mm),
         "quadrant_lines": board.quadrant_rad is not None,
         "edge_radius_mm": None if edge_mm is None else round(edge_mm, 1),

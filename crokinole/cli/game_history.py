@@ -129,7 +129,7 @@ def stats(
         return
     columns = _STANDINGS_COLUMNS if standings else _RECORD_COLUMNS
     rows = ([getattr(record, field) for field in columns.values()] for record in records)
-    out.print(table(columns, rows, words=list(columns).index("player") + 1))
+    out.print(table(columns, rows, text_columns=list(columns).index("player") + 1))
 
 
 def rename(

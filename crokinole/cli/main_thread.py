@@ -9,7 +9,7 @@ from typing import Any
 
 from scoring.errors import CrokinoleError
 
-POLL_S = 0.2  # how soon a waiting thread notices that the queue has closed
+QUEUE_POLL_S = 0.2  # how soon a waiting thread notices that the queue has closed
 
 
 class MainThreadQueue:
@@ -21,7 +21,7 @@ class MainThreadQueue:
         """From any other thread. Returns what the function returns, or raises what it raises."""
         outcome: Future[Any] = Future()
         self._waiting.put((function, outcome))
-        while not wait([outcome], POLL_S).done:
+        while not wait([outcome], QUEUE_POLL_S).done:
             if self._closed.is_set():
                 raise CrokinoleError("The scorer is stopping.")
         return outcome.result()

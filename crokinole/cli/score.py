@@ -99,7 +99,7 @@ def _open_csv(target: str, sources: Sequence[str], stack: ExitStack) -> BinaryIO
         raise InputError(f"--csv would overwrite {target}. Give it a name such as scores.csv.")
     else:
         sheet = stack.enter_context(path.open("wb"))
-    sheet.write(spreadsheet.START + spreadsheet.csv_row(report.CSV_COLUMNS))
+    sheet.write(spreadsheet.BYTE_ORDER_MARK + spreadsheet.csv_row(report.CSV_COLUMNS))
     return sheet
 
 
@@ -181,5 +181,5 @@ def _print_for_people(result: "Result", picture: Path | None, *, is_first: bool)
 def _without_twenties(result: "Result", error: InputError) -> "Result":
     """In a batch the photo keeps its line, but cannot pass as `ok`."""
     doubt = general_doubt(DoubtKind.TWENTIES, f"The 20s given were not added. {error}")
-    position = replace(result.position, suspicions=(doubt, *result.position.suspicions))
+    position = replace(result.position, raised_doubts=(doubt, *result.position.raised_doubts))
     return replace(result, position=position)

@@ -49,12 +49,14 @@ def emit(record: Any) -> None:
     sys.stdout.flush()
 
 
-def table(headings: Iterable[str], rows: Iterable[Iterable[object]], *, words: int = 1) -> Table:
-    """The first `words` columns are aligned left, the rest right, as numbers."""
+def table(
+    headings: Iterable[str], rows: Iterable[Iterable[object]], *, text_columns: int = 1
+) -> Table:
+    """The first `text_columns` are aligned left, the rest right, as numbers."""
     grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for index, heading in enumerate(headings):
         grid.add_column(
-            plain(heading), justify="left" if index < words else "right", overflow="fold"
+            plain(heading), justify="left" if index < text_columns else "right", overflow="fold"
         )
     for row in rows:
         grid.add_row(*(cell if isinstance(cell, Text) else plain(cell) for cell in row))

@@ -223,4 +223,4 @@ def cameras(as_json: options.AsJson = False) -> None:
             emit(camera)
     else:
         headings = "camera", "name", "width", "height", "fps"
-        out.print(table(headings, (camera.values() for camera in found), words=2))
+        out.print(table(headings, (camera.values() for camera in found), text_columns=2))

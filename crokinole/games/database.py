@@ -8,7 +8,7 @@ from pathlib import Path
 from crokinole.games.schema import APPLICATION_ID, MIGRATIONS
 from scoring.errors import CrokinoleError
 
-FILE_NAME = "games.sqlite"
+GAMES_FILE = "games.sqlite"
 LOCK_WAIT_S = 30  # for another writer: far longer than any change or migration takes
 
 

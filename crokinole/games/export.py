@@ -9,7 +9,7 @@ from crokinole.games.records import Game, Selection
 from crokinole.games.report import RoundReport, report_of
 from crokinole.games.review import review_of
 from crokinole.games.store import Store, in_batches
-from crokinole.spreadsheet import START, csv_row
+from crokinole.spreadsheet import BYTE_ORDER_MARK, csv_row
 
 COLUMNS = ("game", "round", "played_at", "side", "color", "total", "twenties", "points", "score")
 # fmt: off
@@ -52,7 +52,7 @@ def export_games(store: Store, chosen: Selection, kind: Format) -> Iterator[byte
 
 def export_shots(store: Store, games: Iterable[Game]) -> Iterator[bytes]:
     """CSV, with a row for each shot of each booked round."""
-    yield START + csv_row(SHOT_COLUMNS)
+    yield BYTE_ORDER_MARK + csv_row(SHOT_COLUMNS)
     for game in games:
         yield b"".join(_shot_rows(store, game))
 
@@ -88,7 +88,7 @@ def _shot_rows(store: Store, game: Game) -> Iterator[bytes]:
 
 
 def _rounds_csv(games: Iterable[Game]) -> Iterator[bytes]:
-    yield START + csv_row(COLUMNS)
+    yield BYTE_ORDER_MARK + csv_row(COLUMNS)
     for game in games:
         yield b"".join(_round_rows(game))
 

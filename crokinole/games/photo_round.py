@@ -14,10 +14,11 @@ from crokinole.games.store import Store
 from crokinole.pipeline import Picture, calibrated, with_discs
 from crokinole.result import Result
 from scoring.game import Round
-from scoring.position import Point, check_overhang
+from scoring.position import check_overhang
+from scoring.values import Point
 from vision.board_memory import BoardMemory, learn_board
 
-PICTURE_WIDTH_PX = 720
+PHOTO_ROUND_WIDTH_PX = 720
 
 
 def score_for(
@@ -94,7 +95,7 @@ def digest_of(result: Result) -> str:
     return hashlib.sha256(photo.bgr.data).hexdigest()
 
 
-def evidence_of(result: Result, width_px: int = PICTURE_WIDTH_PX) -> Evidence:
+def evidence_of(result: Result, width_px: int = PHOTO_ROUND_WIDTH_PX) -> Evidence:
     picture = to_jpeg(annotate(result), width_px, quality=75)
     memory = _learnt_from(result)
     learnt = remembered.to_json(memory) if memory else None

@@ -14,13 +14,13 @@ from vision.light import Light
 
 # Its figures are the networks' own, so new weights need a new version. One of another version is
 # passed over, and the next round is learnt from afresh.
-FORMAT_VERSION = 1
+MEMORY_FORMAT_VERSION = 1
 
 
 def to_json(memory: BoardMemory) -> str:
     hole = memory.empty_hole
     fields = {
-        "format_version": FORMAT_VERSION,
+        "format_version": MEMORY_FORMAT_VERSION,
         "ring_shares": memory.ring_shares,
         "peg_count": memory.peg_count,
         "surface_bgr": memory.light.surface_bgr,
@@ -33,7 +33,7 @@ def to_json(memory: BoardMemory) -> str:
 
 def from_json(text: str) -> BoardMemory | None:
     fields = json.loads(text)
-    if fields["format_version"] != FORMAT_VERSION:
+    if fields["format_version"] != MEMORY_FORMAT_VERSION:
         return None
     hole = fields["empty_hole"]
     return BoardMemory(

@@ -18,7 +18,7 @@ from scoring.shot_facts import (
 )
 from scoring.values import Point
 
-FORMAT_VERSION = 1
+SHOTS_FORMAT_VERSION = 1
 MAX_DRAWINGS_BYTES = 24_000  # a full round of 24 shots takes about 3,000
 
 
@@ -51,7 +51,7 @@ def read_shots(
 
 
 def _compact(record: dict[str, Any]) -> str:
-    return json.dumps({"format_version": FORMAT_VERSION} | record, separators=(",", ":"))
+    return json.dumps({"format_version": SHOTS_FORMAT_VERSION} | record, separators=(",", ":"))
 
 
 def _facts_json(shots: RoundShots) -> str:

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from crokinole.files import home
-from crokinole.games.database import FILE_NAME, transaction
+from crokinole.games.database import GAMES_FILE, transaction
 from crokinole.games.records import Evidence, Game, Place, Selection
 from crokinole.games.rows import clamped_id, find_game, games_at, read_game, read_games, table_names
 from crokinole.games.shots import read_shots
@@ -37,7 +37,7 @@ class TableState:
 class Store:
     """It holds no connection: each call is a transaction of its own, from any thread."""
 
-    path: Path = field(default_factory=lambda: home() / FILE_NAME)
+    path: Path = field(default_factory=lambda: home() / GAMES_FILE)
 
     def writing(self) -> AbstractContextManager[sqlite3.Connection]:
         return transaction(self.path, write=True)

@@ -9,7 +9,7 @@ from crokinole.live.sources import Frame
 from crokinole_imaging.geometry import transform, unit_circle
 from crokinole_imaging.sampling import in_frame
 from scoring.doubts import DoubtKind
-from vision.blind_spots import MIN_DISC_AREA_PX, disc_area_px
+from vision.flaws import MIN_DISC_AREA_PX, disc_area_px
 from vision.live.phase import Phase
 
 RING_POINTS = 72  # one every five degrees looks round

@@ -20,7 +20,7 @@ from scoring.game import Round
 from scoring.live.announcements import RoundEnded
 from scoring.totals import SideTotal
 
-PICTURE_WIDTH_PX = 560  # so that a round stays under 50 kB, with its shots
+WATCHED_ROUND_WIDTH_PX = 560  # so that a round stays under 50 kB, with its shots
 
 
 @dataclass(frozen=True)
@@ -152,7 +152,7 @@ class Scorekeeper:
         if ended.picture is None:
             return None
         picture = replace(ended.picture, position=ended.announced.position)
-        return replace(evidence_of(picture, PICTURE_WIDTH_PX), digest=self._digest)
+        return replace(evidence_of(picture, WATCHED_ROUND_WIDTH_PX), digest=self._digest)
 
 
 def match_colors(sides: Iterable[SideTotal], game_colors: Sequence[str]) -> dict[str, str]:

@@ -30,7 +30,7 @@ from scoring.errors import InputError
 from scoring.events import CameraEvent, Corrected, EndRound, Overrule, Tick
 from scoring.live.announcements import Announcement
 from scoring.position import Position
-from vision.live.reader import AtRest, Noticed
+from vision.live.reader import UnwordedRest, WatcherEvent
 from vision.live.watcher import Watcher
 
 REFRESH_S = 0.5  # between looks at the games file while nothing happens on the board
@@ -69,7 +69,7 @@ class Session:
 
     def see(self, frame: Frame) -> None:
         self._frame, self.lost_source, self.has_ended = frame, None, False
-        events = [_as_event(noticed) for noticed in self.watcher.see(frame.bgr, frame.time_s)]
+        events = [_as_event(event) for event in self.watcher.see(frame.bgr, frame.time_s)]
         is_same_tick = events == self._last_events and isinstance(events[0], Tick)
         if is_same_tick and frame.time_s - self._last_events_at_s < TICK_S:
             self.time_s = frame.time_s
@@ -172,7 +172,7 @@ class Session:
             return "The video has ended, or the camera was stopped."
         if self.lost_source:
             return f"Waiting for {self._waiting_for}."
-        cause = self.watcher.trouble
+        cause = self.watcher.lasting_outage_cause
         return OUTAGE_ADVICE[cause] if cause else ""
 
     @property
@@ -180,7 +180,7 @@ class Session:
         """None once a frame has given a score."""
         if self._rounds.picture:
             return None
-        if cause := self.watcher.worst_trouble:
+        if cause := self.watcher.main_outage_cause:
             return OUTAGE_ADVICE[cause]
         return "The board was never still for long enough to be read."
 
@@ -231,8 +231,8 @@ class Session:
         return Result("", position, Photo(bgr, size_wh), calibration)
 
 
-def _as_event(noticed: Noticed) -> CameraEvent:
+def _as_event(event: WatcherEvent) -> CameraEvent:
     """`vision` words nothing, so a rest's findings become doubts here."""
-    if isinstance(noticed, AtRest):
-        return replace(noticed.rest, position=worded(noticed.reading))
-    return noticed
+    if isinstance(event, UnwordedRest):
+        return replace(event.rest, position=worded(event.reading))
+    return event

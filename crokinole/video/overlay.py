@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 from calibration.board import Calibration
 from crokinole.live.scoreboard import Scoreboard
 from crokinole.live.view import PATH_HEIGHT_MM
-from crokinole.marks import ALERT, SMOOTHING, Marks
+from crokinole.marks import ALERT, SUPERSAMPLING, Marks
 from crokinole.video.scorebug import draw_caption, draw_scoreboard
 from scoring.position import Position
 from scoring.shots import Path
@@ -58,7 +58,7 @@ class Overlay:
 
     def _layer(self, content: OverlayContent, zoom: float, corner_px: np.ndarray) -> Image.Image:
         """Drawn large and then shrunk, for smooth edges."""
-        large_wh = self._size_wh[0] * SMOOTHING, self._size_wh[1] * SMOOTHING
+        large_wh = self._size_wh[0] * SUPERSAMPLING, self._size_wh[1] * SUPERSAMPLING
         layer = Image.new("RGBA", large_wh)
         if content.marks:
             marks = Marks(content.marks.calibration.camera, self._size_wh, zoom, corner_px)
@@ -67,7 +67,7 @@ class Overlay:
         draw = ImageDraw.Draw(layer)
         draw_scoreboard(draw, large_wh, content.scoreboard, self._title)
         draw_caption(draw, large_wh, content.caption)
-        return layer.reduce(SMOOTHING)
+        return layer.reduce(SUPERSAMPLING)
 
     def _prepare_blend(self, layer: Image.Image) -> None:
         """Alpha compositing, of only those pixels that the layer covers."""

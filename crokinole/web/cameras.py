@@ -17,7 +17,7 @@ from crokinole.live.aiming import aim_of, rings_px
 from crokinole.live.cameras import REPLACED, STOPPED, Cameras
 from crokinole.live.sources import Frame, Source
 from crokinole.live.sources.browser import BrowserCamera
-from crokinole.live.sources.camera import Camera, camera_names, snapshot
+from crokinole.live.sources.camera import Webcam, camera_names, snapshot
 from crokinole.live.sources.stream import Stream
 from crokinole.live.speech import Line, speech
 from crokinole.live.watch import Watch
@@ -113,7 +113,7 @@ def _jpeg(frame: Frame) -> Response:
 def _kind_of(source: Source) -> SourceKind:
     kinds = {
         BrowserCamera: SourceKind.BROWSER,
-        Camera: SourceKind.COMPUTER,
+        Webcam: SourceKind.COMPUTER,
         Stream: SourceKind.STREAM,
     }
     return kinds.get(type(source), SourceKind.VIDEO)
@@ -148,17 +148,17 @@ def camera_routes(store: Store, access: Access, cameras: Cameras) -> APIRouter:
 
     def watch_of_device(device: int) -> Watch | None:
         for watch in cameras.watches:
-            if isinstance(watch.source, Camera) and watch.source.device == device:
+            if isinstance(watch.source, Webcam) and watch.source.device == device:
                 return watch
         return None
 
-    def open_camera(device: int) -> Camera:
+    def open_camera(device: int) -> Webcam:
         names = cameras.on_main_thread(camera_names)
         if device not in names:
             raise InputError("That camera is no longer there. Plug it in, and look again.")
         if watch_of_device(device):
             raise HTTPException(409, f"{names[device]} is already watching a table. Stop it first.")
-        return cameras.on_main_thread(partial(Camera, device, names[device]))
+        return cameras.on_main_thread(partial(Webcam, device, names[device]))
 
     def opener_for(asked: StartRequest, request: Request) -> Callable[[], Source]:
         match asked.sender, asked.device, asked.address:

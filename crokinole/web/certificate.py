@@ -14,7 +14,7 @@ from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 from crokinole.files import home, write_private
 from crokinole.web.addresses import own_addresses
 
-FILE_NAME = "certificate.pem"
+CERTIFICATE_FILE = "certificate.pem"
 FIRST_LINE = b"format_version: 1\n"  # PEM allows text before its blocks
 LIFE = timedelta(days=820)  # Apple's devices accept at most 825
 RENEWED_BEFORE = timedelta(days=30)
@@ -49,7 +49,7 @@ class Certificate:
     """It is kept for as long as it serves, since a new one brings every phone's warning back."""
 
     def __init__(self, host: str) -> None:
-        self.path = home() / FILE_NAME
+        self.path = home() / CERTIFICATE_FILE
         self.context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         self._lock = threading.Lock()
         self.cover(host)

@@ -18,7 +18,7 @@ from crokinole.parsing import parse_place
 from crokinole.web.routing import api_router
 from crokinole.web.scene import CorrectionRequest, Polyline, Scene, pixels_of, scene
 
-PICTURE_WIDTH_PX, PICTURE_QUALITY = 1280, 75
+LIVE_PICTURE_WIDTH_PX, LIVE_PICTURE_QUALITY = 1280, 75
 REPLAY_QUALITY = 90  # higher, since people look closely at small stills
 REPLAY_STILLS = 48  # the shot's first, in which its first contact falls
 
@@ -89,7 +89,7 @@ def live_routes(store: Store, sessions: Sequence[Session]) -> APIRouter:
         if (frame := camera(game, table).frame) is None:
             raise HTTPException(404, "No picture has come yet.")
         return Response(
-            to_jpeg(frame.bgr, PICTURE_WIDTH_PX, PICTURE_QUALITY), media_type="image/jpeg"
+            to_jpeg(frame.bgr, LIVE_PICTURE_WIDTH_PX, LIVE_PICTURE_QUALITY), media_type="image/jpeg"
         )
 
     @router.get("/replay")

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-QUADRANTS = 4
+from scoring.values import QUADRANTS
 
 
 @dataclass(frozen=True)

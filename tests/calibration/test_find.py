@@ -94,6 +94,7 @@ def test_an_arm_across_the_board_is_seen_past():
     found = calibrate(bgr)
     assert ring_misses_mm(found, SEAT).max() < 1
     assert found.broken_arc_mm is None
+    assert found.inlier_fractions[1] > 0.95  # what the arm covers is not held against the ring
 
 
 @pytest.mark.parametrize("harm", ["shifted", "blanked"])

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import crokinole
-from benchmarks.stages import measure
+from benchmarks.stages import compare
 from tests.support import (
     SAMPLES,
     picture,
@@ -19,7 +19,7 @@ from tests.vision.pictures import pixel
 def test_discs_are_found_and_placed_within_their_stated_errors(scored):
     figures, counts = defaultdict(list), Counter()
     for name in SAMPLES:
-        measure(scored(name), truth(name), figures, counts)
+        compare(scored(name), truth(name), figures, counts)
     assert counts["scoring discs"] > 50
     assert counts["missed"] == counts["extra"] == counts["on the wrong side"] == 0
     # With no allowance for their height, these would be out by up to 10 mm.

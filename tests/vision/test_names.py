@@ -10,7 +10,7 @@ from vision.names import best_names
     ("bgr", "name"),
     [
         ((30, 30, 30), "black"),
-        ((85, 85, 85), "black"),
+        ((105, 105, 105), "black"),
         ((235, 235, 235), "white"),
         ((125, 175, 210), "natural"),
         ((35, 35, 190), "red"),

@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
-from scoring.position import Disc, Point, Position
+from scoring.position import Disc, Position
+from scoring.values import Point
 from vision.findings import Finding, MaybeDisc, Reading, UnclearSide
 
 ASSOCIATION_GATE_MM = 12.0  # two readings further off than this are not of one disc in one place

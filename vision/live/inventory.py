@@ -8,7 +8,8 @@ import numpy as np
 
 from crokinole_imaging.geometry import as_point, lengths
 from scoring.colors import MAX_SIDES
-from scoring.position import Disc, Point, Position
+from scoring.position import Disc, Position
+from scoring.values import Point
 from vision.color import ColorSample
 from vision.detect import Detections
 from vision.findings import MaybeDisc, Reading

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from scoring.area import EVERYWHERE
+from scoring.doubts import DoubtKind
 from scoring.events import KnockedOut, Outage, OutageCause, Rest, Shot, Sunk, Tick
-from scoring.position import DoubtKind, Position
+from scoring.position import Position
 from vision.detect import Detections, detect
 from vision.findings import Finding, Reading
 from vision.live.association import remeasured
@@ -21,7 +22,7 @@ from vision.live.masks import PAST_THE_SHOOTER
 from vision.live.moving_blob import MovingBlob
 from vision.live.outages import Outages
 from vision.live.rest import StillBoard, footprints, is_obstructed, obstacle_mask, read_afresh
-from vision.live.scene import Scene
+from vision.live.scene import SceneModel
 from vision.live.stillness import Stillness
 from vision.live.tracker import BoardTracker
 from vision.shots.evidence import bases_of
@@ -34,7 +35,7 @@ MAX_REBOUND_S = 1.0  # what comes in this soon after a disc left is that disc, o
 
 
 @dataclass(frozen=True)
-class AtRest:
+class UnwordedRest:
     """A `Rest` whose findings have yet to be put into words."""
 
     rest: Rest
@@ -45,7 +46,7 @@ class AtRest:
         return Reading(self.rest.position, self.findings)
 
 
-Noticed = Shot | Sunk | KnockedOut | AtRest | Tick
+WatcherEvent = Shot | Sunk | KnockedOut | UnwordedRest | Tick
 
 
 class RestReader:
@@ -65,7 +66,7 @@ class RestReader:
 
     def read_first(
         self, stillness: Stillness, *, may_wait: bool
-    ) -> tuple[Scene, list[Noticed]] | None:
+    ) -> tuple[SceneModel, list[WatcherEvent]] | None:
         """Set up a scene from one picture. None while a hand is in it, if that `may_wait`."""
         inventory, is_first = self.inventory, self.frame is None
         still = stillness.mean_frame(QUICK_FRAMES)
@@ -84,18 +85,18 @@ class RestReader:
         discs = footprints(detections, hole_is_full=bool(hole.color))
         background = BackgroundModel(self._keyframe.rectifier.rectify(still), discs, board)
         position = inventory.with_hole(surface.position, hole.color, is_new=False)
-        scene = Scene(background, hole, detections.light, position, board)
+        scene = SceneModel(background, hole, detections.light, position, board)
 
         outage = self._outages.report()
         if outage is None and not is_first:  # however briefly, nothing joins this view to the last
             outage = Outage(OutageCause.LOST, 0.0)
         rest = Rest(position, changed=EVERYWHERE, outage=outage, is_first=is_first)
-        events: list[Noticed] = [self._settled(scene, surface, rest, frame)]
+        events: list[WatcherEvent] = [self._settled(scene, surface, rest, frame)]
         if hole.color and hole.color not in was_in_hole:
             events.append(Sunk(hole.color))
         return scene, events
 
-    def read(self, scene: Scene, stillness: Stillness, now: FrameTime) -> list[Noticed]:
+    def read(self, scene: SceneModel, stillness: Stillness, now: FrameTime) -> list[WatcherEvent]:
         """Read the still board, around whatever is over it."""
         still = stillness.mean_frame(QUICK_FRAMES)
         is_recalibrated = self._recalibrated_on(still, stillness, scene.background.rest)
@@ -107,8 +108,8 @@ class RestReader:
         return self._come_to_rest(scene, still, board, now, is_recalibrated=is_recalibrated)
 
     def read_past_a_shadow(
-        self, scene: Scene, stillness: Stillness, now: FrameTime
-    ) -> list[Noticed]:
+        self, scene: SceneModel, stillness: Stillness, now: FrameTime
+    ) -> list[WatcherEvent]:
         """As `read`, if what passes for a hand is only a hard shadow. Otherwise nothing."""
         still = stillness.mean_frame(QUICK_FRAMES)
         change = scene.background.compare(self._keyframe.rectifier.rectify(still))
@@ -119,7 +120,7 @@ class RestReader:
             return []
         return self._come_to_rest(scene, still, board, now, is_recalibrated=False)
 
-    def remeasure(self, scene: Scene, stillness: Stillness) -> AtRest:
+    def remeasure(self, scene: SceneModel, stillness: Stillness) -> UnwordedRest:
         """Measure a close call once more, on many frames."""
         inventory, frame = self.inventory, stillness.mean_frame().steadied()
         position = remeasured(inventory.position, inventory.read(self._detect(frame)).position)
@@ -147,13 +148,13 @@ class RestReader:
 
     def _come_to_rest(
         self,
-        scene: Scene,
+        scene: SceneModel,
         still: RegisteredFrame,
         board: StillBoard,
         now: FrameTime,
         *,
         is_recalibrated: bool,
-    ) -> list[Noticed]:
+    ) -> list[WatcherEvent]:
         inventory, segment, keyframe = self.inventory, scene.segment, self._keyframe
         flick, outage = segment.flick(), self._outages.report()
         surface = board.read(
@@ -182,7 +183,7 @@ class RestReader:
 
     def _shot(
         self,
-        scene: Scene,
+        scene: SceneModel,
         flick: list[MovingBlob],
         surface: Position,
         now: FrameTime,
@@ -208,12 +209,12 @@ class RestReader:
     def _events(
         self,
         shot: Shot | None,
-        scene: Scene,
+        scene: SceneModel,
         surface: Reading,
         board: StillBoard,
         frame: np.ndarray,
         outage: Outage | None,
-    ) -> list[Noticed]:
+    ) -> list[WatcherEvent]:
         segment, hole, before = scene.segment, scene.hole, self.inventory.position
         is_new = hole.since_rest.has_a_new_disc
         position = self.inventory.with_hole(surface.position, hole.color, is_new=is_new)
@@ -224,7 +225,7 @@ class RestReader:
         is_rebound = shot is not None and shot.record.time_s - self._exit_at_s < MAX_REBOUND_S
         rest = Rest(position, handled, board.changed, outage, is_rebound=is_rebound)
 
-        events: list[Noticed] = []
+        events: list[WatcherEvent] = []
         if shot and not is_rebound:
             self._exit_at_s = segment.exit_at_s
             self.replay = [view for at_s, view in segment.replay if at_s >= shot.record.time_s]
@@ -237,10 +238,12 @@ class RestReader:
                 events.insert(0, Sunk(hole.color))
         return events
 
-    def _settled(self, scene: Scene, surface: Reading, rest: Rest, frame: np.ndarray) -> AtRest:
+    def _settled(
+        self, scene: SceneModel, surface: Reading, rest: Rest, frame: np.ndarray
+    ) -> UnwordedRest:
         self.inventory.settle(surface, rest.position, scene.hole.unclear)
         self.frame = frame
         self.has_a_close_call = any(
             doubt.kind is DoubtKind.LINE and not doubt.remark for doubt in rest.position.doubts
         )
-        return AtRest(rest, self.inventory.reading.findings)
+        return UnwordedRest(rest, self.inventory.reading.findings)

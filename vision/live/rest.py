@@ -7,7 +7,8 @@ import numpy as np
 
 from crokinole_imaging.geometry import as_point
 from scoring.area import CELL_CENTRES_MM, Area
-from scoring.position import Point, Position
+from scoring.position import Position
+from scoring.values import Point
 from vision.detect import Detections
 from vision.findings import Finding, Flaw, PictureFlaw, Reading
 from vision.live.association import SinceLastRest, carry_over
@@ -16,7 +17,7 @@ from vision.live.blobs import NOISE_MARGIN, PLAIN_CONTRAST, contrast_at
 from vision.live.inventory import Inventory
 from vision.live.masks import IN_PLAY, TWO_DISCS_AREA_PX, around, grown, regions_touching
 from vision.live.rectified import GRID, GRID_SIZE_WH, values_at
-from vision.live.scene import READ_AROUND_AFTER_S, Scene
+from vision.live.scene import READ_AROUND_AFTER_S, SceneModel
 from vision.measure import Detection
 from vision.reading import SURE_LOG_ODDS
 
@@ -69,7 +70,7 @@ class StillBoard:
     covered: np.ndarray  # and of all that may hide a disc
 
     @classmethod
-    def of(cls, detections: Detections, change: Change, scene: Scene) -> "StillBoard":
+    def of(cls, detections: Detections, change: Change, scene: SceneModel) -> "StillBoard":
         obstacle = regions_touching(change.hand, obstacle_mask(detections))
         # Until it has stayed for long, what the network calls a shadow may yet hide a disc.
         stays = regions_touching(change.hand, scene.hand_for_s > READ_AROUND_AFTER_S)

@@ -31,7 +31,7 @@ COVERED_SHARE = 0.35
 HOLE_HIDDEN_S = 1.5  # longer than it takes to lift a 20 out
 
 
-class Scene:
+class SceneModel:
     def __init__(
         self,
         background: BackgroundModel,

@@ -13,9 +13,9 @@ from vision.live.keyframe import TrackedFrame
 from vision.live.masks import PAST_THE_SHOOTER, grown
 from vision.live.outages import Outages
 from vision.live.phase import Cues, Phase, next_phase
-from vision.live.reader import Noticed, RestReader
+from vision.live.reader import RestReader, WatcherEvent
 from vision.live.rectified import log_percent
-from vision.live.scene import READ_AROUND_AFTER_S, Scene
+from vision.live.scene import READ_AROUND_AFTER_S, SceneModel
 from vision.live.stillness import STILL_S, Snapshot, Stillness
 from vision.live.tracker import BoardTracker
 
@@ -62,7 +62,7 @@ class Watcher:
         self._stillness = Stillness()
         self._outages = Outages()
         self._reader = RestReader(colors, overhang_mm, self._tracker, self._outages)
-        self._scene: Scene | None = None
+        self._scene: SceneModel | None = None
         self._clock = _Clock()
 
     @property
@@ -84,16 +84,16 @@ class Watcher:
         return self._reader.replay
 
     @property
-    def trouble(self) -> OutageCause | None:
+    def lasting_outage_cause(self) -> OutageCause | None:
         """What has kept the board from being watched for a while, and still does."""
         return self._outages.lasting
 
     @property
-    def worst_trouble(self) -> OutageCause | None:
+    def main_outage_cause(self) -> OutageCause | None:
         """What kept it from being watched for longest since the last rest."""
         return self._outages.main_cause
 
-    def see(self, bgr: np.ndarray, time_s: float) -> list[Noticed]:
+    def see(self, bgr: np.ndarray, time_s: float) -> list[WatcherEvent]:
         now = self._clock.advance(time_s)
         if now.frame_s > MAX_FRAME_S:
             self._note_gap(now)
@@ -143,7 +143,7 @@ class Watcher:
         else:
             self._outages.note_watched(now.frame_s)
 
-    def _take_up_again(self, scene: Scene, frame: TrackedFrame, now: FrameTime) -> None:
+    def _take_up_again(self, scene: SceneModel, frame: TrackedFrame, now: FrameTime) -> None:
         """From far away, the light on the board is another, and the old background is no use."""
         assert self.calibration
         self._stillness.restart()
@@ -152,7 +152,7 @@ class Watcher:
         if scene.compare(frame).hand.mean() > NEW_SCENE_SHARE:
             self._scene = None
 
-    def _first_look(self, frame: TrackedFrame, now: FrameTime) -> list[Noticed]:
+    def _first_look(self, frame: TrackedFrame, now: FrameTime) -> list[WatcherEvent]:
         self._enter(next_phase(self.phase, Cues(has_background=False)), now)
         stillness, clock = self._stillness, self._clock
         no_blobs = np.zeros((0, 2))
@@ -171,7 +171,7 @@ class Watcher:
         self._enter(Phase.AT_REST, now)
         return events
 
-    def _follow(self, scene: Scene, frame: TrackedFrame, now: FrameTime) -> list[Noticed]:
+    def _follow(self, scene: SceneModel, frame: TrackedFrame, now: FrameTime) -> list[WatcherEvent]:
         assert self.calibration
         has_nothing_due = self.phase is Phase.AT_REST and not self._reader.has_a_close_call
         if has_nothing_due and frame.is_repeat and scene.is_idle:
@@ -181,7 +181,7 @@ class Watcher:
         change = scene.compare(frame)
         self._enter(next_phase(self.phase, scene.cues(change, self._stillness, now)), now)
         self._note_in_view(now, is_covered=scene.is_covered)
-        events: list[Noticed] = [
+        events: list[WatcherEvent] = [
             *scene.record(frame, change, self.calibration, self._stillness, now)
         ]
         if not change.is_blurred:
@@ -193,7 +193,7 @@ class Watcher:
             events += read
         return [*events, Tick(busy=self.phase is not Phase.AT_REST)]
 
-    def _read_if_due(self, scene: Scene, now: FrameTime) -> list[Noticed]:
+    def _read_if_due(self, scene: SceneModel, now: FrameTime) -> list[WatcherEvent]:
         reader, stillness = self._reader, self._stillness
         still_s = now.time_s - stillness.since_s
         match self.phase:
@@ -206,7 +206,9 @@ class Watcher:
                 return self._read_past_a_hand(scene, still_s, now)
         return []
 
-    def _read_past_a_hand(self, scene: Scene, still_s: float, now: FrameTime) -> list[Noticed]:
+    def _read_past_a_hand(
+        self, scene: SceneModel, still_s: float, now: FrameTime
+    ) -> list[WatcherEvent]:
         clock = self._clock
         if now.time_s - max(clock.phase_began_s, clock.tried_reading_s) < LONG_STILL_S:
             return []

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from scoring.position import Disc, Point, Position
+from scoring.position import Disc, Position
+from scoring.values import Point
 from vision.shots.tracks import Frames, Observation
 
 SAME_BLOB_MM = 25.0  # a blob this near to a disc at rest may be that disc

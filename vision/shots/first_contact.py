@@ -15,7 +15,7 @@ from vision.shots.trials import TRIALS, Targets, Trials
 
 PEG_ERROR_MM = 1.0  # of a peg's place and size together
 DISC_ERROR_MM = 0.5
-FRICTION_MM_S2 = (200, 2000)  # from a waxed board to a dry one
+FRICTION_RANGE_MM_S2 = (200, 2000)  # from a waxed board to a dry one
 MAX_GLIDE_STEPS, GLIDE_SLACK_MM = 4, 3.0  # past its last observation, that a disc may go unseen
 MISSED_STEP_SLACK_MM, MAX_MISSED_STEPS = 5.0, 2
 MISS_PROBABILITY = 0.1  # that an observation is lost, or is not where one contact would put it
@@ -91,7 +91,7 @@ def _weighed(
     """For each trial: whether it gets as far as its first target, and its likelihood."""
     step_mm = speed * evidence.frame_s
     unseen_mm = trials.contact_mm - trials.in_own_axes(run[-1].xy_mm)[0]
-    stopping_mm = speed**2 / (2 * np.geomspace(*FRICTION_MM_S2, TRIALS))
+    stopping_mm = speed**2 / (2 * np.geomspace(*FRICTION_RANGE_MM_S2, TRIALS))
     # The speed is that of half a step before the last observation.
     gliding_mm = np.clip(stopping_mm - step_mm / 2, 0, MAX_GLIDE_STEPS * step_mm)
     strikes = unseen_mm <= gliding_mm + GLIDE_SLACK_MM

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from crokinole.live.sources.base import Frame, Source, SourceError
-from crokinole.live.sources.camera import COMMAND_ADVICE, Camera, device_of
+from crokinole.live.sources.camera import COMMAND_ADVICE, Webcam, device_of
 from crokinole.live.sources.stream import Stream
 from crokinole.live.sources.video import Video
 
@@ -17,6 +17,6 @@ def open_source(typed: str, *, real_time: bool = False) -> Source:
     if (device := device_of(typed)) is None:
         return Video(Path(typed), real_time=real_time)
     try:
-        return Camera(device)
+        return Webcam(device)
     except SourceError as error:
         raise SourceError(f"{error} {COMMAND_ADVICE}") from None

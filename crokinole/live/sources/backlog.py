@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 BACKLOG_S = 0.7  # frames wait at most this long while a rest is measured; older ones are dropped
 LIVE_FRAMES_WAITING = 42  # that long, at 60 frames a second
 FILE_FRAMES_WAITING = 24  # the decoder works ahead while a rest is read
-POLL_S = 0.2  # how soon a reader gets to do something else, while no frame comes
+FRAME_POLL_S = 0.2  # how soon a reader gets to do something else, while no frame comes
 
 Item = TypeVar("Item")
 
@@ -43,9 +43,9 @@ class Backlog(Generic[Item]):
         """
         with self._changed:
             while len(self._waiting) >= self._size and not self._ended:
-                early_s = POLL_S if live_at_s is None else live_at_s - time.monotonic()
+                early_s = FRAME_POLL_S if live_at_s is None else live_at_s - time.monotonic()
                 if early_s > 0:
-                    self._changed.wait(min(early_s, POLL_S))
+                    self._changed.wait(min(early_s, FRAME_POLL_S))
                 else:
                     self._drop_oldest()
             live_since_s = None if live_at_s is None else max(live_at_s, time.monotonic())
@@ -66,7 +66,7 @@ class Backlog(Generic[Item]):
         """Each in turn, and None now and then while none comes."""
         while True:
             with self._changed:
-                self._changed.wait_for(lambda: self._waiting or self._ended, POLL_S)
+                self._changed.wait_for(lambda: self._waiting or self._ended, FRAME_POLL_S)
                 while self._waiting and self._waiting[0].is_stale:
                     self._drop_oldest()
                 if self._ended and not self._waiting:

@@ -40,7 +40,7 @@ def device_of(typed: str) -> int | str | None:
     return typed if typed.startswith(("/dev/video", "/dev/v4l/")) else None
 
 
-class Camera(LiveCapture):
+class Webcam(LiveCapture):
     def __init__(self, device: int | str, name: str | None = None) -> None:
         self.device = device
         name = name or f"camera {device}"
@@ -64,7 +64,7 @@ class Camera(LiveCapture):
         return capture
 
 
-def snapshot(camera: Camera) -> list[Frame]:
+def snapshot(camera: Webcam) -> list[Frame]:
     """Its first few frames, in which its exposure settles. Then it is closed."""
     with closing(camera):
         # The count takes in the waits, so a camera that stalls cannot hold this up.
@@ -79,7 +79,7 @@ def list_cameras() -> Iterator[dict[str, int | str]]:
     names = camera_names()
     for index in sorted({*range(CAMERAS_TRIED), *names}):
         try:
-            frames = snapshot(Camera(index))
+            frames = snapshot(Webcam(index))
         except SourceError:
             continue
         height, width = frames[0].bgr.shape[:2]

@@ -9,7 +9,7 @@ from calibration.find import calibrate
 from crokinole import samples
 from crokinole.doubts import worded
 from vision.live.phase import Phase
-from vision.live.reader import AtRest
+from vision.live.reader import UnwordedRest
 from vision.live.watcher import Watcher
 
 FPS = 15
@@ -87,7 +87,7 @@ class Film:
 
     @property
     def status(self):
-        return worded(self.of(AtRest)[-1].reading).status
+        return worded(self.of(UnwordedRest)[-1].reading).status
 
     @property
     def values(self):

@@ -6,8 +6,8 @@ import pytest
 
 from benchmarks.shot_film import Studio
 from crokinole.doubts import worded
+from scoring.doubts import DoubtKind
 from scoring.events import KnockedOut, Shot, Sunk
-from scoring.position import DoubtKind
 from tests.vision.live.film import (
     EMPTY_S,
     FPS,
@@ -23,7 +23,7 @@ from tests.vision.live.film import (
     with_arm,
 )
 from vision.live.phase import Phase
-from vision.live.reader import AtRest
+from vision.live.reader import UnwordedRest
 
 
 def test_it_starts_in_mid_round():
@@ -56,7 +56,7 @@ def test_nothing_but_a_disc_changes_the_discs(disturbed):
     film = Film(bgr)
     before = film.watcher.position.discs
     film.show(disturbed(bgr), 3).show(bgr, 3)
-    assert all(rest.reading.position.discs == before for rest in film.of(AtRest))
+    assert all(rest.reading.position.discs == before for rest in film.of(UnwordedRest))
     assert (film.of(Shot), film.of(Sunk), film.watcher.phase) == ([], [], Phase.AT_REST)
 
 
@@ -110,7 +110,7 @@ def test_a_disc_put_down_by_hand_is_no_shot(time_s, values):
     film = Film(empty).show(lambda step: with_arm(empty, (0, min(40 * step - 330, 90))), 1)
     film.show(frame_at(time_s), 1)
     assert (film.values, film.of(Shot), film.of(Sunk)) == (values, [], [])
-    assert film.of(AtRest)[-1].rest.handled
+    assert film.of(UnwordedRest)[-1].rest.handled
 
 
 def test_a_disc_swept_off_is_no_shot_though_something_ran_ahead_of_the_hand():
@@ -146,7 +146,7 @@ def test_a_twenty_that_goes_with_no_disc_near_it_was_not_knocked_out():
 
 def test_discs_that_appear_with_no_hand_and_no_motion_are_no_shot():
     film = Film(frame_at(EMPTY_S)).show(frame_at(ONE_DISC_S), 1)
-    assert (film.values, film.of(Shot), film.of(AtRest)[-1].rest.handled) == ([15], [], False)
+    assert (film.values, film.of(Shot), film.of(UnwordedRest)[-1].rest.handled) == ([15], [], False)
 
 
 @pytest.mark.parametrize("size_wh", [(1280, 720), (640, 360)])
@@ -156,7 +156,7 @@ def test_a_black_twenty_that_lies_there_from_the_start_is_counted_or_asked_about
     is_red[:180], is_red[330:], is_red[:, :540], is_red[:, 680:] = False, False, False, False
     bgr[is_red] = 0.22 * bgr[is_red][:, 2:]
     film = Film(cv2.resize(bgr, size_wh, interpolation=cv2.INTER_AREA))
-    (rest,) = (event for event in film.opening if isinstance(event, AtRest))
+    (rest,) = (event for event in film.opening if isinstance(event, UnwordedRest))
     is_asked = any(doubt.kind is DoubtKind.HOLE for doubt in worded(rest.reading).doubts)
     assert is_asked != any(isinstance(event, Sunk) for event in film.opening)
 

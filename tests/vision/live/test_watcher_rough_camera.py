@@ -17,7 +17,7 @@ from tests.vision.live.film import (
     moved,
 )
 from vision.live.phase import Phase
-from vision.live.reader import AtRest
+from vision.live.reader import UnwordedRest
 from vision.live.watcher import Watcher
 
 ROUGH_FROM_S = 0.7
@@ -62,8 +62,12 @@ def test_what_the_camera_does_is_no_event_and_hides_none(kind):
     assert (film.of(Shot), film.of(Sunk), film.values) == ([], [], [])
     film.play(2.8, 4.4).show(frame_at(TWENTY_S), 0.8)
     assert [shot.record.color for shot in film.of(Shot)] == ["red"]
-    assert (film.of(Sunk), film.values, film.watcher.trouble) == ([Sunk("red")], [20], None)
-    assert not any(at_rest.rest.outage for at_rest in film.of(AtRest))
+    assert (film.of(Sunk), film.values, film.watcher.lasting_outage_cause) == (
+        [Sunk("red")],
+        [20],
+        None,
+    )
+    assert not any(at_rest.rest.outage for at_rest in film.of(UnwordedRest))
 
 
 @pytest.mark.parametrize(
@@ -77,20 +81,20 @@ def test_what_the_camera_does_is_no_event_and_hides_none(kind):
 def test_a_lost_view_is_told_of_while_it_lasts_and_goes_with_the_next_rest(hidden, cause):
     film = Film(frame_at(ONE_DISC_S))
     kept = film.watcher.position.discs
-    assert film.show(hidden(frame_at(ONE_DISC_S)), 1).watcher.trouble is None
-    assert film.show(hidden(frame_at(ONE_DISC_S)), 1).watcher.trouble in cause
-    assert (film.of(AtRest), film.watcher.position.discs) == ([], kept)
+    assert film.show(hidden(frame_at(ONE_DISC_S)), 1).watcher.lasting_outage_cause is None
+    assert film.show(hidden(frame_at(ONE_DISC_S)), 1).watcher.lasting_outage_cause in cause
+    assert (film.of(UnwordedRest), film.watcher.position.discs) == ([], kept)
     film.show(frame_at(TWO_DISCS_S), 1.5)
-    outage = film.of(AtRest)[0].rest.outage
+    outage = film.of(UnwordedRest)[0].rest.outage
     assert (outage.cause in cause, round(outage.duration_s)) == (True, 2)
-    assert (film.values, film.of(Shot), film.watcher.trouble) == ([15, 15], [], None)
+    assert (film.values, film.of(Shot), film.watcher.lasting_outage_cause) == ([15, 15], [], None)
 
 
 def test_a_gap_in_the_frames_is_an_outage_and_a_twenty_found_after_it_counts():
     film = Film(frame_at(EMPTY_S))
     film.count += 5 * FPS
     film.show(frame_at(TWENTY_S), 1)
-    assert film.of(AtRest)[0].rest.outage.cause is OutageCause.NO_FRAMES
+    assert film.of(UnwordedRest)[0].rest.outage.cause is OutageCause.NO_FRAMES
     assert (film.of(Sunk), film.of(Shot)) == ([Sunk("red")], [])
 
 
@@ -98,7 +102,7 @@ def test_a_camera_that_is_waved_about_is_told_so():
     bgr, rng, watcher = frame_at(TWO_DISCS_S), np.random.default_rng(0), Watcher()
     for count in range(3 * FPS):
         watcher.see(moved(bgr, *rng.uniform(-70, 70, 2), rng.uniform(-6, 6)), count / FPS)
-    assert watcher.trouble is OutageCause.SHAKING
+    assert watcher.lasting_outage_cause is OutageCause.SHAKING
 
 
 @pytest.mark.parametrize("degrees", [4, 25])

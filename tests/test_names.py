@@ -1,0 +1,23 @@
+"""A name has one meaning, so that a search for it finds one definition."""
+
+import ast
+from collections import Counter
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+PACKAGES = ["crokinole", "vision", "calibration", "crokinole_imaging", "scoring"]
+
+
+def constants_of(path):
+    statements = ast.parse(path.read_text(encoding="utf-8")).body
+    assignments = [node for node in statements if isinstance(node, ast.Assign | ast.AnnAssign)]
+    names = [node for one in assignments for node in ast.walk(one) if isinstance(node, ast.Name)]
+    defined = [name.id for name in names if isinstance(name.ctx, ast.Store)]
+    return [name for name in defined if name.isupper() and not name.startswith("_")]
+
+
+def test_no_constant_is_defined_twice():
+    paths = [path for package in PACKAGES for path in (ROOT / package).rglob("*.py")]
+    counts = Counter(name for path in paths for name in constants_of(path))
+    assert counts["OUTER_RING_MM"] == 1
+    assert [name for name, count in counts.items() if count > 1] == []
