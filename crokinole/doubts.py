@@ -55,7 +55,7 @@ _FLAWS = {
 
 def worded(reading: Reading) -> Position:
     """The position with a doubt for each finding."""
-    return replace(reading.position, raised_doubts=tuple(map(doubt_about, reading.findings)))
+    return replace(reading.position, suspicions=tuple(map(doubt_about, reading.findings)))
 
 
 def doubt_about(finding: Finding) -> Doubt:

@@ -47,8 +47,8 @@ def _removed(position: Position, color: str) -> Position:
         choices = tuple(choice for choice in doubt.choices if choice.correction.color != color)
         return replace(doubt, choices=choices)
 
-    raised_doubts = tuple(map(without_its_choice, position.raised_doubts))
-    return replace(position, colors=others, raised_doubts=raised_doubts)
+    suspicions = tuple(map(without_its_choice, position.suspicions))
+    return replace(position, colors=others, suspicions=suspicions)
 
 
 def _renamed(position: Position, old: str, new: str) -> Position:
@@ -70,5 +70,5 @@ def _renamed(position: Position, old: str, new: str) -> Position:
         position,
         colors=tuple(dict.fromkeys(new if color == old else color for color in position.colors)),
         discs=tuple(replace(d, color=new) if d.color == old else d for d in position.discs),
-        raised_doubts=tuple(map(renamed_doubt, position.raised_doubts)),
+        suspicions=tuple(map(renamed_doubt, position.suspicions)),
     )

@@ -80,7 +80,7 @@ class Position:
     overhang_mm: float | None = None  # None if the players have not said
     set_aside: Mapping[str, int] = field(default_factory=dict)  # 20s that were lifted out
     discs_a_side: int = MAX_DISCS_A_SIDE
-    raised_doubts: tuple[Doubt, ...] = ()  # doubts from outside; the rules derive their own
+    suspicions: tuple[Doubt, ...] = ()  # doubts from outside; the rules derive their own
     dismissed: frozenset[str] = frozenset()  # the ids of doubts that a person has checked
     last_id: int = 0  # so that a removed disc's number is not used again
 
@@ -117,7 +117,7 @@ class Position:
     @cached_property
     def doubts(self) -> tuple[Doubt, ...]:
         """All that is still open, those that call for a review first."""
-        every = (*self._close_calls(), *self.raised_doubts, *self._surpluses())
+        every = (*self._close_calls(), *self.suspicions, *self._surpluses())
         still_open = (doubt for doubt in every if doubt.id not in self.dismissed)
         return tuple(sorted(still_open, key=lambda doubt: doubt.remark))
 
@@ -203,13 +203,9 @@ class Position:
             discs = tuple(new if disc is old else disc for disc in self.discs)
         answered = _ANSWERED_BY[change.action]
         unanswered = tuple(
-            doubt
-            for doubt in self.raised_doubts
-            if doubt.disc != old.id or doubt.kind not in answered
+            doubt for doubt in self.suspicions if doubt.disc != old.id or doubt.kind not in answered
         )
-        return replace(
-            self, discs=discs, raised_doubts=unanswered, last_id=max(self.last_id, old.id)
-        )
+        return replace(self, discs=discs, suspicions=unanswered, last_id=max(self.last_id, old.id))
 
     def _changed(self, disc: Disc, change: Correction, color: str | None) -> Disc:
         if change.action is Action.MOVE:

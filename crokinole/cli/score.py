@@ -181,5 +181,5 @@ def _print_for_people(result: "Result", picture: Path | None, *, is_first: bool)
 def _without_twenties(result: "Result", error: InputError) -> "Result":
     """In a batch the photo keeps its line, but cannot pass as `ok`."""
     doubt = general_doubt(DoubtKind.TWENTIES, f"The 20s given were not added. {error}")
-    position = replace(result.position, raised_doubts=(doubt, *result.position.raised_doubts))
+    position = replace(result.position, suspicions=(doubt, *result.position.suspicions))
     return replace(result, position=position)

@@ -51,7 +51,7 @@ class HeldRounds:
             message += " This game has had rounds from the same video before."
         doubt = general_doubt(DoubtKind.GAME, message, key="video")
         position = announcement.position
-        position = replace(position, raised_doubts=(doubt, *position.raised_doubts))
+        position = replace(position, suspicions=(doubt, *position.suspicions))
         unbooked = self.session.keeper.last
         self.keeper.keep(
             replace(announcement, game_id=self._game_id, position=position),

@@ -40,7 +40,7 @@ class Amendments:
             if disc not in before.discs
         }
         removed = frozenset(disc.id for disc in before.discs) - {disc.id for disc in after.discs}
-        answered = {doubt.id for doubt in before.raised_doubts if doubt not in after.raised_doubts}
+        answered = {doubt.id for doubt in before.suspicions if doubt not in after.suspicions}
         return cls(discs, removed, settled=(after.dismissed - before.dismissed) | answered)
 
     def touches(self, disc_id: int) -> bool:

@@ -62,11 +62,11 @@ def round_ended(state: RoundState, time_s: float) -> RoundEnded:
 def _result(state: RoundState) -> Position:
     """The final score, with the doubts of its picture and those of the round."""
     score = state.final_score
-    of_the_picture = score.raised_doubts
+    of_the_picture = score.suspicions
     if state.all_discs_shot:  # so no 20 can have lain in the hole from the start
         of_the_picture = tuple(d for d in of_the_picture if not _is_of_an_uncounted_twenty(d))
     of_the_round = (*state.doubts, *_shot_doubts(state), *_foul_doubts(state))
-    return replace(score, raised_doubts=(*of_the_picture, *of_the_round))
+    return replace(score, suspicions=(*of_the_picture, *of_the_round))
 
 
 def _is_of_an_uncounted_twenty(doubt: Doubt) -> bool:

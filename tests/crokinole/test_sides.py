@@ -11,7 +11,7 @@ from tests.support import board
 def test_a_doubt_follows_its_sides_change():
     answers = tuple(Choice(c, Correction(Action.RECOLOR, 2, c)) for c in ("black", "natural"))
     doubt = Doubt("side2", DoubtKind.SIDE, "Counted as natural.", disc=2, choices=answers)
-    position = board(("black", 50), ("natural", 150), raised_doubts=(doubt,))
+    position = board(("black", 50), ("natural", 150), suspicions=(doubt,))
 
     def asked(action, color, to=""):
         (left,) = with_sides_changed(position, action, color, to).doubts

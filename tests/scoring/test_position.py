@@ -91,7 +91,7 @@ def test_impossible_corrections_are_refused(change):
 def test_correcting_a_disc_settles_only_the_doubts_that_it_answers(change, still_open):
     kinds = DoubtKind.DISC, DoubtKind.HOLE, DoubtKind.SIDE
     doubts = tuple(Doubt(kind, kind, "Look.", disc=1) for kind in kinds)
-    position = board(("black", 0), ("black", 150), raised_doubts=doubts).corrected(change)
+    position = board(("black", 0), ("black", 150), suspicions=doubts).corrected(change)
     assert [doubt.kind for doubt in position.doubts] == still_open
 
 

@@ -70,7 +70,7 @@ def test_no_foul_is_called_past_a_disc_that_the_camera_has_wrong():
 
 def test_a_doubt_about_the_scene_stays_dismissed_from_round_to_round():
     table, glare = Table(discs=1), general_doubt(DoubtKind.GLARE, "Glare.")
-    table.board = replace(table.board, raised_doubts=(glare,))
+    table.board = replace(table.board, suspicions=(glare,))
     table.shoot(B, 15)
     table.correct(Action.DISMISS, doubt=glare.id)
     table.shoot(N, 10)

@@ -60,7 +60,7 @@ def test_a_hole_that_may_have_been_full_from_the_start_was_not_if_every_shot_was
     shots, status
 ):
     table = Table(discs=2)
-    table.board = replace(table.board, raised_doubts=(Doubt("hole", DoubtKind.HOLE, "A 20?"),))
+    table.board = replace(table.board, suspicions=(Doubt("hole", DoubtKind.HOLE, "A 20?"),))
     table.play(*[10] * shots)
     table.tell(EndRound())
     assert table.of(RoundEnded)[0].status is status
