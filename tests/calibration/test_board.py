@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -29,3 +31,12 @@ def test_a_rescaled_board_leaves_every_part_where_it_is_in_the_picture(scored):
 
     assert small.scale == pytest.approx(0.8 * board.scale)
     assert pixels(small) == pytest.approx(pixels(board))
+
+
+def test_turned_axes_leave_a_rings_bulge_where_it_is_in_the_picture(scored):
+    board = scored("angled").calibration
+    bulge_mm = np.zeros_like(board.radial_residual_mm)
+    bulge_mm[1, 10:21] = 2.0  # from 30 to 60 degrees
+    turned = replace(board, radial_residual_mm=bulge_mm).turned(1.0)
+    pixel = board.camera.to_pixels(np.array([144.0, 144.0]))
+    assert turned.radial_residual_at(1, turned.camera.to_board(pixel))[0] == 2.0

@@ -3,6 +3,7 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
+from calibration.board import Calibration
 from calibration.find import calibrate
 from calibration.points import calibrate_from_points
 from crokinole_imaging.geometry import unit_circle
@@ -54,3 +55,9 @@ def test_wild_points_give_a_possible_board_or_are_refused():
             fits.append(calibrate_from_points(bare, ring + rng.normal(0, 7, ring.shape)))
     assert 10 < len(fits) < 60
     assert all(fit.camera.eye_mm[2] > 30 and min(np.diff(fit.rings.radii_mm)) > 30 for fit in fits)
+
+
+def test_an_impossible_fit_is_refused_even_where_the_tracer_sees_a_board(monkeypatch):
+    monkeypatch.setattr(Calibration, "is_possible", False)
+    with pytest.raises(InputError, match="hole first"):
+        calibrate_from_points(picture("angled"), taps(true_camera("angled"), 0))

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import crokinole
+from tests.calibration.drawn import camera_at
 from tests.support import (
     picture,
     totals,
@@ -11,6 +12,7 @@ from tests.support import (
 )
 from tests.vision.pictures import SPOT
 from vision.color import ColorSample
+from vision.findings import Flaw, PictureFlaw
 from vision.measure import Detection
 from vision.palette import Palette
 from vision.reading import find_sides, read_position
@@ -52,3 +54,18 @@ def test_what_is_neither_surely_a_disc_nor_surely_none_is_asked_about(
 def test_a_plain_disc_of_no_sides_colour_is_left_out_but_never_silently(scored):
     (finding,) = read_with(scored("overhead").detections, 4, np.array([45.0, -45, 35])).findings
     assert not finding.is_counted
+
+
+@pytest.mark.parametrize(
+    ("from_wood", "tilt_deg", "focal_px", "is_too_small"),
+    [(5, 60, 600, True), (60, 60, 600, False), (5, 60, 1000, False), (5, 10, 500, False)],
+    ids=["pale, small and low", "dark", "large", "from above"],
+)
+def test_discs_as_pale_as_the_wood_need_more_pixels_where_pegs_can_hide_them(
+    scored, from_wood, tilt_deg, focal_px, is_too_small
+):
+    found = scored("overhead").detections
+    board = replace(found.calibration, camera=camera_at(tilt_deg, focal_px))
+    palette = Palette({"natural": found.light.surface_lab - [from_wood, 0, 0]})
+    reading = read_position(replace(found, calibration=board, on_surface=()), palette)
+    assert (PictureFlaw(Flaw.TOO_SMALL) in reading.findings) == is_too_small
