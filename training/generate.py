@@ -1,50 +1,56 @@
-"""Write training examples: `python -m training.generate KIND FOLDER`. Seeds are their indices."""
+"""Write scenes to a folder: `python -m training.generate KIND FOLDER`. Seeds are their indices."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import partial
 from multiprocessing import Pool
 from pathlib import Path
 
 import cv2
-import numpy as np
 import typer
 
-from training.closeups.scenes import make_closeup
-from training.patches import make_patch
-from training.rooms.pictures import make_example as make_room
+from training.closeups.scene import make_closeup
+from training.patches.scene import make_patch
+from training.rooms.scene import make_room
+from training.shards import Shard, join_shards, save_shard
 
-Maker = Callable[[int], dict[str, np.ndarray]]
 
-
-class Kind(StrEnum):
+class SceneKind(StrEnum):
     ROOMS = "rooms"
     PATCHES = "patches"
     CLOSEUPS = "closeups"
 
 
-# What makes one example, how many go into a file, and how many files are enough.
-RECIPES: dict[Kind, tuple[Maker, int, int]] = {
-    Kind.ROOMS: (make_room, 1, 9000),
-    Kind.PATCHES: (make_patch, 1000, 60),
-    Kind.CLOSEUPS: (make_closeup, 500, 124),
+@dataclass(frozen=True)
+class Recipe:
+    make: Callable[[int], Shard]  # one scene, from its seed
+    scenes_a_file: int
+    files: int  # enough to train on
+
+
+RECIPES = {
+    SceneKind.ROOMS: Recipe(make_room, scenes_a_file=1, files=9000),  # they differ in size
+    SceneKind.PATCHES: Recipe(make_patch, scenes_a_file=1000, files=60),
+    SceneKind.CLOSEUPS: Recipe(make_closeup, scenes_a_file=500, files=124),
 }
 
 
-def _write_file(kind: Kind, path: Path) -> None:
+def _write_file(recipe: Recipe, folder: Path, index: int) -> None:
+    """A file that is there is kept, so that a run can be taken up again."""
+    path = folder / f"{index:05}.npz"
+    if path.exists():
+        return
     cv2.setNumThreads(1)
-    make, count, _ = RECIPES[kind]
-    first = int(path.stem) * count
-    examples = [make(seed) for seed in range(first, first + count)]
-    arrays = {key: np.concatenate([one[key] for one in examples]) for key in examples[0]}
-    np.savez(path, allow_pickle=False, **arrays)
+    seeds = range(index * recipe.scenes_a_file, (index + 1) * recipe.scenes_a_file)
+    save_shard(path, join_shards([recipe.make(seed) for seed in seeds]))
 
 
-def main(kind: Kind, folder: Path, files: int | None = None) -> None:
+def main(kind: SceneKind, folder: Path, files: int | None = None) -> None:
+    recipe = RECIPES[kind]
     folder.mkdir(parents=True, exist_ok=True)
-    paths = (folder / f"{index:05}.npz" for index in range(files or RECIPES[kind][2]))
     with Pool() as pool:
-        pool.map(partial(_write_file, kind), [p for p in paths if not p.exists()], chunksize=1)
+        pool.map(partial(_write_file, recipe, folder), range(files or recipe.files), chunksize=1)
 
 
 if __name__ == "__main__":

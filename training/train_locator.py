@@ -1,88 +1,76 @@
-"""Train the network that proposes boards: `python -m training.train_locator FOLDER`."""
+"""Train the locator, which proposes boards: `python -m training.train_locator FOLDER`."""
 
 from pathlib import Path
 
-import cv2
-import numpy as np
 import torch
 import typer
 from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from calibration.board import OUTER_RING_MM
-from calibration.locate import (
-    LOCATOR_CELL_PX,
-    LOCATOR_PLANES,
-    LOCATOR_WEIGHTS,
-    LocatorOutput,
-    cell_centres_px,
-    locator_planes,
-)
-from training.learning import Shard, conv, recolored, train
-from training.rooms.pictures import ROOM_WH
-from training.unet import UNet, level
+from calibration.locate import LOCATOR_PLANES, LOCATOR_WEIGHTS, LocatorOutput
+from training.examples.locator import example
+from training.networks.layers import conv
+from training.networks.learning import ANY_PICTURE_SIZE, train
+from training.networks.losses import Losses, laplace_beta_nll
+from training.networks.unet import Level, UNet, level
 
-BATCH = 16
-CROP_WH = np.array([256, 192])
+ON_BOARD_LOSS_WEIGHT = 3
+PLACE_LOSS_WEIGHT = 2
+IMPOSTOR_PLACE_WEIGHT = 0.3
+
+SOFT_EDGE_RADII = 0.1  # across the outer ring, being on the board falls from 1 to 0
 PLACED_RADII = 1.2  # cells this far out must know their place
+# A small board has few cells, and matters as much as a large one. So the cells about any board
+# share out the weight of so many more cells.
+EMPHASISED_RADII, EMPHASIS_CELLS = 1.4, 150
+MIN_SHARING_CELLS = 20
+USUAL_LOG_PLACE_ERROR = -2  # what an output of 0 means
 
 
 def build_network() -> nn.Module:
-    stem = nn.Sequential(conv(LOCATOR_PLANES, 24, 4, 4), level(24, 40, 1)[1])
-    return UNet([(40, stem), level(40, 64, 1), level(64, 96, 3)], len(LocatorOutput))
-
-
-def _random_crop(rng: np.random.Generator) -> np.ndarray:
-    """The affine map from a room's pixels to the crop's: mostly upright, at times on its side."""
-    zoom = rng.uniform(0.56, 0.8) * np.exp(rng.normal(0, 0.05, 2))
-    linear = np.diag(zoom * [rng.choice([-1, 1]), -1 if rng.random() < 0.12 else 1])
-    if rng.random() < 0.2:
-        linear = linear[::-1] * rng.choice([-1, 1])
-    slack = np.abs(np.abs(linear) @ ROOM_WH - CROP_WH) / 2
-    shift = CROP_WH / 2 + rng.uniform(-slack, slack) - linear @ ROOM_WH / 2
-    return np.r_[np.c_[linear, shift], [[0, 0, 1]]]
-
-
-def example(rng: np.random.Generator, room: Shard) -> tuple[np.ndarray, ...]:
-    """Input planes, and for each cell its place on the board and whether there is a board."""
-    crop = _random_crop(rng)
-    bgr = cv2.GaussianBlur(cv2.imdecode(room["far_jpeg"], 1), (3, 3), rng.uniform(0.3, 0.7))
-    bgr = cv2.warpAffine(
-        bgr, crop[:2], CROP_WH.tolist(), borderValue=rng.uniform(0, 255, 1).repeat(3)
+    stem = nn.Sequential(
+        conv(LOCATOR_PLANES, 24, size=4, stride=4), level(24, 40, residuals=1).layers
     )
-    homography = crop @ room["far_homography"]
-    homography /= homography[2, 2]
-    jacobian = homography[:2, :2] - np.outer(homography[:2, 2], homography[2, :2])
-    left, _, right = np.linalg.svd(jacobian)
-    pixels = cell_centres_px(*(CROP_WH[::-1] // LOCATOR_CELL_PX))
-    rays = np.dstack([pixels, np.ones(pixels.shape[:2])]) @ np.linalg.inv(homography).T
-    places = rays[..., :2] / np.maximum(rays[..., 2:], 1e-3) @ (left @ right).T / OUTER_RING_MM
-    is_board = np.isfinite(room["radii_mm"][0])
-    planes = locator_planes(recolored(rng, bgr))
-    return planes, places.transpose(2, 0, 1).clip(-9, 9).astype("f4"), np.array(is_board)
+    levels = [Level(40, stem), level(40, 64, residuals=1), level(64, 96, residuals=3)]
+    return UNet(levels, len(LocatorOutput))
 
 
-def loss_of(output: torch.Tensor, places: torch.Tensor, is_board: torch.Tensor) -> torch.Tensor:
-    """The mask's cross-entropy, the Laplace likelihood of the places, and their mean miss."""
-    radius = places.norm(dim=1)
-    inside = ((1.05 - radius) * 10).clamp(0, 1)
-    # A small board has few cells, and matters as much as a large one.
-    emphasis = 1 + 150 * (radius < 1.4) / (radius < 1.4).sum((1, 2), keepdim=True).clamp(min=20)
-    mask = binary_cross_entropy_with_logits(
-        output[:, LocatorOutput.ON_BOARD], inside * is_board[:, None, None], reduction="none"
+def _shared_out(is_chosen: torch.Tensor) -> torch.Tensor:
+    """(n, rows, columns) weights of the chosen cells, which add up to 1 in each example."""
+    return is_chosen.float() / is_chosen.sum((1, 2), keepdim=True).clamp(min=MIN_SHARING_CELLS)
+
+
+def loss_of(output: torch.Tensor, places: torch.Tensor, is_board: torch.Tensor) -> Losses:
+    from_hole, is_board = places.norm(dim=1), is_board[:, None, None]
+    inside = ((1 - from_hole) / SOFT_EDGE_RADII + 0.5).clamp(0, 1)
+    on_board = binary_cross_entropy_with_logits(
+        output[:, LocatorOutput.ON_BOARD], torch.where(is_board, inside, 0), reduction="none"
     )
-    placed = (radius < PLACED_RADII) * (0.3 + 0.7 * is_board[:, None, None])
-    placed = placed / (radius < PLACED_RADII).sum((1, 2), keepdim=True).clamp(min=20)
-    miss = (output[:, [LocatorOutput.X, LocatorOutput.Y]] - places).abs().mean(1)
-    log_error = output[:, LocatorOutput.LOG_ERROR] - 2
-    likelihood = (miss * torch.exp(-log_error) + log_error) * torch.exp(log_error.detach() / 2)
-    parts = 3 * (mask * emphasis).mean((1, 2)), 2 * (likelihood * placed).sum((1, 2))
-    return torch.stack([*parts, (miss.detach() * placed).sum((1, 2))]).mean(1)
+    emphasis = 1 + EMPHASIS_CELLS * _shared_out(from_hole < EMPHASISED_RADII)
+
+    weights = _shared_out(from_hole < PLACED_RADII) * torch.where(
+        is_board, 1, IMPOSTOR_PLACE_WEIGHT
+    )
+    error = (output[:, [LocatorOutput.X, LocatorOutput.Y]] - places).abs().mean(1)
+    place = laplace_beta_nll(error, output[:, LocatorOutput.LOG_ERROR] + USUAL_LOG_PLACE_ERROR)
+    terms = {
+        "on_board": ON_BOARD_LOSS_WEIGHT * (on_board * emphasis).mean(),
+        "place": PLACE_LOSS_WEIGHT * (place * weights).sum((1, 2)).mean(),
+    }
+    return Losses(terms, metrics={"error_radii": (error * weights).sum((1, 2)).mean()})
 
 
 def main(folder: Path, steps: int = 4000, weights: Path = LOCATOR_WEIGHTS) -> None:
-    sizes = {2: "rows", 3: "columns"}
-    train(build_network, example, loss_of, folder, steps, BATCH, weights, free_axes=sizes)
+    train(
+        build_network,
+        example,
+        loss_of,
+        folder=folder,
+        steps=steps,
+        batch_size=16,
+        weights=weights,
+        dynamic_axes=ANY_PICTURE_SIZE,
+    )
 
 
 if __name__ == "__main__":

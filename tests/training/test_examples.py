@@ -1,75 +1,87 @@
-"""The generators are seeded, and their labels are what the shipped networks see.
+"""Scenes are seeded, and the labels of their examples are what the shipped networks answer.
 
-So a change to a generator, or to a network's input planes, cannot part the two unnoticed.
+So a change to a scene, to a label or to a network's input planes cannot part the two unnoticed.
 """
 
-import cv2
 import numpy as np
 import pytest
 from scipy.special import expit
 
-from calibration.align import align
-from calibration.board import OUTER_RING_MM
-from crokinole_imaging.geometry import lengths, transform, unit_circle
+from calibration.locate import LOCATOR_WEIGHTS, LocatorOutput
+from calibration.tracer import TRACER_WEIGHTS, Circle, TracerOutput
 from crokinole_imaging.network import run_network
-from crokinole_imaging.pyramid import Pyramid
-from training.patches import AROUND_DISC, PATCH_PX, SPARE_STEPS, make_patch
-from training.rooms.pictures import make_example as make_room
-from vision.candidates import CELLS, DETECTOR_WEIGHTS, DetectorOutput, detector_planes
-from vision.rectify import VIEW, BoardGrid
-from vision.rim import RIM_WEIGHTS, RimOutput, rim_planes
+from training.examples import detector, locator, rim, tracer
+from training.patches.scene import StripKind, make_patch
+from training.rooms.scene import make_room
+from training.shards import join_shards, load_shards, save_shard
+from vision.candidates import DETECTOR_WEIGHTS, DetectorOutput
+from vision.rim import RIM_WEIGHTS, RimOutput
 
 
 @pytest.fixture(scope="module")
 def patches():
-    return [make_patch(seed) for seed in range(12)]
+    return join_shards([make_patch(seed) for seed in range(12)])
+
+
+@pytest.fixture(scope="module")
+def rooms():
+    return [make_room(seed) for seed in range(5)]
+
+
+def labelled_and_answered(example, shards, weights):
+    """An example from each shard, as one batch, and the shipped network's outputs for them."""
+    rng = np.random.default_rng(0)
+    examples = [example(rng, shard) for shard in shards]
+    outputs = np.concatenate([run_network(weights, one.planes[None]) for one in examples])
+    return type(examples[0])(*map(np.stack, zip(*examples))), outputs
 
 
 @pytest.mark.parametrize("make", [make_patch, make_room])
-def test_a_seed_always_gives_the_same_example(make):
-    np.testing.assert_equal(make(3), make(3))
+def test_a_seed_always_gives_the_same_scene(make):
+    scene = make(3)
+    np.testing.assert_equal(make(3), scene)
     with pytest.raises(AssertionError):
-        np.testing.assert_equal(make(3), make(4))
+        np.testing.assert_equal(make(4), scene)
 
 
-def test_the_detector_finds_discs_where_patches_say_that_they_are(patches):
-    cells_mm = BoardGrid(
-        round(PATCH_PX * VIEW.mm_per_px / CELLS.mm_per_px), CELLS.mm_per_px
-    ).points_mm
-    probabilities = []
-    for patch in patches:
-        (bgr,), (centre_mm,), (discs,) = patch["bgr"], patch["centre_mm"], patch["discs"]
-        planes = detector_planes(bgr, centre_mm, patch["eye_mm"][0])
-        logits = run_network(DETECTOR_WEIGHTS, planes[None])[0, DetectorOutput.DISC]
-        for x_mm, y_mm, _, _, share_shown in discs:
-            near = lengths(cells_mm + centre_mm - [x_mm, y_mm]) < 8
-            if share_shown > 0.9 and near.any():
-                probabilities.append(expit(logits[near].max()))
-    assert len(probabilities) > 10
-    assert np.median(probabilities) > 0.9
+def test_scenes_are_read_as_they_were_stored(tmp_path, patches):
+    save_shard(tmp_path / "0.npz", patches)
+    np.testing.assert_equal(load_shards(tmp_path), [patches])
 
 
-def test_the_rim_network_finds_edges_where_strips_say_that_they_are(patches):
-    strips, parallaxes, kinds = (
-        np.concatenate([patch[key] for patch in patches])
-        for key in ("strip", "strip_parallax", "strip_kind")
-    )
-    discs = kinds == AROUND_DISC
-    planes = rim_planes(
-        strips[discs, :, SPARE_STEPS:-SPARE_STEPS], parallaxes[discs], ~discs[discs]
-    )
-    offsets_mm = run_network(RIM_WEIGHTS, planes)[:, RimOutput.OFFSET]
-    assert len(offsets_mm) > 5
-    assert np.median(np.abs(offsets_mm)) < 0.3
+def test_the_locator_places_cells_as_they_are_labelled(rooms):
+    labels, outputs = labelled_and_answered(locator.example, rooms * 2, LOCATOR_WEIGHTS)
+    on_board = np.linalg.norm(labels.places, axis=1) < 1
+    errors_in_radii = np.abs(outputs[:, [LocatorOutput.X, LocatorOutput.Y]] - labels.places).max(1)
+    assert on_board.sum() > 200
+    assert np.quantile(errors_in_radii[on_board], 0.75) < 0.2
 
 
-def test_the_tracer_finds_rings_where_rooms_say_that_they_are():
-    ring_mm, misses_mm = unit_circle(12) * OUTER_RING_MM, []
-    for room in map(make_room, range(6)):
-        if np.isfinite(room["radii_mm"]).all():
-            bgr, homography = cv2.imdecode(room["near_jpeg"], 1), room["near_homography"]
-            found = align(Pyramid(bgr), homography).homography
-            found_mm = transform(np.linalg.inv(found) @ homography, ring_mm)
-            misses_mm.append(np.abs(lengths(found_mm) - OUTER_RING_MM).max())
-    assert len(misses_mm) > 2
-    assert np.median(misses_mm) < 4
+def test_the_tracer_finds_circles_and_pegs_where_they_are_labelled(rooms):
+    labels, outputs = labelled_and_answered(tracer.example, rooms * 2, TRACER_WEIGHTS)
+    errors_in_steps = np.abs(outputs[:, : len(Circle)].argmax(-1) - labels.steps)
+    for circle in Circle:
+        assert np.median(errors_in_steps[:, circle]) < 0.6, circle
+    at_pegs = labels.pegs > 0.8
+    assert at_pegs.sum() > 20
+    assert np.median(expit(outputs[:, TracerOutput.PEG][at_pegs])) > 0.3
+
+
+def test_the_detector_finds_and_measures_discs_as_they_are_labelled(patches):
+    labels, outputs = labelled_and_answered(detector.example, [patches] * 24, DETECTOR_WEIGHTS)
+    is_disc = labels.targets[:, DetectorOutput.DISC] == 1
+    assert is_disc.sum() > 40
+    assert np.quantile(expit(outputs[:, DetectorOutput.DISC][is_disc]), 0.25) > 0.5
+    errors = np.abs(outputs - labels.targets)
+    assert np.median(errors[:, DetectorOutput.X][is_disc]) < 0.1
+    assert np.median(errors[:, DetectorOutput.Y][is_disc]) < 0.1
+    assert np.median(errors[:, DetectorOutput.RADIUS][is_disc]) < 0.05
+
+
+def test_the_rim_network_reads_edges_and_the_hole_as_they_are_labelled(patches):
+    labels, outputs = labelled_and_answered(rim.example, [patches] * 40, RIM_WEIGHTS)
+    outputs, is_disc = outputs.squeeze(-1), labels.kind == StripKind.AROUND_DISC
+    assert set(labels.kind) == set(StripKind)
+    assert np.median(np.abs(outputs[:, RimOutput.OFFSET] - labels.offsets_mm)[is_disc]) < 0.3
+    seems_full = outputs[:, RimOutput.SUNK].mean(1) > 0
+    assert np.mean((seems_full == (labels.kind == StripKind.FULL_HOLE))[~is_disc]) > 0.8

@@ -1,300 +1,229 @@
-"""A random board with its rail, pegs and discs, or a plate or a target that is nearly one."""
+"""Paints a face as a solid board, with its rail, ditch, hole, pegs and discs."""
 
 from dataclasses import dataclass
-from functools import cache
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
-from crokinole_imaging.geometry import unit_circle
-from training import materials
+from crokinole_imaging.geometry import directions, lengths, unit_circle
+from training.draws import log_uniform, random_angle_rad, random_opacity
+from training.geometry import at_height, regular_polygon
 from training.rooms import textures
+from training.rooms.faces import FACE_HALF_WIDTH_MM, Face
 from training.rooms.painter import Painter
-from training.rooms.textures import color
+from training.rooms.textures import any_bgr, pick_bgr
 
-FACE_PX = 640
-FACE_REACH_MM = 384.0
-FACE_MM_PER_PX = 2 * FACE_REACH_MM / FACE_PX
-TABLE_MM = -30.0
-_PROFILE_MM = np.arange(0, 1.42 * FACE_REACH_MM, 0.2)
-_ORIGIN = np.zeros(2)
-_BLACK = np.zeros(3)
+TABLE_Z_MM = -30.0
+BOARDS_WITH_RAIL_SHARE = 0.92
+IMPOSTORS_WITH_RAIL_SHARE = 0.3
+PAINTED_HEIGHT_IN_RADII = 0.6  # of a disc
+_AROUND_THE_FACE = unit_circle(120)
+_AROUND_THE_MOUTH = unit_circle(24)
 
 
 @dataclass(frozen=True, eq=False)
-class Board:
-    """Sizes as they appear once the outer ring is taken to be 304.8 mm."""
+class Rail:
+    """A polygon of walls about the ditch."""
 
-    hole_mm: float | None
-    rings_mm: tuple[float, float, float]
-    edge_mm: float | None  # None if the surface runs on to the rail, or is not round
-    pegs_mm: np.ndarray
-    surface: np.ndarray
-    face: np.ndarray
-
-
-def _turned(count: int, angle_rad: float) -> np.ndarray:
-    angles = angle_rad + np.arange(count) * 2 * np.pi / count
-    return np.c_[np.cos(angles), np.sin(angles)]
+    is_present: bool
+    inner_mm: np.ndarray  # (sides, 2) corners
+    outer_mm: np.ndarray
+    top_z_mm: float
+    floor_z_mm: float  # the ditch's
+    bgr: np.ndarray
+    top_bgr: np.ndarray
+    wall_shading: np.ndarray  # (sides,)
+    shadow_direction: np.ndarray
 
 
-def _face_px(xy_mm: np.ndarray) -> np.ndarray:
-    return xy_mm / FACE_MM_PER_PX + (FACE_PX - 1) / 2
+@dataclass(frozen=True, eq=False)
+class _Discs:
+    colors: list[np.ndarray]
+    radius_mm: float
+
+    def random_color(self, rng: Generator) -> np.ndarray:
+        return self.colors[rng.integers(len(self.colors))]
 
 
-@cache
-def _profile_index() -> np.ndarray:
-    steps_mm = (np.arange(FACE_PX) - (FACE_PX - 1) / 2) * FACE_MM_PER_PX
-    index = np.rint(np.hypot(steps_mm, steps_mm[:, None]) / _PROFILE_MM[1])
-    return np.dstack([index, 0 * index]).astype(np.int16)
+class _Upright(NamedTuple):
+    base_mm: np.ndarray
+    radius_mm: float
+    height_mm: float
+    is_peg: bool
 
 
-def _paint_round(face: np.ndarray, bands: list[tuple[float, float, np.ndarray, float]]) -> None:
-    """Each band is its inner and outer radius in mm, its colour and its opacity."""
-    paint, clear = np.zeros((len(_PROFILE_MM), 3)), np.ones((len(_PROFILE_MM), 3))
-    for inner_mm, outer_mm, bgr, opacity in bands:
-        overlap_mm = np.minimum(outer_mm, _PROFILE_MM + FACE_MM_PER_PX / 2) - np.maximum(
-            inner_mm, _PROFILE_MM - FACE_MM_PER_PX / 2
-        )
-        cover = np.maximum(overlap_mm, 0)[:, None] / FACE_MM_PER_PX * opacity
-        paint, clear = paint + (bgr - paint) * cover, clear * (1 - cover)
-    layers = [
-        cv2.remap(cv2.convertScaleAbs(profile[None]), _profile_index(), None, cv2.INTER_NEAREST)
-        for profile in (paint, 255 * clear)
+def paint_board(rng: Generator, painter: Painter, face: Face) -> None:
+    rail = _random_rail(rng, face)
+    colors = [
+        pick_bgr(rng, maple=2, walnut=1, black=3, white=1, red=2.5, other=1.5) for _ in range(2)
     ]
-    cv2.add(cv2.multiply(face, layers[1], scale=1 / 255), layers[0], face)
-
-
-def _bare_face(rng: Generator, surface: np.ndarray) -> np.ndarray:
-    face = textures.wood(rng, surface, (FACE_PX, FACE_PX), 0.004 * 30 ** rng.random())
-    if rng.random() < 0.2:  # veneers or planks, with seams
-        along = _turned(1, rng.uniform(0, 7))[0] * 600
-        for offset_mm in np.sort(rng.uniform(-350, 350, rng.integers(1, 6))):
-            seam = along[::-1] * [-1, 1] * offset_mm / 600 + np.outer([-1, 1], along)
-            plank = _face_px(np.vstack([seam, seam[::-1] + along[::-1] * [-2, 2]])).astype("i4")
-            tint = np.full_like(face, 128)
-            cv2.fillConvexPoly(tint, plank, (128 * rng.uniform(0.8, 1.2),) * 3)
-            cv2.polylines(tint, [plank[:2]], False, (rng.uniform(40, 128),) * 3, 1, cv2.LINE_AA)
-            face = cv2.multiply(face, tint, scale=1 / 128)
-    if rng.random() < 0.15:  # burl and stains
-        blotches = cv2.GaussianBlur(textures.clutter(rng, (160, 160)), (0, 0), rng.uniform(0.5, 3))
-        share = rng.uniform(0.05, 0.35)
-        face = cv2.addWeighted(face, 1 - share, cv2.resize(blotches, face.shape[:2]), share, 0)
-    return face
-
-
-def _ink(rng: Generator, surface: np.ndarray) -> np.ndarray:
-    if rng.random() < 0.1:  # a colour as bright as the wood
-        ink = color(rng, (0, 0, 0, 0, 1, 3))
-        return ink * surface.mean() / ink.mean()
-    pale = surface.mean() < 75 or rng.random() < 0.08
-    return color(rng, (1, 0, 0, 2, 0, 0.3) if pale else (0, 1.5, 5, 0, 1, 0.7))
-
-
-def _paint_rings(
-    rng: Generator, face: np.ndarray, rings_mm: tuple[float, ...], surface: np.ndarray
-) -> tuple[np.ndarray, float]:
-    """Lines, zones or both. Returns the ink and how strongly it shows."""
-    ink, width_mm = _ink(rng, surface), 0.7 * 7 ** (rng.random() ** 1.3)
-    opacity = min(rng.uniform(0.12, 1.5), 1)
-    bands = []
-    has_zones = rng.random() < 0.16
-    if has_zones:
-        for inner_mm, outer_mm in zip((-1, *rings_mm), (*rings_mm, 600)):
-            bands.append((inner_mm, outer_mm, color(rng), min(rng.uniform(0.15, 1.6), 1)))
-    radii_mm = list(rings_mm) if not has_zones or rng.random() < 0.45 else []
-    radii_mm += [rng.uniform(20, 55)] * (rng.random() < 0.15)
-    radii_mm += [rng.uniform(313, 326)] * (rng.random() < 0.1)
-    mixed = rng.random() < 0.12
-    for radius_mm in radii_mm:
-        own_ink = color(rng) if mixed and rng.random() < 0.5 else ink
-        bands.append((radius_mm - width_mm / 2, radius_mm + width_mm / 2, own_ink, opacity))
-    _paint_round(face, bands)
-    return ink, opacity * min(width_mm / 2, 1)
-
-
-def _paint_marks(
-    rng: Generator, face: np.ndarray, rings_mm: tuple[float, ...], ink: np.ndarray, strength: float
-) -> None:
-    """Quadrant lines, numerals, logos and artwork."""
-    layer, angle_rad = face.copy(), rng.uniform(0, 7)
-    if rng.random() < 0.88:
-        start_mm = rng.choice([rings_mm[1], rings_mm[0], 20], p=[0.85, 0.08, 0.07])
-        directions = _turned(rng.choice([4, 6, 8], p=[0.9, 0.05, 0.05]), angle_rad)
-        spokes = _face_px(directions[:, None] * [[start_mm], [rings_mm[2]]]).astype(np.int32)
-        cv2.polylines(layer, list(spokes), False, ink.tolist(), rng.integers(1, 3), cv2.LINE_AA)
-    cv2.addWeighted(layer, strength, face, 1 - strength, 0, face)
-    if rng.random() < 0.3:
-        size_px = int(rng.integers(14, 36))
-        for radius_mm in rng.choice([40, 70, 150, 255, 315], rng.integers(1, 5), replace=False):
-            mark = materials.printed_mark(rng, size_px)[..., None]
-            spots = _face_px(_turned(4, angle_rad + np.pi / 4) * radius_mm) - size_px / 2
-            for left, top in spots.astype(int):
-                window = face[top : top + size_px, left : left + size_px]
-                window[:] = window + (ink - window) * mark
-    centre_px = rng.normal(FACE_PX / 2, 80, 2)
-    for _ in range(rng.choice([0, 3, 25], p=[0.75, 0.17, 0.08])):
-        textures.scribble(rng, face, rng.normal(centre_px, 70), rng.uniform(6, 45), color(rng))
-
-
-def random_board(rng: Generator) -> Board:
-    surface = color(rng, (12, 3.5, 0.6, 1.5, 0.3, 1.2))
-    rings_mm = (rng.normal(101.6, 1.5), rng.normal(203.2, 1.5), 304.8)
-    if rng.random() < 0.4:
-        rings_mm = (rng.uniform(72, 128), rng.uniform(172, 228), 304.8)
-    face = _bare_face(rng, surface)
-    _paint_marks(rng, face, rings_mm, *_paint_rings(rng, face, rings_mm, surface))
-    count = rng.choice([8, 12, 0], p=[0.83, 0.07, 0.1])
-    pegs_mm = _turned(max(count, 1), rng.uniform(0, 7))[:count] * rings_mm[0]
-    pegs_mm *= 1 + rng.normal(0, 0.05) * (rng.random() < 0.1)
-    edge_mm = rng.normal(330, 3) if rng.random() < 0.5 else rng.uniform(311, 362)
-    hole_mm = rng.normal(17.5, 0.5) if rng.random() < 0.5 else rng.uniform(14, 25)
-    return Board(
-        hole_mm, rings_mm, edge_mm if rng.random() < 0.87 else None, pegs_mm, surface, face
-    )
-
-
-def random_impostor(rng: Generator) -> Board:
-    """A plate, a tray, a clock or a target: round and often ringed, but with no hole or pegs."""
-    surface = color(rng, (3, 2, 1, 5, 0.5, 2))
-    face = _bare_face(rng, surface)
-    rings_mm = (rng.uniform(80, 120), rng.uniform(180, 225), 304.8)
-    if rng.random() < 0.55:
-        ink, strength = _paint_rings(rng, face, rings_mm, surface)
-        if rng.random() < 0.3:
-            _paint_marks(rng, face, rings_mm, ink, strength)
+    discs = _Discs(colors, radius_mm=(face.hole_radius_mm or 18) * rng.uniform(0.82, 0.93))
+    if rail.is_present:
+        _paint_ditch(rng, painter, rail)
+        _paint_rail(painter, rail, near_half=False)
+    if face.edge_radius_mm is not None:
+        if rail.is_present:
+            _paint_in_ditch(rng, painter, rail, discs, face.edge_radius_mm)
+        floor_z_mm = rail.floor_z_mm if rail.is_present else TABLE_Z_MM
+        outline_mm = _paint_round_side(rng, painter, face.edge_radius_mm, floor_z_mm, face.wood_bgr)
     else:
-        starts_mm = rng.uniform(45, 330, rng.integers(0, 9))
-        _paint_round(face, [(r, r + 60 ** rng.random(), color(rng), 1) for r in starts_mm])
-        for _ in range(rng.choice([0, 0, 6, 50])):
-            spot = rng.normal(FACE_PX / 2, 110, 2)
-            textures.scribble(rng, face, spot, rng.uniform(8, 90), color(rng))
-    return Board(None, rings_mm, rng.uniform(312, 370), np.zeros((0, 2)), surface, face)
-
-
-def paint_board(rng: Generator, painter: Painter, board: Board) -> None:
-    sides = rng.choice([48, 8, 4], p=[0.68, 0.29, 0.03])
-    corners = _turned(sides, rng.uniform(0, 7)) / np.cos(np.pi / sides)
-    inside_mm = board.edge_mm + rng.uniform(30, 65) if board.edge_mm else rng.uniform(312, 352)
-    inner, outer = (corners * r for r in (inside_mm, inside_mm + rng.uniform(5, 22)))
-    has_rail = rng.random() < (0.92 if board.hole_mm else 0.3)
-    rail = board.surface * rng.uniform(0.8, 1.05)
-    if rng.random() < 0.55:
-        rail = color(rng, (2, 4, 2.5, 0.7, 0.7, 0.5))
-    top_mm, floor_mm = rng.uniform(5, 26), -rng.uniform(6, 18) * (board.edge_mm is not None)
-    light, relief = _turned(1, rng.uniform(0, 7))[0], rng.uniform(0.03, 0.22)
-    wall_shades = rng.uniform(0.65, 0.95) + relief * corners @ light
-    rail_top = rail * rng.uniform(0.9, 1.2)
-    discs = [color(rng, (2, 1, 3, 1, 2.5, 1.5)) for _ in range(2)]
-    disc_mm = (board.hole_mm or 18) * rng.uniform(0.82, 0.93)
-
-    def paint_rail(*, near: bool) -> None:
-        """Its near half comes last, since it hides part of the board."""
-        ends = np.c_[np.arange(sides), np.arange(1, sides + 1) % sides]
-        normals = corners[ends].mean(1)
-        is_near = (normals * (painter.camera.eye_mm[:2] - inner[ends].mean(1))).sum(1) > 0
-        lip, brim = painter.pixels(inner, top_mm), painter.pixels(outer, top_mm)
-        foot = painter.pixels(outer, TABLE_MM) if near else painter.pixels(inner, floor_mm)
-        for end in ends[is_near == near]:
-            wall = np.vstack([foot[end], (brim if near else lip)[end]])
-            painter.fill(wall, rail * wall_shades[end[0]])
-        for end in ends[is_near == near]:
-            painter.fill(np.vstack([lip[end], brim[end]]), rail_top)
-
-    if has_rail:
-        painter.fill(painter.pixels(outer * 1.03 + light * 12, TABLE_MM), _BLACK, rng.random() / 2)
-        ditch = rail * rng.uniform(0.6, 1) if rng.random() < 0.3 else color(rng, (1, 2, 4, 1, 2, 3))
-        ditch_face = textures.wood(rng, ditch, (200, 200), 0.02 * 12 ** rng.random())
-        painter.sheet(ditch_face, 480, floor_mm, inner)
-        paint_rail(near=False)
-    if board.edge_mm:
-        outline_mm = unit_circle(120) * board.edge_mm
-        if has_rail:
-            shadow = painter.pixels(outline_mm * 1.02 + light * 5, floor_mm)
-            painter.fill(shadow, _BLACK, rng.random() / 2)
-            _paint_ditch_discs(rng, painter, discs, disc_mm, board.edge_mm, floor_mm)
-        side = board.surface * rng.uniform(0.45, 1) if rng.random() < 0.8 else color(rng)
-        heights_mm = (floor_mm if has_rail else TABLE_MM, 0)
-        # A filled outline takes in the pixels that it touches, so it is drawn that much smaller.
-        pixel_mm = 1 / painter.camera.px_per_mm(outline_mm, unit_circle(120))[:, None]
-        painter.prism(outline_mm - unit_circle(120) * pixel_mm, heights_mm, side, board.surface)
-        outline_mm -= unit_circle(120) * pixel_mm / 2
-    elif has_rail:
-        outline_mm = inner
-    else:  # a slab
-        ragged = np.convolve(np.tile(rng.normal(0, 60, 60), 2), np.hanning(9) / 4, "same")[30:90]
-        outline_mm = unit_circle(60) * (325 + np.abs(ragged))[:, None]
-    painter.sheet(board.face, FACE_REACH_MM, 0, outline_mm)
-    _paint_hole(rng, painter, board, discs, disc_mm)
-    _paint_pieces(rng, painter, board, discs, disc_mm)
-    if has_rail:
-        paint_rail(near=True)
+        outline_mm = rail.inner_mm if rail.is_present else _slab_outline(rng)
+    painter.sheet(face.picture, FACE_HALF_WIDTH_MM, 0, outline_mm)
+    if face.hole_radius_mm is not None:
+        _paint_hole(rng, painter, face.hole_radius_mm, face.wood_bgr, discs)
+    _paint_pegs_and_discs(rng, painter, face, discs)
+    if rail.is_present:
+        _paint_rail(painter, rail, near_half=True)  # last, since it hides part of the board
 
 
 def paint_disc(
-    painter: Painter, xy_mm: np.ndarray, radius_mm: float, floor_mm: float, bgr: np.ndarray
+    painter: Painter, base_mm: np.ndarray, radius_mm: float, floor_z_mm: float, bgr: np.ndarray
 ) -> None:
-    heights_mm = (floor_mm, floor_mm + 0.6 * radius_mm)
-    painter.cylinder(xy_mm, radius_mm * 0.95, heights_mm, bgr * 0.75, bgr * 0.95 + 12)
+    heights_mm = floor_z_mm, floor_z_mm + PAINTED_HEIGHT_IN_RADII * radius_mm
+    painter.cylinder(base_mm, radius_mm * 0.95, heights_mm, wall=bgr * 0.75, top=bgr * 0.95 + 12)
 
 
-def _paint_ditch_discs(
-    rng: Generator,
-    painter: Painter,
-    colors: list[np.ndarray],
-    disc_mm: float,
-    edge_mm: float,
-    floor_mm: float,
+def _random_rail(rng: Generator, face: Face) -> Rail:
+    sides = rng.choice([48, 8, 4], p=[0.68, 0.29, 0.03])
+    corners = regular_polygon(sides, random_angle_rad(rng))
+    edge_mm = face.edge_radius_mm
+    inside_mm = rng.uniform(312, 352) if edge_mm is None else edge_mm + rng.uniform(30, 65)
+    outside_mm = inside_mm + rng.uniform(5, 22)
+    share = BOARDS_WITH_RAIL_SHARE if face.is_board else IMPOSTORS_WITH_RAIL_SHARE
+    is_present = rng.random() < share
+    bgr = face.wood_bgr * rng.uniform(0.8, 1.05)
+    if rng.random() < 0.55:  # of another wood
+        bgr = pick_bgr(rng, maple=2, walnut=4, black=2.5, white=0.7, red=0.7, other=0.5)
+    top_z_mm, ditch_depth_mm = rng.uniform(5, 26), rng.uniform(6, 18)
+    shadow_direction, relief = directions(random_angle_rad(rng)), rng.uniform(0.03, 0.22)
+    return Rail(
+        is_present=is_present,
+        inner_mm=corners * inside_mm,
+        outer_mm=corners * outside_mm,
+        top_z_mm=top_z_mm,
+        floor_z_mm=0 if edge_mm is None else -ditch_depth_mm,
+        bgr=bgr,
+        wall_shading=rng.uniform(0.65, 0.95) + relief * corners @ shadow_direction,
+        top_bgr=bgr * rng.uniform(0.9, 1.2),
+        shadow_direction=shadow_direction,
+    )
+
+
+def _paint_rail(painter: Painter, rail: Rail, *, near_half: bool) -> None:
+    """The near half shows its outer walls, and the far half its inner ones."""
+    corners = np.arange(len(rail.inner_mm))
+    sides = np.column_stack([corners, np.roll(corners, -1)])
+    midpoints_mm = rail.inner_mm[sides].mean(1)
+    faces_the_eye = (midpoints_mm * (painter.camera.eye_mm[:2] - midpoints_mm)).sum(1) > 0
+    sides = sides[faces_the_eye == near_half]
+
+    inner_top_px = painter.to_pixels(rail.inner_mm, rail.top_z_mm)
+    outer_top_px = painter.to_pixels(rail.outer_mm, rail.top_z_mm)
+    if near_half:
+        foot_px, top_px = painter.to_pixels(rail.outer_mm, TABLE_Z_MM), outer_top_px
+    else:
+        foot_px, top_px = painter.to_pixels(rail.inner_mm, rail.floor_z_mm), inner_top_px
+    for side in sides:
+        painter.fill(
+            np.vstack([foot_px[side], top_px[side]]), rail.bgr * rail.wall_shading[side[0]]
+        )
+    for side in sides:
+        painter.fill(np.vstack([inner_top_px[side], outer_top_px[side]]), rail.top_bgr)
+
+
+def _paint_ditch(rng: Generator, painter: Painter, rail: Rail) -> None:
+    """The board's shadow on the table, and the ditch's floor."""
+    shadow_mm = rail.outer_mm * 1.03 + rail.shadow_direction * 12
+    painter.shadow(shadow_mm, TABLE_Z_MM, darkness=rng.random() / 2)
+    if rng.random() < 0.3:
+        bgr = rail.bgr * rng.uniform(0.6, 1)
+    else:
+        bgr = pick_bgr(rng, maple=1, walnut=2, black=4, white=1, red=2, other=3)
+    floor = textures.wood(rng, bgr, (200, 200), strength=log_uniform(rng, 0.02, 0.24))
+    painter.sheet(floor, half_width_mm=480, z_mm=rail.floor_z_mm, outline_mm=rail.inner_mm)
+
+
+def _paint_in_ditch(
+    rng: Generator, painter: Painter, rail: Rail, discs: _Discs, edge_mm: float
 ) -> None:
-    gaps_rad = 0.1 + rng.exponential(0.5, rng.integers(0, 16)) * rng.integers(0, 2)
-    for angle_rad in rng.uniform(0, 7) + np.cumsum(gaps_rad):
-        xy_mm = _turned(1, angle_rad)[0] * (edge_mm + disc_mm + rng.uniform(0, 10))
-        paint_disc(painter, xy_mm, disc_mm, floor_mm, colors[rng.integers(2)])
+    """The surface's shadow, and discs."""
+    shadow_mm = _AROUND_THE_FACE * edge_mm * 1.02 + rail.shadow_direction * 5
+    painter.shadow(shadow_mm, rail.floor_z_mm, darkness=rng.random() / 2)
+    touching_rad = 0.1
+    gaps_rad = rng.exponential(0.5, rng.integers(0, 16))
+    if rng.integers(2) == 0:  # pushed into a row
+        gaps_rad[:] = 0
+    for angle_rad in random_angle_rad(rng) + np.cumsum(touching_rad + gaps_rad):
+        base_mm = directions(angle_rad) * (edge_mm + discs.radius_mm + rng.uniform(0, 10))
+        paint_disc(painter, base_mm, discs.radius_mm, rail.floor_z_mm, discs.random_color(rng))
+
+
+def _paint_round_side(
+    rng: Generator, painter: Painter, edge_mm: float, floor_z_mm: float, wood_bgr: np.ndarray
+) -> np.ndarray:
+    """The playing surface as a solid. Returns the outline to which its face is cut."""
+    side_bgr = wood_bgr * rng.uniform(0.45, 1) if rng.random() < 0.8 else any_bgr(rng)
+    outline_mm = _AROUND_THE_FACE * edge_mm
+    # A filled outline takes in the pixels that it touches, so it is drawn that much smaller.
+    pixel_mm = _AROUND_THE_FACE / painter.camera.px_per_mm(outline_mm, _AROUND_THE_FACE)[:, None]
+    painter.prism(outline_mm - pixel_mm, (floor_z_mm, 0), wall=side_bgr, top=wood_bgr)
+    return outline_mm - pixel_mm / 2
+
+
+def _slab_outline(rng: Generator) -> np.ndarray:
+    """Ragged, as a slice of a trunk is."""
+    corners = 60
+    twice_round_mm = np.tile(rng.normal(0, 60, corners), 2)  # so that its ends are smoothed too
+    smoothed_mm = np.convolve(twice_round_mm, np.hanning(9) / 4, "same")[corners // 2 :][:corners]
+    return unit_circle(corners) * (325 + np.abs(smoothed_mm))[:, None]
 
 
 def _paint_hole(
-    rng: Generator, painter: Painter, board: Board, colors: list[np.ndarray], disc_mm: float
+    rng: Generator, painter: Painter, radius_mm: float, wood_bgr: np.ndarray, discs: _Discs
 ) -> None:
-    if board.hole_mm is None:
-        return
-    mouth = painter.pixels(unit_circle(24) * (board.hole_mm - 0.5), 0)
-    bottom = painter.pixels(unit_circle(24) * (board.hole_mm - 1.5), -rng.uniform(4, 8))
-    floor = board.surface * rng.uniform(0.75, 1.05) if rng.random() < 0.55 else color(rng)
-    painter.fill(mouth, board.surface * rng.uniform(0.4, 0.92))
-    area, seen = cv2.intersectConvexConvex(mouth.astype("f4"), bottom.astype("f4"))
+    depth_mm = rng.uniform(4, 8)
+    mouth_px = painter.to_pixels(_AROUND_THE_MOUTH * (radius_mm - 0.5), 0)
+    floor_px = painter.to_pixels(_AROUND_THE_MOUTH * (radius_mm - 1.5), -depth_mm)
+    floor_bgr = wood_bgr * rng.uniform(0.75, 1.05) if rng.random() < 0.55 else any_bgr(rng)
+    painter.fill(mouth_px, wood_bgr * rng.uniform(0.4, 0.92))
+    area, seen_px = cv2.intersectConvexConvex(
+        mouth_px.astype(np.float32), floor_px.astype(np.float32)
+    )
     if area > 0:
-        painter.fill(seen.reshape(-1, 2), floor)
-    if rng.random() < 0.15:
-        painter.cylinder(_ORIGIN, disc_mm, (0, 3.5), colors[0] * 0.7, colors[0])
+        painter.fill(seen_px.reshape(-1, 2), floor_bgr)
+    if rng.random() < 0.15:  # a 20
+        bgr = discs.colors[0]
+        painter.cylinder(np.zeros(2), discs.radius_mm, (0, 3.5), wall=bgr * 0.7, top=bgr)
 
 
-def _paint_pieces(
-    rng: Generator, painter: Painter, board: Board, colors: list[np.ndarray], disc_mm: float
-) -> None:
-    """Pegs and discs, the furthest first."""
+def _paint_pegs_and_discs(rng: Generator, painter: Painter, face: Face, discs: _Discs) -> None:
     count = rng.choice([0, 2, 4, 8, 18])
-    angles = rng.uniform(0, 7, count)
-    spots_mm = np.c_[np.cos(angles), np.sin(angles)] * rng.uniform(15, 310, (count, 1))
-    if board.hole_mm is None:  # a disc in the middle would pass for a 20
-        spots_mm = spots_mm[np.hypot(*spots_mm.T) > 50]
-    peg = color(rng, (2, 1.5, 5, 1, 0.5, 0.3))
-    head = peg if rng.random() < 0.4 else color(rng, (3, 1, 1, 2, 0, 0))
-    peg_mm, height_mm = rng.uniform(2, 5.5), rng.uniform(10, 30)
-    opacity = min(rng.uniform(0.3, 3), 1)
-    fall_mm, darkness = rng.normal(0, 0.35, 2), rng.uniform(0, 0.4)
-    mirror = 0.35 * rng.random() ** 3
-    pieces = [(xy, peg_mm, height_mm) for xy in board.pegs_mm]
-    pieces += [(xy, disc_mm, 0.6 * disc_mm) for xy in spots_mm]
-    for xy_mm, radius_mm, tall_mm in pieces:
-        foot = xy_mm + unit_circle(10) * (radius_mm + 1)
-        shadow = painter.pixels(np.vstack([foot, foot + fall_mm * tall_mm]), 0)
-        painter.fill(shadow, _BLACK, darkness)
-        if mirror > 0.08:
-            painter.cylinder(xy_mm, radius_mm, (0, -tall_mm), peg, peg, mirror / 2)
-    pieces.sort(key=lambda piece: -painter.depth_mm(np.r_[piece[0], 0]))
-    for xy_mm, radius_mm, tall_mm in pieces:
-        if radius_mm == peg_mm:
-            painter.cylinder(xy_mm, radius_mm, (0, tall_mm), peg * 0.85, head, opacity)
+    outwards = directions(np.array([random_angle_rad(rng) for _ in range(count)]))
+    discs_mm = outwards * rng.uniform(15, 310, (count, 1))
+    if not face.is_board:  # a disc at the centre would pass for a 20
+        discs_mm = discs_mm[lengths(discs_mm) > 50]
+    peg_bgr = pick_bgr(rng, maple=2, walnut=1.5, black=5, white=1, red=0.5, other=0.3)
+    head_bgr = peg_bgr if rng.random() < 0.4 else pick_bgr(rng, maple=3, walnut=1, black=1, white=2)
+    peg_radius_mm, peg_height_mm = rng.uniform(2, 5.5), rng.uniform(10, 30)
+    peg_opacity = random_opacity(rng, 0.3, 3)
+    disc_height_mm = PAINTED_HEIGHT_IN_RADII * discs.radius_mm
+    pieces = [_Upright(xy, peg_radius_mm, peg_height_mm, is_peg=True) for xy in face.pegs_mm]
+    pieces += [_Upright(xy, discs.radius_mm, disc_height_mm, is_peg=False) for xy in discs_mm]
+
+    shadow_xy, darkness = rng.normal(0, 0.35, 2), rng.uniform(0, 0.4)
+    reflectance = 0.35 * rng.random() ** 3
+    for base_mm, radius_mm, height_mm, _ in pieces:
+        foot_mm = base_mm + unit_circle(10) * (radius_mm + 1)
+        painter.shadow(np.vstack([foot_mm, foot_mm + shadow_xy * height_mm]), 0, darkness)
+        if reflectance > 0.08:  # its image in the lacquer
+            painter.cylinder(base_mm, radius_mm, (0, -height_mm), peg_bgr, peg_bgr, reflectance / 2)
+
+    pieces.sort(key=lambda piece: -painter.depth_mm(at_height(piece.base_mm)))
+    for base_mm, radius_mm, height_mm, is_peg in pieces:
+        if is_peg:
+            wall_bgr = peg_bgr * 0.85
+            painter.cylinder(base_mm, radius_mm, (0, height_mm), wall_bgr, head_bgr, peg_opacity)
         else:
-            paint_disc(painter, xy_mm, radius_mm, 0, colors[rng.integers(2)])
+            paint_disc(painter, base_mm, radius_mm, 0, discs.random_color(rng))
