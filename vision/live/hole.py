@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crokinole_imaging.geometry import lengths
 from scoring.events import KnockedOut, Sunk
 from scoring.values import HOLE_RADIUS_MM
 from vision.hole import HoleAppearance, twenty_log_odds
@@ -30,10 +29,6 @@ JITTER_SHARE_OF_LIMIT, JITTER_SHARE_OF_CHANGE = 0.7, 0.22
 EMPTY_DRIFT = 3.0  # per cent: how far an empty hole's look wanders with the light
 EVEN_SHARE = 0.25  # of the most changed side: a sunk disc changes every side by more
 MAX_LOG_ODDS_BY_CHANGE = 3.0
-CENTRED_MM, CENTRED_LOG_ODDS = (
-    6.0,
-    2.5,
-)  # a disc this near the hole's centre can only have fallen in
 
 _IN_THE_HOLE = GRID_RADII_MM < HOLE_RADIUS_MM
 _X_MM, _Y_MM = GRID.points_mm[_IN_THE_HOLE].T
@@ -51,9 +46,7 @@ def _log_odds_by_change(change: Change) -> float:
     # The look of a dark floor wanders by more per cent than that of a pale one.
     sides = _SIDE_MEANS @ change.from_empty[_IN_THE_HOLE] * np.exp(min(brightness, 0) / PER_CENT)
     evenly = float(sides.min() - max(EMPTY_DRIFT, EVEN_SHARE * sides.max()))
-    log_odds = float(np.clip(evenly, -MAX_LOG_ODDS_BY_CHANGE, MAX_LOG_ODDS_BY_CHANGE))
-    is_centred = (lengths(change.blobs.centres_mm) < CENTRED_MM).any()
-    return log_odds + CENTRED_LOG_ODDS if is_centred and evenly > 0 else log_odds
+    return float(np.clip(evenly, -MAX_LOG_ODDS_BY_CHANGE, MAX_LOG_ODDS_BY_CHANGE))
 
 
 def _is_emptier(hole: HoleAppearance, earlier: HoleAppearance) -> bool:
@@ -93,6 +86,11 @@ class _ChangeDetector:
         self.looks_new = contrast >= limit
         return self.looks_new and time_s - self._still_since_s >= HOLE_SETTLE_S
 
+    @property
+    def is_pending(self) -> bool:
+        """Whether they look new, and are in view."""
+        return self.looks_new and self._anchor is not None
+
     def interrupt(self) -> None:
         self._anchor = None
 
@@ -121,6 +119,10 @@ class HoleWatch:
     @property
     def is_unsettled(self) -> bool:
         return self._changes.looks_new or self._hidden_at_s is not None
+
+    @property
+    def awaits_judgement(self) -> bool:
+        return self._changes.is_pending
 
     def note_hidden(self, time_s: float) -> None:
         self._hidden_at_s = time_s

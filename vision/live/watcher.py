@@ -201,7 +201,10 @@ class Watcher:
                 return [reader.remeasure(scene, stillness)]
             case Phase.MOVING if still_s >= STILL_S:
                 may_yet_return = now.time_s - scene.segment.exit_at_s < RETURN_S
-                return [] if may_yet_return else reader.read(scene, stillness, now)
+                # A 20 that has not been judged would be learnt as the look of the empty hole.
+                waits_for_the_hole = scene.hole.awaits_judgement and still_s < BLUR_PATIENCE_S
+                if not (may_yet_return or waits_for_the_hole):
+                    return reader.read(scene, stillness, now)
             case Phase.HAND if still_s >= LONG_STILL_S:
                 return self._read_past_a_hand(scene, still_s, now)
         return []

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from scoring.events import OutageCause, Shot, Sunk
+from scoring.events import OutageCause, Shot, Sunk, Tick
 from tests.vision.live.film import (
     EMPTY_S,
     FPS,
@@ -68,6 +68,19 @@ def test_what_the_camera_does_is_no_event_and_hides_none(kind):
         None,
     )
     assert not any(at_rest.rest.outage for at_rest in film.of(UnwordedRest))
+
+
+@pytest.mark.parametrize("hunt_from_s", [1.3, 1.4, 1.5])
+def test_a_twenty_that_sinks_out_of_focus_is_judged_before_the_board_is_read(hunt_from_s):
+    """Or the background would learn the disc as the hole's floor, and a pale one be lost."""
+
+    def hunting_once(bgr, time_s):
+        hunt = np.sin(np.pi * np.clip((time_s - hunt_from_s) / 1.2, 0, 1))
+        return cv2.GaussianBlur(bgr, (0, 0), 0.1 + 4 * hunt)
+
+    film = Film(frame_at(EMPTY_S), hunting_once).play(2.8, 4.4).show(frame_at(TWENTY_S), 1)
+    told = [type(event) for event in film.events if not isinstance(event, Tick)]
+    assert (told[:3], film.values) == ([Sunk, Shot, UnwordedRest], [20])
 
 
 @pytest.mark.parametrize(
