@@ -12,9 +12,7 @@ from crokinole_imaging.geometry import FULL_TURN_RAD, angles_of, directions, len
 PEG_COUNTS = (8, 12)
 MIN_PEG_CELL_PROBABILITY = 0.1
 MIN_PEG_PROBABILITY_SUM = 10.0  # over the cells: half of what eight plain pegs give
-MIN_PEG_REGULARITY = (
-    0.35  # 1 if all of it lies at evenly spaced angles, 0 if it is spread all round
-)
+MIN_PEG_REGULARITY = 0.35  # 1 if all lies at evenly spaced angles, 0 if it is spread all round
 PEG_STEP_MM = 0.4  # puts a profile's flanks past a peg's sleeve
 PEG_SEARCH_STEPS = 12
 PEG_PROFILE_HEIGHTS_MM = np.array([3.0, 5.5, 8.0, 10.5, 13.0])  # the shortest pegs are this tall

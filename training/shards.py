@@ -17,7 +17,11 @@ def join_shards(shards: Sequence[Shard]) -> Shard:
 
 
 def save_shard(path: Path, shard: Shard) -> None:
-    np.savez(path, allow_pickle=False, **shard)
+    """Whole or not at all, since a run that is taken up again keeps what is there."""
+    unfinished = path.with_suffix(".part")
+    with unfinished.open("wb") as file:
+        np.savez(file, allow_pickle=False, **shard)
+    unfinished.replace(path)
 
 
 def load_shards(folder: Path) -> list[Shard]:

@@ -70,9 +70,8 @@ def find_obstacles(
 
     covered = proposals.hidden_log_odds + by_color > logit(SUSPECT_PROBABILITY)
     covered |= (by_tracer > SURELY_COVERED_PROBABILITY) | holds_a_disc
-    comes_from_outside = (by_tracer > 0.5) & (
-        board.outer_ring_mm < _CELL_RADII_MM
-    )  # as no print does
+    # An arm comes in from outside the rings, as no print does.
+    comes_from_outside = (by_tracer > 0.5) & (board.outer_ring_mm < _CELL_RADII_MM)
     is_borne_out = holds_a_disc | comes_from_outside
     regions_mm = []
     for region in _large_regions(covered):

@@ -23,8 +23,6 @@ from vision.live.stillness import STILL_S, Snapshot, Stillness
 
 READ_AROUND_AFTER_S = 8.0  # what has not moved off the board by now is scored around
 OBSTRUCTION_SWAY_MM = 40.0
-HAND_SHADOW_MM = 60.0  # around a hand, where its shadow makes blobs
-PLAIN_IN_SHADOW_CONTRAST = 4 * PLAIN_CONTRAST
 SET_UP_ZONE_MM = 20.0  # inside the outer ring: a disc there is being set up for a shot
 NEW_LIGHT_CONTRAST = 25.0  # shadows and glare have moved too, so the background is renewed
 COVERED_SHARE = 0.35
@@ -144,12 +142,6 @@ class SceneModel:
         return (lengths(centres_mm) < limit_mm) & ~stillness.is_fidgeting(centres_mm)
 
     def _plain_blobs_mm(self, change: Change, stillness: Stillness) -> np.ndarray:
-        """Those that are surely discs in play, and no part of a hand's shadow."""
-        centres_mm, contrasts = change.blobs.centres_mm, change.blobs.contrasts
-        if not len(centres_mm):
-            return centres_mm
-        in_shadow = values_at(grown(change.hand, HAND_SHADOW_MM), centres_mm)
-        is_plain = contrasts > np.where(in_shadow, PLAIN_IN_SHADOW_CONTRAST, PLAIN_CONTRAST)
-        if reaches_in(change.hand):
-            is_plain &= ~in_shadow
-        return centres_mm[is_plain & self._is_in_play(centres_mm, stillness)]
+        """Those that are surely discs in play."""
+        plain_mm = change.blobs.centres_mm[change.blobs.contrasts > PLAIN_CONTRAST]
+        return plain_mm[self._is_in_play(plain_mm, stillness)]

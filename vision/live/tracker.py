@@ -13,9 +13,7 @@ from vision.live.orientation import turn_between
 from vision.live.rectified import Rectifier
 from vision.live.shake import ShakeMeter
 
-SEARCH_PAUSE_S = (
-    0.5  # a search costs several frames' time, so one that fails is not repeated at once
-)
+SEARCH_PAUSE_S = 0.5  # after a search that failed, since each costs several frames' time
 MIN_VISIBLE_SHARE = 0.55  # of the board's marks, to follow play
 MIN_IN_PLACE_SHARE = 0.2  # of them, to know that the board is only covered
 COVER_PATIENCE_S = 3.0  # after this, what passes for a cover may be a new light

@@ -14,9 +14,7 @@ SHARED_ERROR_SHARE = 0.5  # of an observation's error: shadows bias all of a run
 WILD_SHARE, WILD_ERROR_SHARE = 0.15, 0.05  # of the trials; and their error, of that step
 SEEN_THROUGHOUT_MM = 32.0  # with steps within its own width, a disc is seen all along its way
 OFF_THE_BOARD_MM = 1e3
-PEG_RESTITUTION = (
-    0.65  # the share of its closing speed that a disc keeps; sleeves and screws differ
-)
+PEG_RESTITUTION = 0.65  # the share of its closing speed that a disc keeps; pegs differ
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,11 @@
+import numpy as np
+import pytest
+
+from training.shards import load_shards, save_shard
+
+
+def test_a_shard_that_was_cut_short_is_not_left_behind(tmp_path):
+    save_shard(tmp_path / "0.npz", {"bgr": np.arange(3)})
+    with pytest.raises(ValueError, match="pickle"):
+        save_shard(tmp_path / "1.npz", {"bgr": np.arange(3), "unsavable": np.array([None])})
+    np.testing.assert_equal(load_shards(tmp_path), [{"bgr": np.arange(3)}])
