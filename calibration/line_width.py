@@ -18,6 +18,7 @@ MAX_DARKENING = 1.1  # no ink is blacker than black, but for a sharpening halo
 
 _WIDTHS_MM = np.arange(0.5, 8, 0.1, dtype=np.float32)
 _BLURS_PX = np.geomspace(0.45, 2.5, 12, dtype=np.float32)
+_OVEREXPOSURES = np.array([1.0, 1.5, 2.5, 4.0], np.float32)
 
 
 def line_width_mm(points: RingPoints, is_inlier: np.ndarray) -> tuple[float, float]:
@@ -34,14 +35,14 @@ def line_width_mm(points: RingPoints, is_inlier: np.ndarray) -> tuple[float, flo
     cost = np.sum([_misfit(points, group) for group in groups], 0)
     cost += (np.log(_BLURS_PX / USUAL_BLUR_PX) / LOG_BLUR_SIGMA) ** 2 / 2
     cost += (np.log(_WIDTHS_MM[:, None] / USUAL_WIDTH_MM) / LOG_WIDTH_SIGMA) ** 2 / 2
-    posterior = np.exp(cost.min() - cost).sum(1) / _WIDTHS_MM  # the prior is log-normal
+    posterior = np.exp(cost.min() - cost).sum((0, 2)) / _WIDTHS_MM  # the prior is log-normal
     width_mm = np.average(_WIDTHS_MM, weights=posterior)
     variance = np.average((_WIDTHS_MM - width_mm) ** 2, weights=posterior)
     return float(width_mm), float(np.sqrt(variance))
 
 
 def _misfit(points: RingPoints, chosen: np.ndarray) -> np.ndarray:
-    """(widths, blurs): how badly each bar fits the chosen profiles' median."""
+    """(overexposures, widths, blurs): how badly each bar fits the chosen profiles' median."""
     is_pale = np.array([marking.is_pale_line for marking in points.markings])
     # Profiles dip whatever the ink. A pale line's light is a bump, which blurs differently.
     sign = np.where(is_pale, -1, 1)[np.nonzero(chosen)[0], None]
@@ -50,7 +51,10 @@ def _misfit(points: RingPoints, chosen: np.ndarray) -> np.ndarray:
     profile = np.median(sign * (light / wood - 1), 0)
     profile -= profile.mean()
 
+    # A pale line that is brighter than white is clipped, which widens it.
+    gains = _OVEREXPOSURES if is_pale.any() else _OVEREXPOSURES[:1]
     bars = _blurred_bars(np.median(points.px_per_mm[chosen]).astype(np.float32))
+    bars = np.minimum(bars * gains[:, None, None, None], 1)
     bars -= bars.mean(-1, keepdims=True)
     heights = bars @ profile / ((bars * bars).sum(-1) + 1e-9)
     if not is_pale.any():  # which bounds how thin a faint line can be
