@@ -86,11 +86,6 @@ class _ChangeDetector:
         self.looks_new = contrast >= limit
         return self.looks_new and time_s - self._still_since_s >= HOLE_SETTLE_S
 
-    @property
-    def is_pending(self) -> bool:
-        """Whether they look new, and are in view."""
-        return self.looks_new and self._anchor is not None
-
     def interrupt(self) -> None:
         self._anchor = None
 
@@ -122,7 +117,8 @@ class HoleWatch:
 
     @property
     def awaits_judgement(self) -> bool:
-        return self._changes.is_pending
+        """Whether it has changed in plain view, and has not been inspected since."""
+        return self._changes.looks_new and self._hidden_at_s is None
 
     def note_hidden(self, time_s: float) -> None:
         self._hidden_at_s = time_s

@@ -181,7 +181,8 @@ def test_it_picks_up_again_after_a_call_a_turn_a_reload_and_a_restart(serve, vis
     site.sessions = site.cameras.sessions
     site.start()
     assert frames_come((640, 360)) is not session
-    phone.request.post(f"{site.url}/api/camera/stop")
+    assert phone.request.post(f"{site.url}/api/camera/stop").ok
+    expect(phone.get_by_label("This device is the camera")).to_be_hidden()
     tap(phone, "Play")
     tap(phone, "Prop up a phone and play")
     expect(phone.get_by_role("alert").first).to_contain_text("This camera was stopped")
