@@ -14,6 +14,7 @@ from PIL import ExifTags, Image, ImageCms, ImageOps, TiffImagePlugin, Unidentifi
 
 from crokinole.files import MAX_PHOTO_BYTES, VIDEO_SUFFIXES
 from crokinole_imaging.pyramid import shrink
+from crokinole_imaging.sampling import size_wh_of
 from scoring.errors import CrokinoleError, InputError
 
 MAX_PIXELS = 250_000_000  # phones reach 200 million
@@ -49,11 +50,11 @@ class Photo:
                 f"gives, not {bgr.dtype} with shape {bgr.shape}."
             )
         small = shrink(np.ascontiguousarray(bgr), 1 / _reduction(bgr.shape[:2]))
-        return cls(small, (bgr.shape[1], bgr.shape[0]))
+        return cls(small, size_wh_of(bgr))
 
     @property
     def _scale(self) -> np.ndarray:
-        return np.divide(self.full_size_wh, self.bgr.shape[1::-1])
+        return np.divide(self.full_size_wh, size_wh_of(self.bgr))
 
     def to_full(self, pixels: np.ndarray) -> np.ndarray:
         """Pixels of `bgr` as those of the full-size photo. Both start at a pixel's centre."""

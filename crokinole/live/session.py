@@ -25,6 +25,7 @@ from crokinole.live.sources import Frame
 from crokinole.live.view import View
 from crokinole.photo import Photo
 from crokinole.result import Result
+from crokinole_imaging.sampling import size_wh_of
 from scoring.doubts import Correction
 from scoring.errors import InputError
 from scoring.events import CameraEvent, Corrected, EndRound, Overrule, Tick
@@ -227,8 +228,7 @@ class Session:
         calibration = self.watcher.calibration
         if bgr is None or calibration is None:
             return None
-        size_wh = bgr.shape[1], bgr.shape[0]
-        return Result("", position, Photo(bgr, size_wh), calibration)
+        return Result("", position, Photo(bgr, size_wh_of(bgr)), calibration)
 
 
 def _as_event(event: WatcherEvent) -> CameraEvent:

@@ -11,6 +11,7 @@ from crokinole.live.scoreboard import Scoreboard
 from crokinole.live.view import PATH_HEIGHT_MM
 from crokinole.marks import ALERT, SUPERSAMPLING, Marks
 from crokinole.video.scorebug import draw_caption, draw_scoreboard
+from crokinole_imaging.sampling import size_wh_of
 from scoring.position import Position
 from scoring.shots import Path
 
@@ -41,7 +42,7 @@ class Overlay:
 
     def over(self, bgr: np.ndarray, content: OverlayContent) -> np.ndarray:
         """A frame of another size, as from a phone that was turned, is fitted inside."""
-        frame_wh = bgr.shape[1], bgr.shape[0]
+        frame_wh = size_wh_of(bgr)
         zoom = float(np.divide(self._size_wh, frame_wh).min())
         # Where the video's top left corner lies in the frame.
         corner_px = (np.array(frame_wh) - np.divide(self._size_wh, zoom)) / 2

@@ -29,6 +29,7 @@ from crokinole.web.rates import CHANGES_PER_SECOND, POLLS_PER_SECOND, at_most
 from crokinole.web.routing import api_router
 from crokinole.web.scene import Polyline
 from crokinole.web.server import port_of
+from crokinole_imaging.sampling import size_wh_of
 from scoring.errors import InputError
 
 PREVIEW_WIDTH_PX = 640
@@ -131,7 +132,7 @@ def _running(watch: Watch, *, is_behind: bool) -> RunningCamera:
         fps=fps and round(fps, 1),
         seen=watch.seen,
         dropped=source.dropped,
-        size=(frame.bgr.shape[1], frame.bgr.shape[0]) if frame else None,
+        size=size_wh_of(frame.bgr) if frame else None,
         rings=rings_px(session).round(1).tolist(),
     )
 

@@ -17,6 +17,7 @@ from crokinole.live.view import PATH_HEIGHT_MM
 from crokinole.parsing import parse_place
 from crokinole.web.routing import api_router
 from crokinole.web.scene import CorrectionRequest, Polyline, Scene, pixels_of, scene
+from crokinole_imaging.sampling import size_wh_of
 
 LIVE_PICTURE_WIDTH_PX, LIVE_PICTURE_QUALITY = 1280, 75
 REPLAY_QUALITY = 90  # higher, since people look closely at small stills
@@ -78,7 +79,7 @@ def live_routes(store: Store, sessions: Sequence[Session]) -> APIRouter:
         session = camera(game, table)
         result, frame = session.result(), session.frame
         if result is None:
-            return NoBoardYet(size=(frame.bgr.shape[1], frame.bgr.shape[0]) if frame else None)
+            return NoBoardYet(size=size_wh_of(frame.bgr) if frame else None)
         shot = session.view.round_state.refereed_shot
         paths = shot.record.paths if shot else ()
         lines = [pixels_of(result, path.points_mm, PATH_HEIGHT_MM) for path in paths]

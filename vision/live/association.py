@@ -28,8 +28,8 @@ def carry_over(last: Reading, now: Reading, since: SinceLastRest) -> Reading:
     Discs that are out of play, or in the hole, are left out.
     """
     old, new = last.position, now.position
-    seen = [disc for disc in new.discs if not disc.in_hole]
-    kept = [disc for disc in old.discs if not disc.in_hole and _has_stayed(disc, seen, since)]
+    seen = list(new.on_surface)
+    kept = [disc for disc in old.on_surface if _has_stayed(disc, seen, since)]
     moved = [disc for disc in old.discs if disc not in kept]
 
     def is_new(xy_mm: Point) -> bool:

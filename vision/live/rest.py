@@ -95,7 +95,7 @@ class StillBoard:
         self, before: Position, after: Position, *, was_shot: bool, sank: bool
     ) -> bool:
         """One that lay where it is covered now, or one that a shot has left unaccounted for."""
-        on_surface = [disc.xy_mm for disc in before.discs if not disc.in_hole]
+        on_surface = [disc.xy_mm for disc in before.on_surface]
         if self._is_covered(np.reshape(on_surface, (-1, 2))).any():
             return True
         is_one_missing = len(after.discs) + int(sank) < len(on_surface) + int(was_shot)
