@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
-from benchmarks.shot_physics import EDGE_MM, STEP_S, PlayedShot, play_shot
+from benchmarks.shot_physics import PlayedShot, play_shot
 from calibration.find import calibrate
 from crokinole_imaging.geometry import unit_circle
 from scoring.events import Shot
 from scoring.values import DISC_RADIUS_MM
+from training.games.physics import EDGE_MM, STEP_S
 from vision.live.watcher import Watcher
 from vision.shape import DiscShape
 

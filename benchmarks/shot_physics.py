@@ -5,17 +5,15 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.random import Generator
 
-from crokinole_imaging.geometry import unit_circle
+from crokinole_imaging.geometry import lengths, unit_circle
 from scoring.position import Disc, Position
 from scoring.rules import Call
-from scoring.values import DISC_RADIUS_MM, PEG_RADIUS_MM, Rings
+from scoring.values import DISC_RADIUS_MM, Rings
+from training.games.physics import STEP_S, slide
 from vision.shots.evidence import ShotEvidence
 from vision.shots.flick import find_flick
-from vision.shots.tracks import Observation
+from vision.shots.tracks import Waypoint
 
-STEP_S = 1 / 1800
-FRICTION_MM_S2 = 1300.0
-EDGE_MM, RAIL_MM = 330.0, 370.0
 OUTER_MM = Rings().radii_mm[2]
 LINE_MM = OUTER_MM - 1 - DISC_RADIUS_MM
 SIDE_COLORS = ("black", "red")
@@ -59,49 +57,19 @@ def play_shot(seed: int, pegs_mm: np.ndarray | None = None) -> PlayedShot:
     any_pegs_mm = unit_circle(360)[rng.integers(45) :: 45] * Rings().radii_mm[0]
     pegs_mm = any_pegs_mm if pegs_mm is None else pegs_mm
     places = _lay_out(rng, pegs_mm)
-    shot = PlayedShot(
-        [SHOOTER, *rng.choice(SIDE_COLORS, len(places) - 1, p=[0.4, 0.6]).tolist()], pegs_mm
-    )
+    colors = [SHOOTER, *rng.choice(SIDE_COLORS, len(places) - 1, p=[0.4, 0.6]).tolist()]
     target = places[rng.integers(1, len(places))] if len(places) > 1 else np.zeros(2)
     aim = target + rng.normal(0, 9, 2) - places[0]
-    speeds = np.zeros_like(places)
-    speeds[0] = aim / np.hypot(*aim) * 800 * 5 ** rng.random()
-    left_play, has_entered = np.zeros(len(places), bool), False
-    while speeds.any():
-        shot.places_mm.append(places)
-        pace = np.hypot(*speeds.T)[:, None]
-        speeds = speeds * np.maximum(1 - FRICTION_MM_S2 * STEP_S / np.maximum(pace, 1e-9), 0)
-        places = places + speeds * STEP_S
-        radii_mm = np.hypot(*places.T)
-        for index in np.flatnonzero(pace).tolist():
-            _collide(shot, index, places, speeds)
-            outward = places[index] / radii_mm[index]
-            if radii_mm[index] > RAIL_MM and speeds[index] @ outward > 0:
-                rebound = speeds[index] - 2 * (speeds[index] @ outward) * outward
-                speeds[index] = 0.4 * rebound * (rng.random() < 0.2)
-        has_entered |= radii_mm[0] < LINE_MM
-        left_play |= (radii_mm > LINE_MM) & has_entered
-    shot.places_mm.append(places)
-    shot.came_back = bool((left_play & (np.hypot(*places.T) < LINE_MM)).any())
-    return shot
+    flick_mm_s = aim / np.hypot(*aim) * 800 * 5 ** rng.random()
+    slid = slide(places, flick_mm_s, pegs_mm, rebounds=lambda: rng.random() < 0.2, has_a_hole=False)
 
-
-def _collide(shot: PlayedShot, index: int, places: np.ndarray, speeds: np.ndarray) -> None:
-    offsets = np.vstack([places, shot.pegs_mm]) - places[index]
-    distances_mm = np.hypot(*offsets.T)
-    for other in np.flatnonzero(distances_mm < 2 * DISC_RADIUS_MM):
-        is_peg = other >= len(places)
-        if other == index or (is_peg and distances_mm[other] > DISC_RADIUS_MM + PEG_RADIUS_MM):
-            continue
-        normal = offsets[other] / distances_mm[other]
-        closing = (speeds[index] - (0 if is_peg else speeds[other])) @ normal
-        if closing <= 0:
-            continue
-        speeds[index] -= (1.7 if is_peg else 0.94) * closing * normal
-        if not is_peg:
-            speeds[other] += 0.94 * closing * normal
-            shot.struck |= {int(other), int(index)} - {0}
-        shot.first_struck = shot.first_struck or ("peg" if is_peg else shot.colors[other])
+    radii_mm = lengths(np.array(slid.places_mm))
+    has_entered = np.maximum.accumulate(radii_mm[:, :1] < LINE_MM)
+    left_play = ((radii_mm > LINE_MM) & has_entered).any(0)
+    came_back = bool((left_play & (radii_mm[-1] < LINE_MM)).any())
+    struck = ["peg" if index is None else colors[index] for index in slid.contacts]
+    first_struck = struck[0] if struck else None
+    return PlayedShot(colors, pegs_mm, slid.places_mm, first_struck, slid.struck, came_back)
 
 
 def film(shot: PlayedShot, fps: float, seed: int) -> ShotEvidence:
@@ -120,7 +88,7 @@ def film(shot: PlayedShot, fps: float, seed: int) -> ShotEvidence:
                 left_at_s.setdefault(index, time_s)
             if travel_mm > (16 if index else 25) and np.hypot(*place) < 320 and rng.random() > 0.04:
                 color = shot.colors[index] if rng.random() > 0.1 else None
-                frame.append(Observation(time_s, place + rng.normal(0, 1.0, 2), 2.5, color))
+                frame.append(Waypoint(time_s, place + rng.normal(0, 1.0, 2), 2.5, color))
         frames.append(frame)
 
     def disc(number: int, index: int, place: np.ndarray) -> Disc:
@@ -138,5 +106,5 @@ def film(shot: PlayedShot, fps: float, seed: int) -> ShotEvidence:
         Position(colors=SIDE_COLORS, discs=tuple(d)) for d in (before, [*stayed, *arrived])
     )
     # The flick's observations are measured again closely, and carry that smaller error.
-    flick = [Observation(g.time_s, g.xy_mm, 1.1, g.color) for g in find_flick(frames, first)]
+    flick = [Waypoint(g.time_s, g.xy_mm, 1.1, g.color) for g in find_flick(frames, first)]
     return ShotEvidence(frames, 1 / fps, flick, first, last, shot.pegs_mm, left_at_s)

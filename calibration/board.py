@@ -116,15 +116,6 @@ class Calibration:
         count = self.radial_residual_mm.shape[1]
         return round(angle_rad / FULL_TURN_RAD * count) % count
 
-    def quadrant(self, xy_mm: tuple[float, float]) -> int | None:
-        """Which quadrant a point is in; None on a line, or on a board that has no such lines."""
-        if self.quadrant_rad is None:
-            return None
-        angle_rad = float(angles_of(np.array(xy_mm))) - self.quadrant_rad
-        before = int((angle_rad - QUADRANT_BORDER_RAD) // QUARTER_TURN_RAD)
-        after = int((angle_rad + QUADRANT_BORDER_RAD) // QUARTER_TURN_RAD)
-        return before % QUADRANTS if before == after else None
-
     def turned(self, angle_rad: float) -> "Calibration":
         """The same fit with its axes turned: what was at `angle_rad` is now on the x axis."""
         turn = directions(np.array([angle_rad, angle_rad + QUARTER_TURN_RAD])).T
@@ -159,6 +150,16 @@ class Calibration:
             pegs_mm=self.pegs_mm * factor,
             broken_arc_mm=None if self.broken_arc_mm is None else self.broken_arc_mm * factor,
         )
+
+
+def quadrant_of(xy_mm: tuple[float, float], quadrant_rad: float | None) -> int | None:
+    """Which quadrant a point is in; None on a line, or on a board that has no such lines."""
+    if quadrant_rad is None:
+        return None
+    angle_rad = float(angles_of(np.array(xy_mm))) - quadrant_rad
+    before = int((angle_rad - QUADRANT_BORDER_RAD) // QUARTER_TURN_RAD)
+    after = int((angle_rad + QUADRANT_BORDER_RAD) // QUARTER_TURN_RAD)
+    return before % QUADRANTS if before == after else None
 
 
 def _rescaled_rings(rings: Rings, factor: float) -> Rings:

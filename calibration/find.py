@@ -77,6 +77,17 @@ def calibrate(bgr: np.ndarray, *, focal_px: float | None = None) -> Calibration:
     raise NoBoardError(cause, f"No board found: {_ADVICE[cause]}")
 
 
+def other_boards(bgr: np.ndarray) -> list[Calibration]:
+    """Those that `calibrate` passes over, for being a little smaller than the largest."""
+    pyramid, priors = Pyramid(bgr), Priors(size_wh_of(bgr), None)
+    for pixel_count in SEARCH_PIXELS:
+        if boards := _recognised(pyramid, propose_boards(pyramid, pixel_count), {}):
+            largest, *others = boards
+            alike = (one for one in others if one.area_px > LIKE_SIZE_SHARE * largest.area_px)
+            return [found for one in alike if (found := _measure(bgr, one, priors)).is_a_board]
+    return []
+
+
 def calibrate_near(bgr: np.ndarray, homography: np.ndarray, priors: Priors) -> Calibration | None:
     """As `calibrate`, with `homography` as the only proposal. None if no board is recognised."""
     alignment = align(Pyramid(bgr), homography)

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 # From differences of log BGR to lightness, blue against green, and red against green.
-_CONTRAST_MIX = np.array([[0, 6, 0], [9, -9, 0], [0, -9, 9]], np.float32)
+CONTRAST_MIX = np.array([[0, 6, 0], [9, -9, 0], [0, -9, 9]], np.float32)
 _per_thread = threading.local()  # a cv2.dnn.Net keeps its buffers, so threads cannot share one
 
 
@@ -33,5 +33,5 @@ def compressed(contrast: np.ndarray) -> np.ndarray:
 
 def contrast_planes(contrast: np.ndarray) -> np.ndarray:
     """(3, ...) lightness and two hues from (..., 3) differences of log intensity."""
-    mixed = _CONTRAST_MIX @ contrast.reshape(-1, 3).T.astype(np.float32, copy=False)
+    mixed = CONTRAST_MIX @ contrast.reshape(-1, 3).T.astype(np.float32, copy=False)
     return compressed(mixed).reshape(3, *contrast.shape[:-1])

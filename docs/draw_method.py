@@ -24,7 +24,7 @@ from vision.closeup import Category, classify, cut_out
 from vision.detect import Detections, detect
 from vision.live.background import BackgroundModel
 from vision.live.blobs import PLAIN_CONTRAST
-from vision.live.frames import RegisteredFrame
+from vision.live.observe.frames import RegisteredFrame
 from vision.live.rectified import DETAIL_GRID, GRID, Rectifier
 from vision.live.rest import footprints
 from vision.live.watcher import Watcher

@@ -61,10 +61,11 @@ class Rest:
 
     position: Position
     handled: bool = False  # a hand reached over the board since the last rest or shot
-    changed: Area = NOWHERE  # where the board does not look as it did at the last rest
+    changed: Area = NOWHERE  # where discs have slid since the last rest
     outage: Outage | None = None  # since the last rest
     is_first: bool = False  # of the watch
-    is_rebound: bool = False  # the last shot had not finished: a disc has come back since
+    is_rebound: bool = False  # what has changed is the last shot's doing: it came back, or to light
+    marks: frozenset[int] = frozenset()  # the ids of what passed for discs, and is part of the board
 
 
 @dataclass(frozen=True)

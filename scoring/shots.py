@@ -119,7 +119,7 @@ def is_open(record: ShotRecord) -> bool:
 def rule_on(record: ShotRecord, foul_rules: FoulRules) -> Ruling:
     """The first call that fits and is a foul, or else the first that fits.
 
-    The call is `unsure` when one that comes before it cannot be ruled out.
+    The call is `unsure` only when a foul cannot be ruled out.
     """
     fits = {
         Call.MISS: _miss(record),
@@ -132,7 +132,7 @@ def rule_on(record: ShotRecord, foul_rules: FoulRules) -> Ruling:
     for call in fouls_first:
         if fits[call] is _Fit.YES:
             return ruling_for(record, foul_rules, call)
-        if fits[call] is _Fit.UNKNOWN:
+        if fits[call] is _Fit.UNKNOWN and call in foul_rules.fouls:
             return ruling_for(record, foul_rules, Call.UNSURE)
     return ruling_for(record, foul_rules, Call.VALID)
 

@@ -1,7 +1,7 @@
 """A square of the board's plane to paint on, in linear light.
 
-A shape is an array of distances, one for each pixel. `within` turns that into a *coverage*: how
-much of each pixel the shape fills, from 0 to 1.
+A shape is an array of distances, one for each pixel. `Canvas.within` turns that into a *coverage*:
+how much of each pixel the shape fills, from 0 to 1.
 """
 
 import cv2
@@ -19,11 +19,6 @@ CANVAS_MM_PER_PX = VIEW.mm_per_px / CANVAS_OVERSAMPLING
 Window = tuple[slice, slice]  # rows and columns
 
 
-def within(distance_mm: np.ndarray, limit_mm: float) -> np.ndarray:
-    """Anti-aliased coverage of `distance_mm < limit_mm`."""
-    return np.clip((float(limit_mm) - distance_mm) / CANVAS_MM_PER_PX + 0.5, 0, 1)
-
-
 class Canvas:
     """Pixels are points of the plane z = 0; what stands on it is displaced by its parallax.
 
@@ -31,13 +26,13 @@ class Canvas:
     """
 
     def __init__(
-        self, rng: Generator, centre_mm: np.ndarray, size_px: int, eye_mm: np.ndarray
+        self, rng: Generator, centre_mm: np.ndarray, size_px: int, eye_mm: np.ndarray, mm_per_px: float = CANVAS_MM_PER_PX,
     ) -> None:
-        self.rng, self.size_px = rng, size_px
+        self.rng, self.size_px, self.mm_per_px = rng, size_px, mm_per_px
         self.eye_mm = eye_mm.astype(np.float32)
         # A rectified view depends only on where the camera is.
         self.camera = Camera(1.0, np.zeros(2), 0.0, np.eye(3), self.eye_mm)
-        axis_mm = BoardGrid(size_px, CANVAS_MM_PER_PX).axis_mm
+        axis_mm = BoardGrid(size_px, mm_per_px).axis_mm
         self.origin_mm = centre_mm + axis_mm[0]
         self.x_mm, self.y_mm = np.meshgrid(*(centre_mm[:, None] + axis_mm).astype(np.float32))
         self.from_hole_mm = cv2.magnitude(self.x_mm, self.y_mm)
@@ -46,7 +41,11 @@ class Canvas:
         self.lamps = [random_lamp(rng, share, self.eye_mm) for share in lamp_shares]
 
     def to_pixels(self, xy_mm: np.ndarray) -> np.ndarray:
-        return (xy_mm - self.origin_mm) / CANVAS_MM_PER_PX
+        return (xy_mm - self.origin_mm) / self.mm_per_px
+
+    def within(self, distance_mm: np.ndarray, limit_mm: float) -> np.ndarray:
+        """Anti-aliased coverage of `distance_mm < limit_mm`."""
+        return np.clip((float(limit_mm) - distance_mm) / self.mm_per_px + 0.5, 0, 1)
 
     def window(self, points_mm: np.ndarray, margin_mm: float) -> Window | None:
         """Around (n, 2) points; None if that is off the canvas."""
@@ -66,7 +65,7 @@ class Canvas:
         return x_mm * float(np.cos(angle_rad)) + y_mm * float(np.sin(angle_rad))
 
     def random_point_mm(self) -> np.ndarray:
-        return self.origin_mm + self.rng.uniform(0, self.size_px * CANVAS_MM_PER_PX, 2)
+        return self.origin_mm + self.rng.uniform(0, self.size_px * self.mm_per_px, 2)
 
     def random_line(self) -> np.ndarray:
         """The signed distance in mm from a straight line."""

@@ -66,6 +66,10 @@ def logo_ink(rng: Generator) -> np.ndarray:
     return pick_color(rng, maple=1, walnut=1, black=2, white=2, red=1, other=1)
 
 
+def prop_color(rng: Generator) -> np.ndarray:
+    return pick_color(rng, maple=0.7, walnut=0.7, black=2, white=2, red=1.5, other=4)
+
+
 def same_wood(rng: Generator, wood: np.ndarray, max_gain: float) -> np.ndarray:
     """Of a disc that is cut from the same wood as the board."""
     return np.minimum(

@@ -3,7 +3,7 @@
 import numpy as np
 
 from crokinole_imaging.geometry import QUARTER_TURN_RAD
-from training.canvas import CANVAS_MM_PER_PX, Canvas, within
+from training.canvas import Canvas
 from training.colors import any_paint, dark_wood, pick_color
 from training.draws import log_uniform, random_opacity
 from training.layout import Layout
@@ -21,8 +21,8 @@ def paint_wood(canvas: Canvas, color: np.ndarray) -> None:
     if rng.random() < VENEER_SEAM_SHARE:
         from_seam_mm = canvas.random_line()
         veneer = color * rng.uniform(0.5, 1.4) * rng.uniform(0.85, 1.15, 3)
-        canvas.blend(grained(rng, veneer, canvas.size_px, grain), within(from_seam_mm, 0))
-        canvas.blend(color * 0.2, within(abs(from_seam_mm), 0.5) * rng.random() ** 2)
+        canvas.blend(grained(rng, veneer, canvas.size_px, grain), canvas.within(from_seam_mm, 0))
+        canvas.blend(color * 0.2, canvas.within(abs(from_seam_mm), 0.5) * rng.random() ** 2)
     if rng.random() < BLOTCHED_SHARE:
         _paint_blotches(canvas)
     for _ in range(rng.poisson(0.5)):  # knots and stains
@@ -66,7 +66,7 @@ def paint_lines(canvas: Canvas, layout: Layout, ink: np.ndarray) -> None:
     )
     is_divided = (from_hole_mm > start_mm) & (from_hole_mm < outer_ring_mm)
     to_line_mm = np.where(is_divided, np.minimum(to_ring_mm, to_quadrant_line_mm), to_ring_mm)
-    canvas.blend(ink, within(to_line_mm, layout.line_width_mm / 2) * random_opacity(rng, 0.3, 2))
+    canvas.blend(ink, canvas.within(to_line_mm, layout.line_width_mm / 2) * random_opacity(rng, 0.3, 2))
 
 
 def paint_marks(canvas: Canvas, ink: np.ndarray) -> None:
@@ -74,7 +74,7 @@ def paint_marks(canvas: Canvas, ink: np.ndarray) -> None:
     rng = canvas.rng
     mean_count = rng.choice([0.3, 1.5, 4])
     for _ in range(rng.poisson(mean_count)):
-        size_px = int(rng.uniform(12, 75) / CANVAS_MM_PER_PX)
+        size_px = int(rng.uniform(12, 75) / canvas.mm_per_px)
         top, left = rng.integers(0, canvas.size_px - size_px, 2)
         color = ink
         if rng.random() >= 0.7:  # in a colour of its own
@@ -93,6 +93,6 @@ def _paint_artwork(canvas: Canvas, ink: np.ndarray) -> None:
         ragged = smooth_noise(rng, canvas.size_px, 11, 11) * 0.3
         distance = canvas.random_blob(rng.uniform(6, 24), max_stretch=3) + ragged
         outside_mm = (distance - 1) * usual_radius_mm
-        canvas.blend(any_paint(rng), within(outside_mm, 0))
+        canvas.blend(any_paint(rng), canvas.within(outside_mm, 0))
         if rng.integers(2):
-            canvas.blend(ink, within(abs(outside_mm), 0.6))
+            canvas.blend(ink, canvas.within(abs(outside_mm), 0.6))

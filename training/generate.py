@@ -11,6 +11,7 @@ import cv2
 import typer
 
 from training.closeups.scene import make_closeup
+from training.games.scene import make_moments
 from training.patches.scene import make_patch
 from training.rooms.scene import make_room
 from training.shards import Shard, join_shards, save_shard
@@ -20,6 +21,7 @@ class SceneKind(StrEnum):
     ROOMS = "rooms"
     PATCHES = "patches"
     CLOSEUPS = "closeups"
+    GAMES = "games"
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ RECIPES = {
     SceneKind.ROOMS: Recipe(make_room, scenes_a_file=1, files=9000),  # they differ in size
     SceneKind.PATCHES: Recipe(make_patch, scenes_a_file=1000, files=60),
     SceneKind.CLOSEUPS: Recipe(make_closeup, scenes_a_file=500, files=124),
+    SceneKind.GAMES: Recipe(make_moments, scenes_a_file=20, files=100),
 }
 
 

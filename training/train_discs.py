@@ -5,22 +5,19 @@ from pathlib import Path
 import torch
 import typer
 from torch import nn
-from torch.nn.functional import binary_cross_entropy_with_logits, smooth_l1_loss
 
 from training.examples.detector import example
 from training.networks.layers import Residual, conv, halving
 from training.networks.learning import ANY_PICTURE_SIZE, train
-from training.networks.losses import Losses
+from training.networks.losses import Losses, cell_losses
 from vision.candidates import DETECTOR_PLANES, DETECTOR_WEIGHTS, DetectorOutput
 
 FIRST_DETECTOR_LOGIT = -2.5  # most cells show nothing
-QUADRATIC_BELOW_CELLS = 0.03  # where the smooth L1 loss turns linear
-_LOGITS, _MEASURES = slice(DetectorOutput.X), slice(DetectorOutput.X, None)
 
 
 def build_network() -> nn.Module:
     head = nn.Conv2d(64, len(DetectorOutput), 1)
-    head.bias.data[_LOGITS] = FIRST_DETECTOR_LOGIT
+    head.bias.data[: DetectorOutput.X] = FIRST_DETECTOR_LOGIT
     return nn.Sequential(
         halving(DETECTOR_PLANES, 16),
         halving(16, 32),
@@ -34,16 +31,7 @@ def build_network() -> nn.Module:
 
 
 def loss_of(output: torch.Tensor, targets: torch.Tensor, weights: torch.Tensor) -> Losses:
-    """A term for each channel."""
-    of_logits = binary_cross_entropy_with_logits(
-        output[:, _LOGITS], targets[:, _LOGITS], reduction="none"
-    )
-    of_measures = smooth_l1_loss(
-        output[:, _MEASURES], targets[:, _MEASURES], reduction="none", beta=QUADRATIC_BELOW_CELLS
-    )
-    by_channel = (torch.cat([of_logits, of_measures], 1) * weights).sum((0, 2, 3)) / len(output)
-    terms = {channel.name.lower(): by_channel[channel] for channel in DetectorOutput}
-    return Losses(terms, metrics={})
+    return cell_losses(output, targets, weights, DetectorOutput, logits=DetectorOutput.X)
 
 
 def main(folder: Path, steps: int = 20000, weights: Path = DETECTOR_WEIGHTS) -> None:

@@ -19,7 +19,7 @@ from vision.shape import DiscShape
 
 WHITE_BOARD_INTENSITY = 235  # on a surface this bright, a clipped patch is no glare
 HIDING_GLARE_RADIUS_MM = 1.3 * DISC_RADIUS_MM  # a disc under less than this still shows its rim
-GREY_PERCENTILE, GREY_CHANNEL_RANGE = 99, 4  # a grey picture's channels differ only by noise
+COLORED_SHARE, GREY_CHANNEL_RANGE = 0.01, 4  # a grey picture's channels differ only by noise
 FAINT_INLIER_FRACTION = 1 / 3  # of the middle or the outer ring; pegs place the inner one
 TOO_LOW_DEG = 78  # from here a disc hides the next one whole
 MIN_DISC_AREA_PX = 130  # a smaller disc merges with a peg or a neighbour
@@ -36,15 +36,30 @@ def find_flaws(
     surface_bgr: np.ndarray,
     discs_mm: np.ndarray,
 ) -> tuple[PictureFlaw, ...]:
-    # A disc that scores has its base a whole radius inside the outer ring.
-    in_play_mm = board.outer_ring_mm - DISC_RADIUS_MM / 2
+    in_play_mm = _in_play_mm(board)
     return (
         *_cut_off(bgr, board.camera, in_play_mm),
         *_hidden(obstacles, in_play_mm),
         *_burnt_out(view, surface_bgr, discs_mm, in_play_mm),
         *_poor_fit(board),
-        *_colorless(view),
+        *([PictureFlaw(Flaw.NO_COLOR)] if is_grey(view) else []),
     )
+
+
+def flaws_of_the_view(bgr: np.ndarray, board: Calibration) -> tuple[PictureFlaw, ...]:
+    """Those that stay for as long as the camera does."""
+    return *_cut_off(bgr, board.camera, _in_play_mm(board)), *_poor_fit(board)
+
+
+def is_grey(bgr: np.ndarray) -> bool:
+    blue, green, red = cv2.split(bgr[_GREY_PROBES])
+    ranges = cv2.max(cv2.max(blue, green), red) - cv2.min(cv2.min(blue, green), red)
+    return bool(np.count_nonzero(ranges > GREY_CHANNEL_RANGE) <= COLORED_SHARE * ranges.size)
+
+
+def _in_play_mm(board: Calibration) -> float:
+    """A disc that scores has its base a whole radius inside the outer ring."""
+    return board.outer_ring_mm - DISC_RADIUS_MM / 2
 
 
 def disc_area_px(camera: Camera) -> float:
@@ -96,9 +111,3 @@ def _poor_fit(board: Calibration) -> Iterator[PictureFlaw]:
         yield PictureFlaw(Flaw.TOO_SMALL)
     if board.other_boards_px:
         yield PictureFlaw(Flaw.OTHER_BOARD)
-
-
-def _colorless(view: np.ndarray) -> Iterator[PictureFlaw]:
-    channel_ranges = np.ptp(view[_GREY_PROBES], axis=-1)
-    if np.percentile(channel_ranges, GREY_PERCENTILE) <= GREY_CHANNEL_RANGE:
-        yield PictureFlaw(Flaw.NO_COLOR)

@@ -57,6 +57,12 @@ def twenty_log_odds(
     hole: HoleAppearance, palette: Palette, empty: HoleAppearance | None = None
 ) -> float:
     """That a disc lies flat in the hole. `empty` is how this hole is known to look without one."""
+    by_color = palette.log_odds_by_color(hole.color)
+    return log_odds_by_shape(hole, empty) + FULL_PRIOR_LOG_ODDS + by_color
+
+
+def log_odds_by_shape(hole: HoleAppearance, empty: HoleAppearance | None) -> float:
+    """As far as that can be trusted of this hole."""
     by_shape = hole.log_odds_by_shape
     if empty is None:
         # Some floors pass for a disc in any picture this coarse, which bounds what shape can prove.
@@ -64,7 +70,7 @@ def twenty_log_odds(
     elif hole.has_color_of(empty):
         # What this floor has of a disc's shape is no evidence of one.
         by_shape -= max(empty.log_odds_by_shape + FULL_PRIOR_LOG_ODDS - SURELY_EMPTY_LOG_ODDS, 0)
-    return float(by_shape + FULL_PRIOR_LOG_ODDS + palette.log_odds_by_color(hole.color))
+    return float(by_shape)
 
 
 def _log_share_of_mimics(hole: HoleAppearance) -> float:

@@ -43,6 +43,11 @@ def fit_outlines(
     return _fit_once(bgr, camera, first.centres_mm, first.shape, weights)
 
 
+def radius_floor_mm(camera: Camera) -> float:
+    """The error of the discs' radius that no number of discs takes away."""
+    return float(RADIUS_FLOOR_PX / camera.hole_px_per_mm_xy.max())
+
+
 def _fit_once(
     bgr: np.ndarray, camera: Camera, centres_mm: np.ndarray, shape: DiscShape, weights: np.ndarray
 ) -> Outlines:
@@ -66,10 +71,9 @@ def _fit_once(
     # Back-substitution: each disc again, about the shared values.
     solutions = alone + covariances @ _PRIOR_PRECISION[:, _SIZE] @ shared
     swell_mm, swell_variance = float(shared[0]), shared_covariance[0, 0]
-    floor_mm = RADIUS_FLOOR_PX / camera.hole_px_per_mm_xy.max()
     return Outlines(
         shape=DiscShape(shape.radius_mm + swell_mm),
-        radius_error_mm=float(np.sqrt(swell_variance + floor_mm**2)),
+        radius_error_mm=float(np.sqrt(swell_variance + radius_floor_mm(camera) ** 2)),
         centres_mm=centres_mm + solutions[:, _SHIFT],
         covariances=covariances[:, _SHIFT, _SHIFT],
     )

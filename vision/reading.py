@@ -65,7 +65,7 @@ def read_position(
         discs_a_side=discs_a_side,
     )
     discs: list[Disc] = []
-    findings: list[Finding] = [one for one in _misnamed(palette) if one.color not in confirmed]
+    findings: list[Finding] = [one for one in misnamed(palette) if one.color not in confirmed]
     for suspect in _suspects(detections, palette, empty_hole):
         # Colour alone may keep a plain disc from being counted, but not from being asked about.
         if suspect.log_odds < -SURE_LOG_ODDS and not suspect.has_a_plain_shape:
@@ -161,7 +161,7 @@ def _relevant(flaws: tuple[PictureFlaw, ...], position: Position) -> Iterator[Pi
         yield found
 
 
-def _misnamed(palette: Palette) -> Iterator[Misnamed]:
+def misnamed(palette: Palette) -> Iterator[Misnamed]:
     """Discs that do not look like the side they were given to, or as much like an absent one."""
     if not palette.named_by_user:
         return

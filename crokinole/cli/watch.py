@@ -108,6 +108,10 @@ def watch(
     title: Annotated[
         str, typer.Option(metavar="TEXT", help="Shown above that scoreboard.", show_default=False)
     ] = "",
+    trace: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Save what was observed, with no picture, to replay."),
+    ] = None,
     practice: Annotated[
         bool, typer.Option("--practice", help="Count one player's open 20s, and book nothing.")
     ] = False,
@@ -119,13 +123,14 @@ def watch(
     address: options.Address = None,
     no_open: options.NoOpen = False,
 ) -> None:
-    """Follow a game from a camera, a stream or a video, hands-free."""
+    """Follow a game from a camera, a stream, a video or a trace, hands-free."""
     from crokinole.cli.announcer import Announcer
     from crokinole.live.options import WatchOptions
     from crokinole.live.session import Session
     from crokinole.live.sources import open_source
     from crokinole.live.sources.video import video_digest
     from crokinole.video.ffmpeg import check_targets
+    from vision.live.trace import TraceWriter, is_trace
 
     sides, place = parse_colors(colors), _place(game_id, table_name)
     digest = video_digest(Path(source))  # None unless it is a file
@@ -142,16 +147,23 @@ def watch(
         referee=not no_referee,
     )
     check_targets({"--annotate": annotate, "--highlights": highlights})
+    if (annotate or highlights) and is_trace(Path(source)):
+        raise InputError("A trace holds no picture. Leave --annotate and --highlights out.")
+    if trace and (trace in (annotate, highlights) or (trace.exists() and not is_trace(trace))):
+        raise InputError(f"{trace} would be written over. Give --trace another name.")
+    if trace and digest and trace.exists() and trace.samefile(source):
+        raise InputError(f"{trace} is the trace that is being read. Give --trace another name.")
     if practice and place:
         raise InputError("Practice is booked in no game. Leave --game and --table out.")
     if place:
         _check_game(place, digest, again=again, rules=rules, discs=discs, colors=sides)
 
     announcer, main_thread = Announcer(as_json=as_json), MainThreadQueue()
-    session = Session(watch_options, announcer, place, digest)
-    session.practise(practice)
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         frames = stack.enter_context(closing(open_source(source, real_time=real_time)))
+        observe = stack.enter_context(closing(TraceWriter(trace))).add if trace else None
+        session = Session(watch_options, announcer, place, digest, observe)
+        session.practise(practice)
         stack.callback(announcer.sum_up, session)
         record = None
         if annotate or highlights:

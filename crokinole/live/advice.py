@@ -1,7 +1,7 @@
 """What a camera is waiting for, and what to do when it cannot see the board, in words."""
 
 from scoring.events import OutageCause
-from vision.live.phase import Phase
+from vision.live.track.tracker import Phase
 
 WAITING_FOR = {
     Phase.NO_VIEW: "the board: aim the camera so that all three rings are in view",

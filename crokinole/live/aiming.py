@@ -4,19 +4,30 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from calibration.board import Calibration, quadrant_of
 from crokinole.live.session import Session
 from crokinole.live.sources import Frame
-from crokinole_imaging.geometry import transform, unit_circle
+from crokinole_imaging.geometry import (
+    QUARTER_TURN_RAD,
+    angles_of,
+    as_point,
+    lengths,
+    transform,
+    unit_circle,
+)
 from crokinole_imaging.sampling import in_frame
 from scoring.doubts import DoubtKind
 from vision.flaws import MIN_DISC_AREA_PX, disc_area_px
-from vision.live.phase import Phase
+from vision.live.track.tracker import Phase
 
 RING_POINTS = 72  # one every five degrees looks round
 BRIGHT_PERCENTILE = 95  # of a picture's pixels: the board's wood, in a dark room
 DIM_BRIGHTNESS = 60  # of 255; if that is no brighter, discs drown in noise
 SAMPLE_STEP_PX = 16  # so few pixels tell the brightness
 LOWEST_VIEW_DEG = 75  # from overhead; accuracy is measured this far
+# A seated player's head, from the hole and above the board.
+HEAD_FROM_HOLE_MM, HEAD_HEIGHT_MM = 600, 500
+BEHIND_A_SEAT_RAD = 0.45  # either way from a quadrant's middle, for shoulders that sway
 # A little under 10 and 30, which cameras only nearly reach.
 SCORING_FPS = 9.5
 REFEREE_FPS = 25
@@ -55,12 +66,41 @@ def aim_of(session: Session, frame: Frame | None, fps: float | None, *, is_behin
         return Aim(f"Too few frames arrive to keep the score. {cure}")
     if fps < REFEREE_FPS and session.options.referee:
         return Aim(f"Ready to score, but too few frames arrive to call fouls. {cure}", ready=True)
+    if _seat_in_the_way(session.watcher.calibration) is not None:
+        advice = "Ready. Sit to the camera's left and right: a player in front of it hides the board."
+        return Aim(advice, ready=True)
     return Aim("Ready. Play when you like.", ready=True)
 
 
 def _is_too_dark(frame: Frame) -> bool:
     brightness = frame.bgr[::SAMPLE_STEP_PX, ::SAMPLE_STEP_PX].max(axis=-1)
     return bool(np.percentile(brightness, BRIGHT_PERCENTILE) < DIM_BRIGHTNESS)
+
+
+def _seat_in_the_way(board: Calibration | None) -> int | None:
+    """The quadrant whose player would sit between the camera and the board, if any would."""
+    if board is None or board.quadrant_rad is None:
+        return None
+    eye_mm, near_line_mm = board.camera.eye_mm, board.outer_ring_mm
+    from_hole_mm = float(lengths(eye_mm[:2]))
+    if from_hole_mm < HEAD_FROM_HOLE_MM:
+        return None
+    # Of the line of sight to the near shooting line, where it passes the seat.
+    height_mm = eye_mm[2] * (HEAD_FROM_HOLE_MM - near_line_mm) / (from_hole_mm - near_line_mm)
+    into_quadrant_rad = (angles_of(eye_mm[:2]) - board.quadrant_rad) % QUARTER_TURN_RAD
+    is_behind_a_seat = abs(into_quadrant_rad - QUARTER_TURN_RAD / 2) < BEHIND_A_SEAT_RAD
+    if height_mm > HEAD_HEIGHT_MM or not is_behind_a_seat:
+        return None
+    return quadrant_of(as_point(eye_mm[:2]), board.quadrant_rad)
+
+
+def _is_seat_taken(session: Session, quadrant: int | None) -> bool:
+    """In doubles all four are. Two players face each other, so one shot places both."""
+    if quadrant is None:
+        return False
+    state = session.view.round_state
+    shot_from = {turn.quadrant % 2 for turn in state.turns if turn.quadrant is not None}
+    return state.settings.doubles or quadrant % 2 in shot_from
 
 
 def _placing_advice(session: Session, frame: Frame) -> str | None:
@@ -72,6 +112,11 @@ def _placing_advice(session: Session, frame: Frame) -> str | None:
         return "Move the camera further back, until all of the outer ring is in the picture."
     if calibration.camera.tilt_deg > LOWEST_VIEW_DEG:
         return "Put the camera higher. From this low, discs hide each other."
+    if _is_seat_taken(session, _seat_in_the_way(calibration)):
+        return (
+            "A player sits between the camera and the board. Move the camera to a corner between "
+            "two players, or put it higher."
+        )
     if disc_area_px(calibration.camera) < MIN_DISC_AREA_PX:
         return "Move the camera closer. The discs are too small in the picture."
     if any(doubt.kind is DoubtKind.GLARE for doubt in session.view.round_state.board.doubts):

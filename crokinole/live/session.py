@@ -31,8 +31,8 @@ from scoring.errors import InputError
 from scoring.events import CameraEvent, Corrected, EndRound, Overrule, Tick
 from scoring.live.announcements import Announcement
 from scoring.position import Position
-from vision.live.reader import UnwordedRest, WatcherEvent
-from vision.live.watcher import Watcher
+from vision.live.track.tracker import TrackerEvent, UnwordedRest
+from vision.live.watcher import Recorder, Watcher
 
 REFRESH_S = 0.5  # between looks at the games file while nothing happens on the board
 TICK_S = 0.2  # while nothing changes, the round's timers need no finer clock
@@ -47,6 +47,7 @@ class Session:
         announce: Callable[[Announcement], None] = lambda announcement: None,
         place: Place | None = None,
         video_digest: str | None = None,
+        record: Recorder | None = None,
     ) -> None:
         self.options, self._announce = options, announce
         self.time_s = 0.0  # by the source's clock
@@ -63,6 +64,8 @@ class Session:
         # The camera's events go to one of these two: to practice while there is any.
         self._rounds = LiveRounds(options, self.keeper, announce)
         self._practice: LivePractice | None = None
+        self.watcher = Watcher(overhang_mm=options.overhang_mm, record=record)
+        self._has_read_a_board = False
         self._start_watcher()
         self.view = self._current_view()
 
@@ -70,8 +73,10 @@ class Session:
 
     def see(self, frame: Frame) -> None:
         self._frame, self.lost_source, self.has_ended = frame, None, False
-        events = [_as_event(event) for event in self.watcher.see(frame.bgr, frame.time_s)]
-        is_same_tick = events == self._last_events and isinstance(events[0], Tick)
+        watcher, recorded = self.watcher, frame.recorded
+        seen = watcher.take(*recorded) if recorded else watcher.see(frame.bgr, frame.time_s)
+        events = list(map(_as_event, seen))
+        is_same_tick = events == self._last_events and all(isinstance(e, Tick) for e in events)
         if is_same_tick and frame.time_s - self._last_events_at_s < TICK_S:
             self.time_s = frame.time_s
         else:
@@ -83,14 +88,15 @@ class Session:
         with self._lock:
             self.time_s = time_s
             is_news = not all(isinstance(event, Tick) for event in events)
+            self._has_read_a_board |= is_news
             if is_news or time.monotonic() - self._refreshed_at_s > REFRESH_S:
                 self._catch_up()
             consumer = self._practice or self._rounds
             for event in events:
                 consumer.take(event, time_s)
             state = self._current_view().round_state
-            if state.counts_the_board:
-                self._rounds.picture = self._result(self.watcher.rest_frame, state.counted)
+            if state.counts_the_board and is_news and (at_rest := self.watcher.rest_frame):
+                self._rounds.picture = self._result(at_rest.steadied(), state.counted)
             if self._colors != self.options.colors_for(self.keeper.game) and not state.has_begun:
                 self._start_watcher()
             self.view = self._current_view()
@@ -179,7 +185,7 @@ class Session:
     @property
     def why_never_scored(self) -> str | None:
         """None once a frame has given a score."""
-        if self._rounds.picture:
+        if self._has_read_a_board:
             return None
         if cause := self.watcher.main_outage_cause:
             return OUTAGE_ADVICE[cause]
@@ -217,7 +223,7 @@ class Session:
     def _start_watcher(self) -> None:
         """Between rounds, look at the board afresh, for the sides that now play."""
         self._colors = self.options.colors_for(self.keeper.game)
-        self.watcher = Watcher(self._colors, self.options.overhang_mm)
+        self.watcher = self.watcher.afresh(self._colors)
         self._rounds.start_afresh(self.watcher.position)
 
     def _current_view(self) -> View:
@@ -231,7 +237,7 @@ class Session:
         return Result("", position, Photo(bgr, size_wh_of(bgr)), calibration)
 
 
-def _as_event(event: WatcherEvent) -> CameraEvent:
+def _as_event(event: TrackerEvent) -> CameraEvent:
     """`vision` words nothing, so a rest's findings become doubts here."""
     if isinstance(event, UnwordedRest):
         return replace(event.rest, position=worded(event.reading))

@@ -1,6 +1,5 @@
 """The end of a live round: its result, what is in doubt about it, and the start of the next."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -9,6 +8,7 @@ from scoring.live import kept_shots, unseen
 from scoring.live.announcements import Announcement, RoundEnded
 from scoring.live.drawings import drawing_of, drawn_board_of
 from scoring.live.state import RoundState
+from scoring.live.turns import OUT_OF_TURN
 from scoring.live.twenties import with_none_new
 from scoring.position import Position
 from scoring.shot_facts import RoundShots
@@ -31,6 +31,9 @@ def end_round(state: RoundState, time_s: float, outbox: list[Announcement]) -> R
 
 def next_round(state: RoundState) -> RoundState:
     amendments = state.amendments.for_next_round(state.seen)
+    if state.is_over:  # if a disc lay there from the start, it was this round's
+        answered = {doubt.id for doubt in state.seen.doubts if _is_of_an_uncounted_disc(doubt)}
+        amendments = replace(amendments, settled=amendments.settled | answered)
     opening = RoundState.opening(state.next_settings, amendments.over(state.seen), state.number + 1)
     return replace(opening, seen=state.seen, amendments=amendments)
 
@@ -63,24 +66,36 @@ def _result(state: RoundState) -> Position:
     """The final score, with the doubts of its picture and those of the round."""
     score = state.final_score
     of_the_picture = score.suspicions
-    if state.all_discs_shot:  # so no 20 can have lain in the hole from the start
-        of_the_picture = tuple(d for d in of_the_picture if not _is_of_an_uncounted_twenty(d))
+    if state.all_discs_shot:  # so no disc can have lain there from the start
+        of_the_picture = tuple(d for d in of_the_picture if not _is_of_an_uncounted_disc(d))
     of_the_round = (*state.doubts, *_shot_doubts(state), *_foul_doubts(state))
     return replace(score, suspicions=(*of_the_picture, *of_the_round))
 
 
-def _is_of_an_uncounted_twenty(doubt: Doubt) -> bool:
-    return doubt.kind is DoubtKind.HOLE and doubt.disc is None
+def _is_of_an_uncounted_disc(doubt: Doubt) -> bool:
+    return doubt.kind in (DoubtKind.HOLE, DoubtKind.DISC) and doubt.disc is None
 
 
 def _shot_doubts(state: RoundState) -> Iterator[Doubt]:
     is_explained = any(doubt.kind is DoubtKind.UNSEEN for doubt in state.doubts)
-    if not (state.all_discs_shot or is_explained) and (why := _why_shots_may_be_missed(state)):
+    is_accounted_for = state.all_discs_shot and not state.surplus_shots
+    if state.why_unseen and not (is_accounted_for or is_explained):
+        yield general_doubt(DoubtKind.UNSEEN, state.why_unseen)
+    elif not (state.all_discs_shot or is_explained) and (why := _why_shots_may_be_missed(state)):
         yield general_doubt(DoubtKind.SHOTS, why)
-    discs, taken = state.settings.discs, Counter(turn.color for turn in state.turns)
-    if max(taken.values(), default=0) > discs and not state.is_reopened:
-        message = f"More shots were seen than the {discs} discs that a side has."
+    if _may_count_another_rounds_shot(state) and not state.is_reopened:
+        message = f"More shots were seen than the {state.settings.discs} discs that a side has."
         yield general_doubt(DoubtKind.COUNT, message)
+
+
+def _may_count_another_rounds_shot(state: RoundState) -> bool:
+    """One shot too many changes no total, unless it was a warm-up's 20 or opened the next round."""
+    if state.surplus_shots != 1 or not state.kept_shots:
+        return state.surplus_shots > 0
+    first, last = state.kept_shots[0], state.kept_shots[-1]
+    out_of_turn = (shot for shot in state.kept_shots if OUT_OF_TURN in shot.called.notes)
+    has_sunk = any(shot.twenties_after != shot.twenties_before for shot in (first, *out_of_turn))
+    return has_sunk or not last.called.record.before.in_play
 
 
 def _why_shots_may_be_missed(state: RoundState) -> str | None:

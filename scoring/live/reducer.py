@@ -27,7 +27,7 @@ from scoring.live.ending import end_round, has_a_result, next_round
 from scoring.live.kept_shots import KeptShot
 from scoring.live.rests import after_a_wait, at_rest
 from scoring.live.state import RoundState
-from scoring.live.turns import Turn, conduct_notes
+from scoring.live.turns import OUT_OF_TURN, Turn, conduct_notes
 from scoring.rules import Call
 from scoring.shots import Ruling, ShotRecord, rule_on, ruling_for
 
@@ -121,6 +121,7 @@ def _with_shot(state: RoundState, shot: Shot, outbox: list[Announcement]) -> Rou
         turns=(*state.turns, turn),
         kept_shots=(*state.kept_shots, kept),
         awaits_rest=True,
+        may_be_miscounted=state.may_be_miscounted or OUT_OF_TURN in notes,
         before_clearing=None,  # play goes on, so whatever was lifted was no clearing
         recount_at_s=None,
     )

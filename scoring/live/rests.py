@@ -14,13 +14,14 @@ from scoring.live import twenties, unseen
 from scoring.live.amendments import is_added
 from scoring.live.announcements import Announcement
 from scoring.live.ending import end_round, next_round
-from scoring.live.state import RoundState
+from scoring.live.state import RoundPhase, RoundState
 from scoring.live.turns import Turn
 from scoring.position import Disc, Position
 from scoring.rules import Call
 
 END_WAIT_S = 4.0  # after the last shot, a board that is left alone this long ends the round
 END_WAIT_FOR_LIFTING_S = 20.0  # or this long, while a foul or a 20 still waits to be lifted
+END_WAIT_IF_MISCOUNTED_S = 12.0  # and this long, if a shot may yet be to come
 # Discs that hands took off leave the running score once no more have gone for so long:
 FOUL_RECOUNT_S = 2.0  # if they may be a foul that the referee did not see
 OTHER_RECOUNT_S = 4.0  # if not, for then it is likelier to be a slow clearing
@@ -30,11 +31,16 @@ STARTING_S = 2.5  # a camera takes about this long to wake and find the board: t
 def at_rest(
     previous: RoundState, rest: Rest, time_s: float, outbox: list[Announcement]
 ) -> RoundState:
+    previous = unseen.without_marks(previous, rest.marks)
     by_shot = previous.awaits_rest or rest.is_rebound
     state = twenties.without_surplus(_with_board_of(previous, rest))
     state = replace(twenties.with_none_new(state), awaits_rest=False)
 
     change = unseen.BoardChange(previous.seen, rest.position)
+    is_counting = previous.phase in (RoundPhase.COUNTING, RoundPhase.CLEARING)
+    has_only_lost_some = change.gone and not (change.all_have_gone or change.arrived or by_shot)
+    if is_counting and rest.outage and has_only_lost_some:
+        rest = replace(rest, handled=True, outage=None)  # arms that sweep cover the board
     if why := unseen.what_was_missed(rest, change, by_shot=by_shot):
         return _after_unseen_play(state, previous, rest, why, time_s, outbox)
     if rest.outage and not (rest.is_first and rest.outage.duration_s < STARTING_S):
@@ -65,15 +71,22 @@ def after_a_wait(state: RoundState, time_s: float, outbox: list[Announcement]) -
     """Nothing has moved since the last event."""
     if state.is_over:
         return state
-    if state.recount_at_s is not None and time_s >= state.recount_at_s:
+    if state.recount_at_s is not None and time_s >= max(state.recount_at_s, _hands_off_s(state)):
         state = _recounted(state)
     if not state.all_discs_shot or state.is_reopened:
         return state
-    wait_s = END_WAIT_FOR_LIFTING_S if state.to_lift(state.board) else END_WAIT_S
+    wait_s = END_WAIT_IF_MISCOUNTED_S if state.may_be_miscounted else END_WAIT_S
+    if state.to_lift(state.board):
+        wait_s = END_WAIT_FOR_LIFTING_S
     if time_s - state.calm_since_s < wait_s:
         return state
     state = end_round(state, time_s, outbox)
     return state if state.board.discs else next_round(state)
+
+
+def _hands_off_s(state: RoundState) -> float:
+    """After the last shot, a hand that is still over the board is counting or clearing it."""
+    return state.calm_since_s + FOUL_RECOUNT_S if state.all_discs_shot else 0.0
 
 
 def _ids_in_play(position: Position) -> frozenset[int]:
@@ -101,7 +114,13 @@ def _after_lifting(
             message = "The last shot's disc was lifted first: was that a foul?"
             state = state.with_doubt(DoubtKind.HAND, message, key="foul")
         elif ruling.may_cost_discs:
-            return replace(state, counted=state.board)
+            may_be_a_warm_up = len(state.turns) == 1
+            is_unsure = state.may_be_miscounted or may_be_a_warm_up
+            return replace(state, counted=state.board, may_be_miscounted=is_unsure)
+
+    is_a_warm_up = state.phase is RoundPhase.WARM_UP and (len(state.turns) == 1 or not may_be_a_foul)
+    if is_a_warm_up and not state.board.in_play:
+        return next_round(state)
 
     # The referee expected no disc to go, so this may be the clearing.
     state = replace(state, before_clearing=state.final_board)
@@ -125,6 +144,10 @@ def _may_pay_for_a_foul(state: RoundState, lifted: Sequence[Disc]) -> bool:
     )
     if may_have_ended_unseen and not state.board.in_play:
         return False
+    values = {state.counted.value(disc) for disc in lifted}
+    is_a_pair = len(values) == 1 and len({disc.color for disc in lifted}) == len(lifted) > 1
+    if is_a_pair and state.all_discs_shot and not state.last_shot.ruling.to_ditch:
+        return False  # they cancel each other
     opposing = sum(disc.color != state.last_shot.record.color for disc in lifted)
     return opposing <= 1 and all(disc.id in state.moved_by_last_shot for disc in lifted)
 
@@ -165,7 +188,12 @@ def _after_unseen_play(
     unseen_shots = change.gained
     if previous.awaits_rest:  # one of the new discs came by the shot that was seen
         unseen_shots -= Counter([state.turns[-1].color])
-    state = _with_unseen_shots(_with_unseen_stretch(state, why), unseen_shots, rest.outage)
+    if unseen.may_hide_a_twenty(previous, rest, change):
+        state = _with_unseen_stretch(state, why, key=unseen.BEGAN_IN_PLAY if rest.is_first else "")
+    else:
+        stretches = state.unseen_stretches + 1
+        state = replace(state, unseen_stretches=stretches, why_unseen=state.why_unseen or why)
+    state = _with_unseen_shots(state, unseen_shots, rest.outage)
     return replace(
         state,
         counted=state.board,
@@ -175,9 +203,9 @@ def _after_unseen_play(
     )
 
 
-def _with_unseen_stretch(state: RoundState, why: str) -> RoundState:
+def _with_unseen_stretch(state: RoundState, why: str, key: str = "") -> RoundState:
     state = replace(state, unseen_stretches=state.unseen_stretches + 1)
-    return state.with_doubt(DoubtKind.UNSEEN, why)
+    return state.with_doubt(DoubtKind.UNSEEN, why, key)
 
 
 def _with_unseen_shots(state: RoundState, shots: Counter[str], outage: Outage | None) -> RoundState:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 
 from scoring.doubts import Doubt, DoubtKind, general_doubt
 from scoring.events import Outage, RoundSettings
@@ -13,6 +14,16 @@ from scoring.position import Disc, Position
 from scoring.totals import FEWEST_SIDES
 
 FEWEST_SHOTS_SHARE = 0.5  # of a full round's; with fewer, it may have been practice
+WARM_UP_SHARE = 0.25  # and with no more than this and no 20, it was, if the board is then cleared
+
+
+class RoundPhase(Enum):
+    """What hands that take discs off are taken to be doing."""
+
+    WARM_UP = auto()  # so early that emptying the board starts the round afresh
+    PLAY = auto()  # they pay for a foul, or else time has been called
+    COUNTING = auto()  # every disc has been shot, so only the last shot's foul can change the score
+    CLEARING = auto()  # discs have gone that no call sent off: the score from before them stands
 
 
 @dataclass(frozen=True)
@@ -55,6 +66,8 @@ class RoundState:
     outages: tuple[Outage, ...] = ()  # they matter if shots turn out to be missing
     most_hidden_shots: int = 0  # that those can have hidden without a trace
     unseen_stretches: int = 0  # in which the board changed
+    why_unseen: str = ""  # of the first such stretch: a doubt, unless all discs are accounted for
+    may_be_miscounted: bool = False  # a shot was out of turn, or the first may have been a warm-up
     doubts: tuple[Doubt, ...] = ()
 
     calm_since_s: float = 0.0  # when anything last moved, or was said
@@ -75,6 +88,15 @@ class RoundState:
     @property
     def has_begun(self) -> bool:
         return bool(self.is_over or self.turns or self.twenties or self.board.in_play)
+
+    @property
+    def phase(self) -> RoundPhase:
+        is_plain = not (self.twenties or self.outages or self.unseen_stretches or self.is_over)
+        if is_plain and 0 < len(self.turns) <= WARM_UP_SHARE * self.shots_in_full_round:
+            return RoundPhase.WARM_UP
+        if self.before_clearing is not None:
+            return RoundPhase.CLEARING
+        return RoundPhase.COUNTING if self.all_discs_shot else RoundPhase.PLAY
 
     @property
     def is_cleared(self) -> bool:
@@ -134,6 +156,11 @@ class RoundState:
     def all_discs_shot(self) -> bool:
         colors = self.board.colors
         return len(colors) >= FEWEST_SIDES and not any(self.discs_left(side) for side in colors)
+
+    @property
+    def surplus_shots(self) -> int:
+        taken = Counter(turn.color for turn in self.turns)
+        return sum(max(shots - self.settings.discs, 0) for shots in taken.values())
 
     @property
     def shots_in_full_round(self) -> int:

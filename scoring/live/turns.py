@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from scoring.values import QUADRANTS
 
+OUT_OF_TURN = "out of turn"
+
 
 @dataclass(frozen=True)
 class Turn:
@@ -31,7 +33,7 @@ def conduct_notes(
 ) -> tuple[str, ...]:
     notes = []
     if _is_out_of_turn(turn, earlier, colors):
-        notes.append("out of turn")
+        notes.append(OUT_OF_TURN)
     if _is_from_another_seat(turn, earlier, doubles=doubles):
         notes.append("from the wrong quadrant")
     return tuple(notes)

@@ -3,15 +3,19 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from scoring.doubts import DoubtKind
 from scoring.events import Outage, OutageCause, Rest
+from scoring.live.state import RoundState
+from scoring.live.turns import Turn
 from scoring.position import Disc, Position
 
 QUICKEST_TURN_S = 3.0  # from one shot to the next, between players in a hurry
 MOST_TAKEN_OUT = 2  # more discs than this are seldom lost to the shots of one outage
 UNTIMED_TURNS = 3  # taken to be hidden where the picture jumps, as at a cut in a video
 CLEARING_TURNS = 1  # clearing the board takes at least as long as this many shots
+BEGAN_IN_PLAY = "first"  # the key of that doubt
 
 _OUTAGE_WORDS = {
     OutageCause.DARK: "It was too dark to see the board",
@@ -87,6 +91,35 @@ def what_was_missed(rest: Rest, change: BoardChange, *, by_shot: bool) -> str | 
     if not (by_shot or rest.handled or rest.outage) and (change.gained or change.lost):
         return f"Discs came or went with no shot or hand seen: {_ADVICE}"
     return None
+
+
+def may_hide_a_twenty(previous: RoundState, rest: Rest, change: BoardChange) -> bool:
+    """Whether a disc has gone that nobody saw go. If none has, a count of the shots will tell."""
+    ruled_off = _by_side(previous.to_lift(previous.board))
+    brought = change.gained + Counter(previous.just_sunk)
+    has_lost_its_disc = previous.awaits_rest and not brought[previous.turns[-1].color]
+    return bool(rest.is_first or has_lost_its_disc or change.lost - ruled_off)
+
+
+def without_marks(state: RoundState, marks: frozenset[int]) -> RoundState:
+    """They passed for discs at the first look, and so for shots that had been missed."""
+    if not marks:
+        return state
+    turns, shots = list(state.turns), state.kept_shots
+    for disc in state.seen.discs:
+        if disc.id in marks and Turn(disc.color) in turns:
+            turns.remove(Turn(disc.color))
+            shots = tuple(replace(shot, turn=shot.turn - 1) for shot in shots)
+    if len(turns) == len(shots) < len(state.turns):
+        began = DoubtKind.UNSEEN + BEGAN_IN_PLAY
+        doubts = tuple(doubt for doubt in state.doubts if doubt.id != began)
+        state = replace(state, doubts=doubts, unseen_stretches=state.unseen_stretches - 1)
+
+    def unmarked(position: Position) -> Position:
+        return replace(position, discs=tuple(d for d in position.discs if d.id not in marks))
+
+    seen, board = unmarked(state.seen), unmarked(state.board)
+    return replace(state, turns=tuple(turns), kept_shots=shots, seen=seen, board=board)
 
 
 def question_about_the_hole(

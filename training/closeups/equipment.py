@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from training.canvas import CANVAS_MM_PER_PX
-from training.closeups.props import prop_color, random_spin
+from training.closeups.props import random_spin
 from training.closeups.surfaces import FACE_TEXTURE
 from training.closeups.world import WorldBuilder, rounded_profile
-from training.colors import logo_ink, pick_color, same_wood
+from training.colors import logo_ink, pick_color, prop_color, same_wood
 from training.draws import log_uniform, random_opacity
 from training.geometry import at_height
 from training.layout import RAIL_THICKNESS_MM, Layout

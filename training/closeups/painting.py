@@ -4,9 +4,8 @@ import numpy as np
 
 from crokinole_imaging.geometry import QUARTER_TURN_RAD
 from training import face
-from training.canvas import CANVAS_MM_PER_PX, Canvas, within
-from training.closeups.props import prop_color
-from training.colors import line_ink, pick_color
+from training.canvas import Canvas
+from training.colors import line_ink, pick_color, prop_color
 from training.layout import Layout
 from training.materials import centred_window, printed_mark, smooth_noise
 
@@ -17,7 +16,7 @@ def paint_face(canvas: Canvas, layout: Layout, wood: np.ndarray) -> None:
     face.paint_wood(canvas, wood)
     if rng.random() < 0.1:  # a painted zone
         zone_mm = rng.choice([*layout.ring_radii_mm, rng.uniform(22, 45)])
-        canvas.blend(prop_color(rng), within(canvas.from_hole_mm, zone_mm))
+        canvas.blend(prop_color(rng), canvas.within(canvas.from_hole_mm, zone_mm))
     face.paint_lines(canvas, layout, ink)
     if rng.random() < 0.5:
         face.paint_marks(canvas, ink)
@@ -38,13 +37,13 @@ def paint_print(canvas: Canvas, centre_mm: np.ndarray, wood: np.ndarray) -> None
         radius_mm, stretch = rng.uniform(9, 24), 1 + 0.5 * rng.random() ** 3
         distance_mm = np.hypot(lengthwise_mm / stretch, crosswise_mm)
         if rng.random() < 0.4:  # of which there is only the outline
-            canvas.blend(ink, within(abs(distance_mm - radius_mm), rng.uniform(0.5, 2)))
+            canvas.blend(ink, canvas.within(abs(distance_mm - radius_mm), rng.uniform(0.5, 2)))
         else:
-            canvas.blend(ink, within(distance_mm, radius_mm))
+            canvas.blend(ink, canvas.within(distance_mm, radius_mm))
     elif kind < 0.7:  # on an oblong plaque
         distance_mm = np.maximum(abs(lengthwise_mm) / rng.uniform(1, 3), abs(crosswise_mm))
-        canvas.blend(ink, within(distance_mm, rng.uniform(10, 35)))
-    size_px = 2 * int(rng.uniform(9, 34) / CANVAS_MM_PER_PX)
+        canvas.blend(ink, canvas.within(distance_mm, rng.uniform(10, 35)))
+    size_px = 2 * int(rng.uniform(9, 34) / canvas.mm_per_px)
     mark = printed_mark(rng, size_px)
     color = pick_color(rng, maple=1, walnut=2, black=4, white=2, red=1, other=2)
     canvas.blend(color, mark, centred_window(size_px, canvas.size_px))

@@ -6,17 +6,13 @@ from numpy.random import Generator
 
 from crokinole_imaging.geometry import FULL_TURN_RAD, lengths
 from training.closeups.world import WorldBuilder, rounded_profile
-from training.colors import any_paint, from_hsv, pick_color, white_paint
+from training.colors import any_paint, from_hsv, pick_color, prop_color, white_paint
 from training.draws import horizontal_step, log_uniform
 from training.geometry import UP, at_height
 
 VESSEL_FLOOR_MM = 2  # its thickness
 MAX_TUBE_RADIUS_MM = 24  # a wider vessel flares
 _COPPER_BRASS_AND_SILVER = ((20, 0.6), (45, 0.55), (40, 0.05))  # hue in degrees, and saturation
-
-
-def prop_color(rng: Generator) -> np.ndarray:
-    return pick_color(rng, maple=0.7, walnut=0.7, black=2, white=2, red=1.5, other=4)
 
 
 def random_spin(rng: Generator) -> np.ndarray:

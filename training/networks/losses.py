@@ -1,10 +1,13 @@
 """What a network's loss is made of."""
 
+from enum import IntEnum
 from typing import NamedTuple
 
 import torch
+from torch.nn.functional import binary_cross_entropy_with_logits, smooth_l1_loss
 
 LAPLACE_BETA = 0.5
+QUADRATIC_BELOW_CELLS = 0.03  # where the smooth L1 loss turns linear
 
 
 class Losses(NamedTuple):
@@ -12,6 +15,25 @@ class Losses(NamedTuple):
 
     terms: dict[str, torch.Tensor]  # their sum is minimised
     metrics: dict[str, torch.Tensor]
+
+
+def cell_losses(
+    output: torch.Tensor,
+    targets: torch.Tensor,
+    weights: torch.Tensor,
+    channels: type[IntEnum],
+    *,
+    logits: int,
+) -> Losses:
+    """A term for each channel of a grid of cells. So many are `logits`, and the rest measures."""
+    of_logits = binary_cross_entropy_with_logits(
+        output[:, :logits], targets[:, :logits], reduction="none"
+    )
+    of_measures = smooth_l1_loss(
+        output[:, logits:], targets[:, logits:], reduction="none", beta=QUADRATIC_BELOW_CELLS
+    )
+    by_channel = (torch.cat([of_logits, of_measures], 1) * weights).sum((0, 2, 3)) / len(output)
+    return Losses({channel.name.lower(): by_channel[channel] for channel in channels}, metrics={})
 
 
 def laplace_beta_nll(abs_error: torch.Tensor, log_scale: torch.Tensor) -> torch.Tensor:

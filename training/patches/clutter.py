@@ -5,7 +5,7 @@ import numpy as np
 
 from crokinole_imaging.geometry import quarter_turned
 from crokinole_imaging.intensity import WHITE
-from training.canvas import CANVAS_MM_PER_PX, Canvas
+from training.canvas import Canvas
 from training.colors import any_paint, from_hsv, pick_color
 from training.draws import log_uniform, random_direction
 from training.geometry import affine
@@ -29,7 +29,7 @@ def _random_hand(canvas: Canvas) -> np.ndarray:
 
     def limb(start_mm: np.ndarray, end_mm: np.ndarray, width_mm: float) -> None:
         start_px, end_px = canvas.to_pixels(np.array([start_mm, end_mm])).astype(int).tolist()
-        cv2.line(mask, start_px, end_px, WHITE, int(width_mm * size / CANVAS_MM_PER_PX))
+        cv2.line(mask, start_px, end_px, WHITE, int(width_mm * size / canvas.mm_per_px))
 
     limb(palm_mm, palm_mm - forward * 25, width_mm=78)
     limb(palm_mm, palm_mm - forward * 300, width_mm=58)

@@ -50,7 +50,7 @@ def random_disc_finish(rng: Generator, wood: np.ndarray) -> Finish:
     )
 
 
-def _random_pegs(rng: Generator, layout: Layout) -> list[Piece]:
+def random_pegs(rng: Generator, layout: Layout) -> list[Piece]:
     count = 12 if rng.random() < 0.1 else 8
     bases_mm = layout.inner_ring_mm * turned_circle(count, rng.uniform(0, 1))
     radius_mm, height_mm = rng.uniform(2.5, 6.5), rng.uniform(13, 32)
@@ -79,7 +79,7 @@ def _random_pegs(rng: Generator, layout: Layout) -> list[Piece]:
 def scatter(canvas: Canvas, layout: Layout, finishes: list[Finish], count: int) -> list[Piece]:
     """Pegs, perhaps a disc at the hole, and up to `count` more: alone, huddled or in the ditch."""
     rng, radius_mm, edge_mm = canvas.rng, layout.disc_radius_mm, layout.edge_radius_mm
-    pieces = _random_pegs(rng, layout)
+    pieces = random_pegs(rng, layout)
     floors_mm = {
         DiscPlace.SURFACE: 0,
         DiscPlace.HOLE: -layout.hole_depth_mm,

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from training.canvas import Canvas, Window, within
+from training.canvas import Canvas, Window
 from training.colors import pick_color
 from training.layout import RAIL_THICKNESS_MM, Layout
 from training.materials import grained
@@ -22,14 +22,14 @@ def _from_hole_at_height(canvas: Canvas, z_mm: float) -> np.ndarray:
 def paint_ditch(canvas: Canvas, layout: Layout, wood: np.ndarray) -> np.ndarray:
     """Returns the coverage of everything beyond the playing surface."""
     rng, edge_mm, floor_mm = canvas.rng, layout.edge_radius_mm, -layout.ditch_depth_mm
-    beyond = 1 - within(canvas.from_hole_mm, edge_mm)
+    beyond = 1 - canvas.within(canvas.from_hole_mm, edge_mm)
     if not beyond.any():
         return beyond
     floor = pick_color(rng, maple=2, walnut=2, black=4, white=1, red=1, other=1)
     on_floor_mm = _from_hole_at_height(canvas, floor_mm)
     shade = 1 - 0.6 * np.exp(-np.maximum(on_floor_mm - edge_mm, 0) / rng.uniform(2, 12))
     canvas.blend(grained(rng, floor, canvas.size_px, 0.12) * shade[..., None], beyond)
-    side_of_surface = beyond * within(on_floor_mm, edge_mm)
+    side_of_surface = beyond * canvas.within(on_floor_mm, edge_mm)
     canvas.blend(wood * rng.uniform(0.2, 0.9), side_of_surface)
 
     rail_mm = edge_mm + rng.uniform(42, 75)
@@ -37,7 +37,7 @@ def paint_ditch(canvas: Canvas, layout: Layout, wood: np.ndarray) -> np.ndarray:
     table = RAIL_TOP_MM, rail_mm + RAIL_THICKNESS_MM
     for z_mm, from_radius_mm in (wall, top, table):
         color = pick_color(rng, maple=2, walnut=2, black=2, white=1, red=1, other=1)
-        outside = 1 - within(_from_hole_at_height(canvas, z_mm), from_radius_mm)
+        outside = 1 - canvas.within(_from_hole_at_height(canvas, z_mm), from_radius_mm)
         canvas.blend(color, outside * beyond)
     return beyond
 
@@ -45,7 +45,7 @@ def paint_ditch(canvas: Canvas, layout: Layout, wood: np.ndarray) -> np.ndarray:
 def paint_hole(canvas: Canvas, layout: Layout, wood: np.ndarray, floor: np.ndarray) -> np.ndarray:
     """Returns the coverage of the hole's mouth."""
     rng, radius_mm = canvas.rng, layout.hole_radius_mm
-    mouth = within(canvas.from_hole_mm, radius_mm)
+    mouth = canvas.within(canvas.from_hole_mm, radius_mm)
     window = canvas.window(np.zeros((1, 2)), radius_mm + 2)
     if window is None:
         return mouth
@@ -61,13 +61,13 @@ def paint_hole(canvas: Canvas, layout: Layout, wood: np.ndarray, floor: np.ndarr
     albedo = grained(rng, floor, max(rows, columns), 0.2 * rng.random() ** 2)[:rows, :columns]
     sheen = 0.06 * rng.random() ** 3
     canvas.blend(wall * wall_light, mouth[window], window)
-    floor_in_view = mouth[window] * within(on_floor_mm, radius_mm)
+    floor_in_view = mouth[window] * canvas.within(on_floor_mm, radius_mm)
     canvas.blend(albedo * floor_light + sheen, floor_in_view, window)
     if rng.random() < 0.25:  # a worn or bevelled lip
-        lip = within(abs(canvas.from_hole_mm[window] - radius_mm), rng.uniform(0.3, 0.9))
+        lip = canvas.within(abs(canvas.from_hole_mm[window] - radius_mm), rng.uniform(0.3, 0.9))
         canvas.blend(wood * rng.uniform(0.3, 1.5), lip * rng.random(), window)
     if rng.random() < 0.15:  # the drill's point, or a screw
-        dot = within(on_floor_mm, rng.uniform(1, 4)) * mouth[window]
+        dot = canvas.within(on_floor_mm, rng.uniform(1, 4)) * mouth[window]
         canvas.blend(pick_color(rng, maple=1, walnut=1, black=2, white=1), dot, window)
     return mouth
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from crokinole_imaging.geometry import QUARTER_TURN_RAD
-from training.canvas import CANVAS_MM_PER_PX, Canvas, Window, within
+from training.canvas import Canvas, Window
 from training.geometry import at_height
 from training.materials import grained, printed_mark
 
@@ -68,8 +68,26 @@ class Finish:
     opacity: float = 1.0
 
 
+class Sprite(NamedTuple):
+    """What a solid shows in a window of the canvas."""
+
+    window: Window
+    bgr: np.ndarray
+    coverage: np.ndarray
+
+
+class Shadow(NamedTuple):
+    window: Window
+    blocked: np.ndarray  # the share of the light, in each channel
+
+
 def cast_shadow(canvas: Canvas, solid: Solid, ditch: np.ndarray | None = None) -> None:
-    """One shadow for each lamp, and ambient occlusion.
+    if shadow := shadow_of(canvas, solid, ditch):
+        canvas.bgr[shadow.window] *= 1 - shadow.blocked
+
+
+def shadow_of(canvas: Canvas, solid: Solid, ditch: np.ndarray | None = None) -> Shadow | None:
+    """One shadow for each lamp, and ambient occlusion. None if it is off the canvas.
 
     They fall on the surface or, if its coverage is given, on the floor of the ditch.
     """
@@ -80,7 +98,7 @@ def cast_shadow(canvas: Canvas, solid: Solid, ditch: np.ndarray | None = None) -
         height_mm = solid.height_mm
     window = canvas.window(foot_mm[None], solid.radius_mm + 1.6 * height_mm + 10)
     if window is None:
-        return
+        return None
     x_mm, y_mm = canvas.x_mm[window] - float(foot_mm[0]), canvas.y_mm[window] - float(foot_mm[1])
 
     gap_mm = np.maximum(np.hypot(x_mm, y_mm) - solid.radius_mm + 0.4 * solid.rounding_mm, 0)
@@ -97,7 +115,7 @@ def cast_shadow(canvas: Canvas, solid: Solid, ditch: np.ndarray | None = None) -
         blocked += np.clip(0.5 - outside_mm / penumbra_mm, 0, 1)[..., None] * lamp.power_bgr
     if ditch is not None:
         blocked *= ditch[window][..., None]
-    canvas.bgr[window] *= 1 - np.minimum(blocked, MAX_SHADOW_DEPTH)
+    return Shadow(window, np.minimum(blocked, MAX_SHADOW_DEPTH))
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,10 +132,18 @@ class _Hits:
 def draw_solid(
     canvas: Canvas, solid: Solid, finish: Finish, opening: np.ndarray | None = None
 ) -> float | None:
-    """Returns the area that it covers in mm², or None if it is off the canvas.
+    """Returns the area that it covers in mm², or None if it is off the canvas."""
+    sprite = sprite_of(canvas, solid, finish, opening)
+    if sprite is None:
+        return None
+    canvas.blend(sprite.bgr, sprite.coverage * finish.opacity, sprite.window)
+    return float(sprite.coverage.sum() * canvas.mm_per_px**2)
 
-    Its part below the surface shows only through the coverage `opening`.
-    """
+
+def sprite_of(
+    canvas: Canvas, solid: Solid, finish: Finish, opening: np.ndarray | None = None
+) -> Sprite | None:
+    """Its part below the surface shows only through the coverage `opening`."""
     slices = solid.slices()
     ends_mm = solid.base_mm + canvas.camera.parallax(solid.base_mm) * slices.z_mm[[0, -1], None]
     window = canvas.window(ends_mm, solid.radius_mm + 3)
@@ -125,9 +151,7 @@ def draw_solid(
         return None
     hits = _cast_rays(canvas, window, solid.base_mm, slices, opening)
     albedo, normals = _albedo(canvas, solid, finish, hits), _normals(solid, finish, hits)
-    lit = _blinn_phong(canvas, solid, finish, albedo, normals)
-    canvas.blend(lit, hits.coverage * finish.opacity, window)
-    return float(hits.coverage.sum() * CANVAS_MM_PER_PX**2)
+    return Sprite(window, _blinn_phong(canvas, solid, finish, albedo, normals), hits.coverage)
 
 
 def _cast_rays(
@@ -145,7 +169,7 @@ def _cast_rays(
     # The highest slice that a ray is inside or, if it just misses them all, the nearest.
     first = (inside_mm >= np.minimum(deepest_mm, 0)).argmax(0)
     return _Hits(
-        coverage=within(-deepest_mm, 0),
+        coverage=canvas.within(-deepest_mm, 0),
         x_mm=np.take_along_axis(x_mm, first[None], 0)[0],
         y_mm=np.take_along_axis(y_mm, first[None], 0)[0],
         normal_z=slices.normal_z[first],

@@ -1,5 +1,6 @@
-"""From frames to rests, hands, shots and 20s. Start at `watcher.Watcher`.
+"""From frames to shots, 20s and rests. Start at `watcher.Watcher`.
 
-Pictures and masks in this package are on `rectified.GRID`, unless they are called frames.
-A contrast is a difference of log intensities, in per cent.
+    frames -> observe/ -> observations -> track/ -> scoring.events
+
+Only `observe` sees pixels, so a `trace` of the observations replays a game.
 """

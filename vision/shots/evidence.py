@@ -7,7 +7,7 @@ import numpy as np
 
 from scoring.position import Disc, Position
 from scoring.values import Point
-from vision.shots.tracks import Frames, Observation
+from vision.shots.tracks import Frames, Waypoint
 
 SAME_BLOB_MM = 25.0  # a blob this near to a disc at rest may be that disc
 
@@ -22,41 +22,22 @@ def recorded_point(xy_mm: np.ndarray) -> Point:
     return round(float(xy_mm[0]), 1), round(float(xy_mm[1]), 1)
 
 
-@dataclass(frozen=True)
-class Hands:
-    """What hands did meanwhile. Discs are named by their ids."""
-
-    were_seen: bool = False
-    reached_in: bool = False  # further than a shooter's does
-    in_play_at_flick: bool = False
-    followed_flick: bool = False  # one came to where the flick was last seen
-    touched: frozenset[int] = frozenset()  # a hand came near where these stood or stand
-    swept: frozenset[int] = frozenset()  # these left their places under one
-
-
 @dataclass(frozen=True, eq=False)
 class ShotEvidence:
     """All that was seen of one shot."""
 
     frames: Frames
     frame_s: float
-    flick: Sequence[Observation]  # empty if the shot is known only by what it changed
+    flick: Sequence[Waypoint]  # empty if the shot is known only by what it changed
     before: Position
     after: Position  # a disc that did not move has the id it had before
     pegs_mm: np.ndarray
     left_at_s: Mapping[int, float] = field(default_factory=dict)  # when a place first changed
-    hands: Hands = Hands()
-    sank: bool = False  # a disc was seen to fall into the hole
-    is_interrupted: bool = False  # some frames could not be used
-    is_partly_hidden: bool = False  # for long, or when `after` was read
+    set_up_mm: np.ndarray | None = None  # where the disc stood on the shooting line, if seen
+    is_partly_hidden: bool = False  # so `before` and `after` may not show all that it did
 
     @property
-    def is_unobstructed(self) -> bool:
-        """Whether `before` and `after` show all that the shot did, and nothing else."""
-        return not (self.hands.reached_in or self.is_partly_hidden)
-
-    @property
-    def observations(self) -> list[Observation]:
+    def observations(self) -> list[Waypoint]:
         return [observation for frame in self.frames for observation in frame]
 
     def frames_after(self, time_s: float) -> Frames:
@@ -71,7 +52,7 @@ class ShotEvidence:
         return min(map(self.left_s, self.moved), default=np.inf)
 
     @property
-    def shot_discs_run(self) -> Sequence[Observation]:
+    def shot_discs_run(self) -> Sequence[Waypoint]:
         """The flick, unless a disc had been struck by then: it may be that disc's run."""
         return self.flick if self.flick and self.flick[0].time_s < self.first_left_s else []
 

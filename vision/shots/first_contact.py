@@ -10,7 +10,7 @@ from scoring.position import Disc
 from scoring.shots import Contact, Struck
 from scoring.values import PEG_RADIUS_MM
 from vision.shots.evidence import ShotEvidence, bases_of, recorded_point
-from vision.shots.tracks import CREEPING_MM_S, Observation, distance_mm, places_of, speed_mm_s
+from vision.shots.tracks import CREEPING_MM_S, Waypoint, distance_mm, places_of, speed_mm_s
 from vision.shots.trials import TRIALS, Targets, Trials
 
 PEG_ERROR_MM = 1.0  # of a peg's place and size together
@@ -40,9 +40,11 @@ class FirstContact:
 UNKNOWN_CONTACT = FirstContact(known=False)
 
 
-def first_contact(run: Sequence[Observation], color: str, evidence: ShotEvidence) -> FirstContact:
+def first_contact(run: Sequence[Waypoint], color: str, evidence: ShotEvidence) -> FirstContact:
     discs = [*evidence.moved, *evidence.unmoved]
     targets = _targets(discs, evidence)
+    if not len(targets.places_mm):  # an empty board, whose pegs are too small to be found
+        return UNKNOWN_CONTACT
     if len(run) == 2 and _could_have_bent(run, targets):
         return UNKNOWN_CONTACT
     speed = speed_mm_s(run[-2], run[-1])
@@ -84,7 +86,7 @@ def _targets(discs: list[Disc], evidence: ShotEvidence) -> Targets:
 def _weighed(
     trials: Trials,
     targets: Targets,
-    run: Sequence[Observation],
+    run: Sequence[Waypoint],
     evidence: ShotEvidence,
     speed: float,
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -108,7 +110,7 @@ def _weighed(
 
 
 def _rebound_likelihoods(
-    trials: Trials, run: Sequence[Observation], evidence: ShotEvidence, speed: float
+    trials: Trials, run: Sequence[Waypoint], evidence: ShotEvidence, speed: float
 ) -> np.ndarray:
     """How well a rebound from the peg explains the end of the run, and the frame after it."""
     fits = np.ones(TRIALS, bool)
@@ -130,7 +132,7 @@ def _rebound_likelihoods(
     return fits * np.where(is_seen_there, 1, MISS_PROBABILITY)
 
 
-def _could_have_bent(run: Sequence[Observation], targets: Targets) -> bool:
+def _could_have_bent(run: Sequence[Waypoint], targets: Targets) -> bool:
     """Whether anything stands near enough to the way between two observations to have turned it."""
     via_mm = cdist(places_of(run), targets.places_mm).sum(0) - 2 * targets.touching_mm
     return bool((via_mm < DETOUR_FACTOR * distance_mm(run[0], run[1])).any())

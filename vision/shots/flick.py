@@ -12,7 +12,7 @@ from vision.shots.tracks import (
     CREEPING_MM_S,
     FASTEST_MM_S,
     Frames,
-    Observation,
+    Waypoint,
     distance_mm,
     speed_mm_s,
     velocity_mm_s,
@@ -34,9 +34,9 @@ def origin_on(ring_mm: float, xy_mm: np.ndarray, heading: np.ndarray) -> np.ndar
     return xy_mm - heading * (along_mm + np.sqrt(max(ring_mm**2 - xy_mm @ xy_mm + along_mm**2, 0)))
 
 
-def find_flick(frames: Frames, board: Position) -> list[Observation]:
+def find_flick(frames: Frames, board: Position) -> list[Waypoint]:
     """Empty if there is none. Two observations count only if no longer run overlaps them."""
-    brief: list[Observation] = []
+    brief: list[Waypoint] = []
     for index, (frame, following) in enumerate(pairwise(frames)):
         if brief and frame and frame[0].time_s > brief[-1].time_s:
             break
@@ -53,8 +53,19 @@ def find_flick(frames: Frames, board: Position) -> list[Observation]:
     return brief
 
 
+def set_off_from(set_up: Sequence[Waypoint], first: Waypoint, frame_s: float) -> Waypoint | None:
+    """Of discs that stood on the shooting line, the latest that `first` can have come from."""
+    for disc in set_up:
+        way_mm = first.xy_mm - disc.xy_mm
+        is_in_reach = lengths(way_mm) < UNDER_THE_HAND_MM + 2 * FASTEST_MM_S * frame_s
+        heads_inward = -(disc.xy_mm @ way_mm) > INWARD_COSINE * lengths(disc.xy_mm) * lengths(way_mm)
+        if is_in_reach and heads_inward:
+            return disc
+    return None
+
+
 def _could_start_a_flick(
-    first: Observation, second: Observation, following: Sequence[Observation], ring_mm: float
+    first: Waypoint, second: Waypoint, following: Sequence[Waypoint], ring_mm: float
 ) -> bool:
     speed = speed_mm_s(first, second)
     if not SLOWEST_FLICK_MM_S < speed < FASTEST_MM_S:
@@ -68,7 +79,7 @@ def _could_start_a_flick(
     return bool(heads_inward and lengths(first.xy_mm - origin_mm) < unseen_mm)
 
 
-def _extended(run: list[Observation], later: Frames, board: Position) -> list[Observation]:
+def _extended(run: list[Waypoint], later: Frames, board: Position) -> list[Waypoint]:
     """A run of two, with the observations that carry it on until it strikes, stops or is lost."""
     if _passes_through_a_disc(run[0], run[1], board):
         return run
@@ -88,12 +99,12 @@ def _extended(run: list[Observation], later: Frames, board: Position) -> list[Ob
     return run
 
 
-def _next_of(run: list[Observation], frame: Sequence[Observation]) -> Observation | None:
+def _next_of(run: list[Waypoint], frame: Sequence[Waypoint]) -> Waypoint | None:
     misfits = {one: misfit for one in frame if (misfit := misfit_mm(run, one)) is not None}
     return min(misfits, key=misfits.__getitem__, default=None)
 
 
-def _passes_through_a_disc(first: Observation, second: Observation, board: Position) -> bool:
+def _passes_through_a_disc(first: Waypoint, second: Waypoint, board: Position) -> bool:
     """A disc struck full on carries the same line on, but it is another disc."""
     path_mm = np.linspace(first.xy_mm, second.xy_mm, PATH_SAMPLES)
     return any(

@@ -8,7 +8,7 @@ from crokinole_imaging.geometry import lengths
 from scoring.position import Disc, Position
 from scoring.shots import Path
 from vision.shots.evidence import SAME_BLOB_MM, ShotEvidence, recorded_point
-from vision.shots.tracks import CREEPING_MM_S, Observation, Track, velocity_mm_s
+from vision.shots.tracks import CREEPING_MM_S, Track, Waypoint, velocity_mm_s
 
 LOST_AFTER_FRAMES = 1.5
 MIN_RETURN_MM = 10.0  # a disc that ends nearer than this to its furthest point has not come back
@@ -75,6 +75,6 @@ def _turning_points_mm(track: Track, end: Disc, frame_s: float) -> list[float]:
     return turning_points_mm
 
 
-def _radial_mm_s(at: Observation, velocity: np.ndarray) -> float:
+def _radial_mm_s(at: Waypoint, velocity: np.ndarray) -> float:
     """The speed away from the hole."""
     return float(velocity @ at.xy_mm / (lengths(at.xy_mm) + 1e-9))

@@ -1,6 +1,5 @@
 """A shot's record, reasoned from the board before and after it and the observations between."""
 
-from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -8,14 +7,14 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from crokinole_imaging.geometry import lengths
-from scoring.shots import Contact, ShotRecord, Struck
+from scoring.shots import Contact, Path, ShotRecord, Struck
 from scoring.values import PEG_RADIUS_MM
 from vision.shots.evidence import ShotEvidence, bases_of, recorded_point
 from vision.shots.first_contact import UNKNOWN_CONTACT, FirstContact, first_contact
 from vision.shots.flick import origin_on
 from vision.shots.paths import paths_of
 from vision.shots.runs import SPEED_OBSERVATIONS, bends_in, straightened
-from vision.shots.tracks import Observation, Track, extend_tracks, speed_mm_s, velocity_mm_s
+from vision.shots.tracks import Track, Waypoint, extend_tracks, speed_mm_s, velocity_mm_s
 
 SPEED_ERROR_FACTOR = 1.2  # no disc goes faster than the flick, as that was measured, by more
 BEND_ERROR_MM = 6.0
@@ -24,19 +23,22 @@ DYING_MM_S = 500.0  # and one this slow would hardly have moved it
 LEG_SAMPLES = 5
 
 
-def shooter_color(evidence: ShotEvidence) -> str | None:
-    """The side that gained a disc, or else the colour that the flick looked."""
-    gained = Counter(disc.color for disc in evidence.arrived)
-    gained -= Counter(disc.color for disc in evidence.moved)
-    before_any_strike = [one for one in evidence.observations if one.time_s < evidence.first_left_s]
-    shot_disc = evidence.shot_discs_run or before_any_strike[-1:]
-    votes = gained or Counter(one.color for one in shot_disc if one.color)
-    return votes.most_common(1)[0][0] if votes else None
+def bare_record(evidence: ShotEvidence, color: str, time_s: float) -> ShotRecord:
+    """Of a shot that cannot be judged."""
+    return ShotRecord(
+        time_s,
+        color,
+        evidence.before,
+        paths=(Path(color), *(Path(disc.color) for disc in evidence.moved)),
+        after=evidence.after,
+        first_contact_known=False,
+        all_moves_known=False,
+    )
 
 
 def record_shot(evidence: ShotEvidence, color: str, time_s: float) -> ShotRecord:
     """`time_s` stands in for the time of the flick if that was not seen."""
-    flick = straightened(evidence.shot_discs_run)
+    flick = straightened(evidence.shot_discs_run) if len(evidence.shot_discs_run) > 1 else []
     shot_disc, first, origin_mm = Track(color, []), UNKNOWN_CONTACT, None
     if flick:
         origin, speed = _origin_of(flick, evidence.before.rings.radii_mm[2])
@@ -48,7 +50,7 @@ def record_shot(evidence: ShotEvidence, color: str, time_s: float) -> ShotRecord
     struck = [
         Track(
             disc.color,
-            [Observation(time_s, np.array(disc.xy_mm), error_mm=0.0)],
+            [Waypoint(time_s, np.array(disc.xy_mm), error_mm=0.0)],
             shot_disc.top_speed_mm_s,
             not_before_s=evidence.left_s(disc),
             at_rest=True,
@@ -71,19 +73,19 @@ def record_shot(evidence: ShotEvidence, color: str, time_s: float) -> ShotRecord
         origin_mm=origin_mm,
         first_contact_known=first.known,
         all_moves_known=bool(flick)
-        and evidence.is_unobstructed
+        and not evidence.is_partly_hidden
         and not _may_have_nudged(tracks, evidence, color),
     )
 
 
-def _origin_of(flick: Sequence[Observation], ring_mm: float) -> tuple[Observation, float]:
+def _origin_of(flick: Sequence[Waypoint], ring_mm: float) -> tuple[Waypoint, float]:
     """Where and when it left the shooting line, and how fast."""
     first = flick[0]
     velocity = velocity_mm_s(first, flick[:SPEED_OBSERVATIONS][-1])
     speed = float(lengths(velocity))
     xy_mm = origin_on(ring_mm, first.xy_mm, velocity / speed)
     time_s = first.time_s - float(lengths(first.xy_mm - xy_mm)) / speed
-    return Observation(time_s, xy_mm, error_mm=0.0), speed
+    return Waypoint(time_s, xy_mm, error_mm=0.0), speed
 
 
 def _may_have_nudged(tracks: Sequence[Track], evidence: ShotEvidence, color: str) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from crokinole_imaging.geometry import lengths, quarter_turned
-from vision.shots.tracks import Observation, Track, distance_mm, places_of, velocity_mm_s
+from vision.shots.tracks import Track, Waypoint, distance_mm, places_of, velocity_mm_s
 
 STEERING_SHARE = 0.75  # of a run, from its start: or a slow bend would be followed bit by bit
 SPEED_OBSERVATIONS = 3  # the last so many give its speed
@@ -28,7 +28,7 @@ class Bend:
     xy_mm: np.ndarray
 
 
-def misfit_mm(run: Sequence[Observation], observation: Observation) -> float | None:
+def misfit_mm(run: Sequence[Waypoint], observation: Waypoint) -> float | None:
     """How far it is from carrying a run on. None if it cannot be the same disc."""
     last = run[-1]
     steering_mm = places_of(run[: max(int(STEERING_SHARE * len(run)), 2)])
@@ -55,7 +55,7 @@ def misfit_mm(run: Sequence[Observation], observation: Observation) -> float | N
     return float(aside_mm + abs(ahead_mm - step_mm))
 
 
-def straightened(run: Sequence[Observation]) -> list[Observation]:
+def straightened(run: Sequence[Waypoint]) -> list[Waypoint]:
     """A run without the points that lie off its line, and with errors as large as its scatter."""
     run = list(run)
     while len(run) > 2:
@@ -67,7 +67,7 @@ def straightened(run: Sequence[Observation]) -> list[Observation]:
     return run
 
 
-def _residuals_in_errors(run: Sequence[Observation]) -> np.ndarray:
+def _residuals_in_errors(run: Sequence[Waypoint]) -> np.ndarray:
     places_mm = places_of(run)
     errors_mm = np.array([observation.error_mm for observation in run])
     heading = (places_mm[-1] - places_mm[0]) / distance_mm(run[0], run[-1])
@@ -91,7 +91,7 @@ def bends_in(track: Track) -> list[Bend]:
     return bends
 
 
-def _bend_between(before: list[Observation], after: list[Observation]) -> Bend | None:
+def _bend_between(before: list[Waypoint], after: list[Waypoint]) -> Bend | None:
     leg_in, leg_out = before[1].xy_mm - before[0].xy_mm, after[1].xy_mm - after[0].xy_mm
     is_straight = leg_in @ leg_out >= STRAIGHT_COSINE * lengths(leg_in) * lengths(leg_out)
     if is_straight or misfit_mm(before, after[0]) is not None:

@@ -22,43 +22,44 @@ IMPOSSIBLE_MM = 1e6
 
 
 @dataclass(frozen=True, eq=False)
-class Observation:
+class Waypoint:
     """A disc seen for one frame, where no disc was before."""
 
     time_s: float
     xy_mm: np.ndarray
     error_mm: float
     color: str | None = None  # None if it could be either side's
+    streak_mm: np.ndarray | None = None  # its blur, either way round
 
 
-Frames = Sequence[Sequence[Observation]]
+Frames = Sequence[Sequence[Waypoint]]
 
 
-def distance_mm(first: Observation, second: Observation) -> float:
+def distance_mm(first: Waypoint, second: Waypoint) -> float:
     return float(lengths(second.xy_mm - first.xy_mm))
 
 
-def velocity_mm_s(first: Observation, second: Observation) -> np.ndarray:
+def velocity_mm_s(first: Waypoint, second: Waypoint) -> np.ndarray:
     return (second.xy_mm - first.xy_mm) / max(second.time_s - first.time_s, MIN_INTERVAL_S)
 
 
-def speed_mm_s(first: Observation, second: Observation) -> float:
+def speed_mm_s(first: Waypoint, second: Waypoint) -> float:
     return float(lengths(velocity_mm_s(first, second)))
 
 
-def places_of(observations: Sequence[Observation]) -> np.ndarray:
+def places_of(observations: Sequence[Waypoint]) -> np.ndarray:
     return np.array([observation.xy_mm for observation in observations])
 
 
 @dataclass(eq=False)
 class Track:
     color: str
-    points: list[Observation]
+    points: list[Waypoint]
     top_speed_mm_s: float = FASTEST_MM_S
     not_before_s: float = -np.inf  # a disc at rest takes no observation until it has been struck
     at_rest: bool = False
 
-    def cost_mm(self, observation: Observation, frame_s: float) -> float:
+    def cost_mm(self, observation: Waypoint, frame_s: float) -> float:
         """Infinite where the disc cannot have got there."""
         last = self.points[-1]
         set_off_s = self.not_before_s - frame_s if self.at_rest else last.time_s

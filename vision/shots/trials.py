@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from crokinole_imaging.geometry import lengths, quarter_turned
-from vision.shots.tracks import Observation, places_of
+from vision.shots.tracks import Waypoint, places_of
 
 TRIALS = 1500
 SHARED_ERROR_SHARE = 0.5  # of an observation's error: shadows bias all of a run alike
@@ -30,7 +30,7 @@ class Targets:
 class Trials:
     """Arrays are by trial, in the run's own axes: ahead from its first observation, and aside."""
 
-    def __init__(self, run: Sequence[Observation], targets: Targets, step_mm: float) -> None:
+    def __init__(self, run: Sequence[Waypoint], targets: Targets, step_mm: float) -> None:
         rng = np.random.default_rng(0)  # the same shot always gets the same call
         # The last observation may be just after the contact, so it does not steer unless it must.
         steering = run[:-1] if len(run) > 2 else run
@@ -64,7 +64,7 @@ class Trials:
         return straight_mm - impulse * past_contact_mm[:, None], past_contact_mm
 
     def _lines(
-        self, rng: np.random.Generator, steering: Sequence[Observation], step_mm: float
+        self, rng: np.random.Generator, steering: Sequence[Waypoint], step_mm: float
     ) -> tuple[np.ndarray, np.ndarray]:
         """Each trial's slope and offset: a line fitted to the observations with fresh noise."""
         ahead_mm, aside_mm = self.in_own_axes(places_of(steering)).T

@@ -7,6 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from scoring.errors import CrokinoleError
+from vision.live.observations import Observation
 
 
 class SourceError(CrokinoleError):
@@ -17,6 +18,7 @@ class SourceError(CrokinoleError):
 class Frame:
     bgr: np.ndarray
     time_s: float
+    recorded: tuple[int, Observation] | None = None  # of a trace, with its board's number
 
 
 class Source(Protocol):

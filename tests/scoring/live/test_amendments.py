@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from scoring.area import EVERYWHERE
+from scoring.area import Area
 from scoring.doubts import Action, DoubtKind, Status, general_doubt
 from scoring.events import (
     Rest,
@@ -45,7 +45,7 @@ def test_an_added_disc_stays_until_its_place_changes_or_the_camera_sees_it():
     table.shoot(N, 10)
     assert table.scores[-1] == (20, 10)
     table.correct(Action.ADD, color=N, xy_mm=(150, 0))
-    table.tell(Rest(table.board, changed=EVERYWHERE))
+    table.tell(Rest(table.board, changed=Area(((140, 10),))))
     assert table.scores[-2:] == [(20, 20), (20, 10)]
 
 

@@ -5,7 +5,7 @@ from benchmarks.shot_film import Studio
 from tests.vision.live.film import EMPTY_S, frame_at
 from vision.live.background import BackgroundModel
 from vision.live.blobs import PLAIN_CONTRAST, contrast_at
-from vision.live.frames import RegisteredFrame
+from vision.live.observe.frames import RegisteredFrame
 from vision.live.masks import around
 from vision.live.rectified import Rectifier
 

@@ -3,20 +3,20 @@ import pytest
 
 from scoring.position import Disc, Position
 from vision.shots.flick import find_flick
-from vision.shots.tracks import Observation
+from vision.shots.tracks import Waypoint
 
 
 @pytest.mark.parametrize(("stays", "length"), [(False, 2), (True, 0)])
 def test_marks_that_appear_and_stay_are_no_flick(stays, length):
     places_mm = np.array([[0.0, -270], [0.0, -180]])
     shown = [places_mm, places_mm] if stays else [places_mm[:1], places_mm[1:]]
-    frames = [[Observation(n / 15, xy_mm, 2.5) for xy_mm in frame] for n, frame in enumerate(shown)]
+    frames = [[Waypoint(n / 15, xy_mm, 2.5) for xy_mm in frame] for n, frame in enumerate(shown)]
     assert len(find_flick(frames, Position())) == length
 
 
 def run_of(start_mm, step_mm, count):
     return [
-        [Observation(n / 30, np.add(start_mm, np.multiply(step_mm, n)), 2.5)] for n in range(count)
+        [Waypoint(n / 30, np.add(start_mm, np.multiply(step_mm, n)), 2.5)] for n in range(count)
     ]
 
 

@@ -4,7 +4,7 @@ import pytest
 from scoring.position import Disc, Position
 from vision.shots.evidence import ShotEvidence
 from vision.shots.paths import paths_of
-from vision.shots.tracks import Observation, Track
+from vision.shots.tracks import Waypoint, Track
 
 
 @pytest.mark.parametrize(
@@ -18,7 +18,7 @@ from vision.shots.tracks import Observation, Track
     ids=["stops", "turns short of the line", "turns on the line", "turns past it"],
 )
 def test_a_disc_has_come_back_only_from_the_shooting_line_or_beyond(ys_mm, came_back, struck_rail):
-    seen = [Observation(n / 30, np.array([0.0, y_mm]), 2.5) for n, y_mm in enumerate(ys_mm)]
+    seen = [Waypoint(n / 30, np.array([0.0, y_mm]), 2.5) for n, y_mm in enumerate(ys_mm)]
     after = Position(discs=(Disc(1, "red", (0.0, ys_mm[-1])),))
     evidence = ShotEvidence([], 1 / 30, [], Position(), after, np.zeros((0, 2)))
     (path,) = paths_of([Track("red", seen)], evidence)

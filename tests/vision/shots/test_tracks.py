@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from vision.shots.tracks import Observation, Track, extend_tracks
+from vision.shots.tracks import Waypoint, Track, extend_tracks
 
 
 def seen(frame, x_mm, y_mm, color=None):
-    return Observation(frame / 30, np.array([x_mm, y_mm], float), 2.5, color)
+    return Waypoint(frame / 30, np.array([x_mm, y_mm], float), 2.5, color)
 
 
 @pytest.mark.parametrize(

@@ -41,6 +41,11 @@ class Outages:
             default=None,
         )
 
+    @property
+    def has_one_to_report(self) -> bool:
+        """That is over."""
+        return bool(self._unreported_s) and not self._present_s
+
     def report(self) -> Outage | None:
         """All since the last report, as one."""
         self._end_present()

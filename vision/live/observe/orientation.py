@@ -4,12 +4,13 @@ import cv2
 import numpy as np
 
 from crokinole_imaging.geometry import FULL_TURN_RAD, unit_circle
+from crokinole_imaging.intensity import log_intensity
 from crokinole_imaging.sampling import circular_peak, sample
-from vision.live.rectified import GRID, log_percent
+from vision.live.observe.view import GRID
 
 TURN_ANGLES = 720
 # Fine marks only, and none for much: lighting does not turn, and discs may have moved.
-MARK_ANGLES, MAX_MARK_CONTRAST = 21, 4
+MARK_ANGLES, MAX_MARK_CONTRAST = 21, 0.04
 _CIRCLES_PX = GRID.to_pixels(np.arange(60, 290, 5)[:, None, None] * unit_circle(TURN_ANGLES))
 # A board looks much the same a quarter turn on, so small turns are preferred.
 _PREFERENCE = 2 + unit_circle(TURN_ANGLES)[:, 0]
@@ -24,6 +25,6 @@ def turn_between(old: np.ndarray, new: np.ndarray) -> float:
 
 
 def _spectra(bgr: np.ndarray) -> np.ndarray:
-    circles = sample(log_percent(bgr), _CIRCLES_PX).mean(-1)
+    circles = sample(log_intensity(bgr), _CIRCLES_PX).mean(-1)
     marks = circles - cv2.blur(circles, (MARK_ANGLES, 1))
     return np.fft.rfft(np.clip(marks, -MAX_MARK_CONTRAST, MAX_MARK_CONTRAST), axis=1)

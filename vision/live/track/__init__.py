@@ -1,0 +1,1 @@
+"""The half of live play that reasons, with no pixels. Start at `tracker.Tracker`."""

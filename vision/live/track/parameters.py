@@ -1,0 +1,30 @@
+"""Every parameter of tracking."""
+
+# Sightings.
+SURE_PROBABILITY = 0.5  # to start a track; any sighting will continue one
+PLAIN_PROBABILITY = 0.8  # to say that something slides, or to count a disc that did not
+SAME_PLACE_MM = 8.0  # a sighting this near to a disc is that disc
+SAME_DISC_DISTANCE = 30.0  # Lab, from one look at a disc to the next, in any light
+UNMOVED_MM = 0.8  # two measurements of a still disc agree this well, beyond their own errors
+SLIDING_STREAK_MM = 14.0
+
+# Hands.
+UNDER_COVER_MM = 11.0  # from the centre of a covered cell, which is 15 mm wide
+REACH_MM = 28.0  # from a cover, within which fingers may hold a disc
+SET_UP_ZONE_MM = 5.0  # a disc that a hand leaves this near to the shooting line is being set up
+COVERED_SHARE = 0.35  # of the board: play could go on unseen
+HOLE_HIDDEN_S = 1.5  # longer than it takes to lift a 20 out
+
+# Time.
+REST_S = 0.2  # with no motion, before the board is at rest
+GONE_S = 0.15  # with its place in plain view, before a disc has left
+VANISHED_S = 1.5  # and before one has, that no hand or disc came near
+RETURN_S = 0.45  # for a disc that left the surface to come back off the rail
+REBOUND_S = 0.8  # what slides this soon after a shot is still that shot
+LONGEST_SHOT_S = 5.0
+MAX_FRAME_S = 0.9  # a longer step is a gap in the stream
+
+# Whose shot it was, as log odds.
+MOST_SAID_BY_COLOR = 5.0
+TWICE_RUNNING_LOG_ODDS = -2.0
+OTHER_SEAT_LOG_ODDS = -3.0

@@ -1,0 +1,96 @@
+"""A track for each disc that lies in play: seen, hidden by people, or gone."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+import numpy as np
+
+from crokinole_imaging.geometry import lengths
+from scoring.position import Disc
+from vision.color import color_distance
+from vision.findings import Finding
+from vision.live.observations import Measurement, Observation, Sighting
+from vision.live.track import parameters
+
+
+class Presence(Enum):
+    SEEN = auto()
+    HIDDEN = auto()  # it stays where it was until its place is seen again
+    MISSING = auto()  # its place is in view, and empty
+
+
+@dataclass(eq=False)
+class Track:
+    """A disc that moves gets a new one, with a new id."""
+
+    disc: Disc
+    measurement: Measurement
+    seen_s: float
+    has_arrived: bool  # or else it was there at the first look, and may be a mark
+    findings: tuple[Finding, ...] = ()
+    presence: Presence = Presence.SEEN
+    left_s: float = np.inf  # when it was first not seen
+    missing_s: float = np.inf  # since when its place has been seen empty
+    hand_s: float = -np.inf  # when a hand was last within reach of it
+    is_within_reach: bool = False
+    xy_mm: np.ndarray = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.xy_mm = np.array(self.disc.xy_mm)
+
+    @property
+    def left_by_a_hand(self) -> bool:
+        return self.hand_s >= self.seen_s
+
+    def is_sighted_by(self, sighting: Sighting) -> bool:
+        if lengths(sighting.streak_mm) > parameters.SLIDING_STREAK_MM:
+            return False
+        if sighting.measurement is self.measurement:
+            return True
+        if sighting.measurement:
+            return self.is_measured_by(sighting.measurement)
+        return bool(lengths(sighting.xy_mm - self.xy_mm) < parameters.SAME_PLACE_MM)
+
+    def is_measured_by(self, new: Measurement) -> bool:
+        same_place = lengths(new.xy_mm - self.xy_mm) < parameters.SAME_PLACE_MM
+        same_color = color_distance(new.color.lab, self.measurement.color.lab) < parameters.SAME_DISC_DISTANCE
+        return bool(same_place and same_color and new.in_hole == self.disc.in_hole)
+
+    def note(self, sighting: Sighting | None, seen: Observation, *, is_in_a_shot: bool) -> None:
+        """In a shot, only what is right over a disc hides it. Otherwise fingers may."""
+        time_s, from_cover_mm = seen.time_s, seen.cover.distance_mm(self.xy_mm)
+        self.is_within_reach = from_cover_mm < parameters.REACH_MM
+        if self.is_within_reach:
+            self.hand_s = time_s
+        if sighting:
+            self.presence, self.seen_s = Presence.SEEN, time_s
+            self.left_s = self.missing_s = np.inf
+            self.measurement = sighting.measurement or self.measurement
+            return
+        self.left_s = min(self.left_s, time_s)
+        hides_mm = parameters.UNDER_COVER_MM if is_in_a_shot else parameters.REACH_MM
+        if from_cover_mm < hides_mm and not self.has_gone(time_s):
+            self.presence, self.missing_s = Presence.HIDDEN, np.inf
+        else:
+            self.presence, self.missing_s = Presence.MISSING, min(self.missing_s, time_s)
+
+    def has_gone(self, time_s: float) -> bool:
+        return time_s - self.missing_s >= parameters.GONE_S
+
+    @property
+    def has_shifted(self) -> bool:
+        """Whether its latest measurement is of another place than it is counted at."""
+        errors_mm = np.hypot(self.measurement.error_mm, self.disc.error_mm or 0)
+        return bool(lengths(self.measurement.xy_mm - self.xy_mm) > parameters.UNMOVED_MM + errors_mm)
+
+
+def associate(tracks: list[Track], seen: Observation, *, is_in_a_shot: bool) -> list[Sighting]:
+    """Give each track its sighting, sure or weak. Returns the sure ones that are left over."""
+    free = list(seen.sightings)
+    for track in tracks:
+        fitting = filter(track.is_sighted_by, free)
+        own = min(fitting, key=lambda one: float(lengths(one.xy_mm - track.xy_mm)), default=None)
+        track.note(own, seen, is_in_a_shot=is_in_a_shot)
+        if own:
+            free.remove(own)
+    return [one for one in free if one.probability > parameters.SURE_PROBABILITY]
