@@ -32,7 +32,7 @@ def loss_of(output: torch.Tensor, targets: torch.Tensor, weights: torch.Tensor) 
     return cell_losses(output, targets, weights, ObserverOutput, logits=ObserverOutput.X)
 
 
-def main(folder: Path, steps: int = 11000, weights: Path = OBSERVER_WEIGHTS) -> None:
+def main(folder: Path, steps: int = 9500, weights: Path = OBSERVER_WEIGHTS) -> None:
     train(
         build_network,
         example,

@@ -39,9 +39,10 @@ BY_THE_HOLE_WEIGHT = 2.0
 ON_A_HAND_WEIGHT = 2.5  # a knuckle or a fingertip is the likeliest impostor
 SUNK_WEIGHT = 1.5
 COVER_WEIGHT = 0.25
-PLACE_WEIGHT = 2.0
-STREAK_WEIGHT = 1.2
-TONE_WEIGHT = 0.4
+PLACE_WEIGHT = 3.0
+# Most discs are sharp, and if they counted alike, the best answer would always be "no streak".
+STREAKED_FROM_MM, STREAK_WEIGHT, NO_STREAK_WEIGHT = 12.0, 2.0, 0.15
+TONE_WEIGHT = 0.3
 
 _FROM_HOLE_MM = lengths(GRID.points_mm)
 _ROWS_PX, _COLUMNS_PX = np.mgrid[:WINDOW_PX, :WINDOW_PX].astype(np.float32)
@@ -171,7 +172,8 @@ def _labels(
     nearest = discs[index]
     streak_mm = lengths(nearest["streak_mm"])
     is_plain = nearest["share_shown"] > MUST_SIGHT_SHARE_SHOWN
-    is_own = is_plain & (distance_mm < MUST_SIGHT_WITHIN_MM)
+    is_streaked = streak_mm > STREAKED_FROM_MM
+    is_own = is_plain & (distance_mm < MUST_SIGHT_WITHIN_MM + SLACK_ALONG_A_STREAK / 2 * streak_mm)
     is_near = distance_mm < MAY_SIGHT_WITHIN_MM + SLACK_ALONG_A_STREAK * streak_mm
     is_by_the_hole = lengths(cells_mm) < BY_THE_HOLE_MM
 
@@ -184,13 +186,13 @@ def _labels(
     targets[out.STREAK_COS : out.LIGHTNESS] = doubled * streak_mm / STREAK_UNIT_MM
     targets[out.LIGHTNESS :] = tones[:, index] / TONE_UNIT
 
-    voting = is_own + 0.25 * (is_near & ~is_own)
+    voting = is_own + 0.1 * (is_near & ~is_own)
     weights[out.DISC] = (is_own | ~is_near) * np.where(is_by_the_hole, BY_THE_HOLE_WEIGHT, 1)
     weights[out.DISC, (hidden > 0.3) & ~is_near] = ON_A_HAND_WEIGHT
     weights[out.SUNK] = SUNK_WEIGHT * voting * is_by_the_hole
     weights[out.HIDDEN] = COVER_WEIGHT
     weights[out.X : out.STREAK_COS] = PLACE_WEIGHT * voting
-    weights[out.STREAK_COS : out.LIGHTNESS] = STREAK_WEIGHT * voting
+    weights[out.STREAK_COS : out.LIGHTNESS] = voting * np.where(is_streaked, STREAK_WEIGHT, NO_STREAK_WEIGHT)
     weights[out.LIGHTNESS :] = TONE_WEIGHT * voting
     return targets, weights
 
