@@ -2,7 +2,7 @@
 
 import { change, poll, pollPicture, repeatWhileShown, state } from "./api.js";
 import { button, fillIfChanged, h } from "./dom.js";
-import { filming, followAim, stopFilming, video } from "./filming.js";
+import { filming, stopFilming, video } from "./filming.js";
 import { gameCard } from "./game.js";
 import { bookingCard, turnAndBooking } from "./live.js";
 import { nextGameButton } from "./manage.js";
@@ -156,7 +156,6 @@ export function cameraScreen() {
     const { camera } = reply;
     if (camera) speak(camera);
     else speak = adviceSpeaker();
-    if (camera && isFilmingHere()) followAim(camera.ready);
     drawRings(camera);
     update();
     if (camera && camera.size && !isFilmingHere()) {

@@ -6,7 +6,7 @@ import { h, sleep } from "./dom.js";
 import { placeQuery } from "./place.js";
 import { readStoredForTab, writeStoredForTab } from "./storage.js";
 import { startUplink } from "./uplink.js";
-import { closeCamera, holdSettings, keepAwake, openCamera } from "./usermedia.js";
+import { closeCamera, keepAwake, openCamera } from "./usermedia.js";
 
 const STORED = "crokinole-filming";
 const SEND_TIMEOUT_MS = 3000;
@@ -14,7 +14,6 @@ const START_TIMEOUT_MS = 9000; // the scorer may first have to stop another came
 const RETRY_MS = 500;
 const CHECK_MS = 1000;
 const STALL_MS = 4000; // with no frame for this long, the camera is opened again
-const UNSETTLED_MS = 5000; // not ready for this long, and focus and exposure are the camera's again
 // Not paired, no such game, stopped or replaced, no room: sending again would not help.
 const FINAL_STATUSES = [401, 404, 409, 503];
 const NO_NETWORK =
@@ -30,13 +29,11 @@ video.muted = true;
 // `job` has the name that this tab sends under, and the `query` of the table that it films.
 export const filming = { job: null, trouble: "", staysAwake: true };
 let uplink = null;
-let hold = {};
 
 function useStream(stream) {
   if (uplink) uplink.stop();
   closeCamera(video.srcObject);
   video.srcObject = stream;
-  hold = { isHeld: false, readyAtMs: 0 };
   uplink = stream && startUplink(video, send);
 }
 
@@ -121,13 +118,4 @@ export async function startFilming() {
 export function resumeFilming() {
   const job = JSON.parse(readStoredForTab(STORED));
   if (job) begin(job);
-}
-
-// Once the scorer is ready, the picture is as it should stay.
-export function followAim(isReady) {
-  if (!uplink) return;
-  if (isReady) hold.readyAtMs = Date.now();
-  const isHeld = Date.now() - hold.readyAtMs < UNSETTLED_MS;
-  if (isHeld !== hold.isHeld) holdSettings(video.srcObject, isHeld);
-  hold.isHeld = isHeld;
 }

@@ -1,4 +1,5 @@
-// This device's camera: opening it, holding its focus and exposure, and keeping the screen awake.
+// This device's camera: opening it, and keeping the screen awake.
+// Focus and exposure are left automatic: Chrome on Android cannot hold them where they are.
 
 export const FPS = 30; // what the referee needs
 const WANTED = {
@@ -29,36 +30,6 @@ export async function openCamera() {
 
 export const closeCamera = (stream) =>
   stream && stream.getTracks().forEach((track) => track.stop());
-
-// Each automatic mode, and the values that hold it where it is.
-const AUTOMATIC = {
-  focusMode: ["focusDistance"],
-  exposureMode: ["exposureTime", "iso"],
-  whiteBalanceMode: ["colorTemperature"],
-};
-
-// The constraint that holds a mode, or null if the browser offers no way to.
-function holding(mode, offered, settings) {
-  if (offered.includes("single-shot")) return { [mode]: "single-shot" };
-  const known = AUTOMATIC[mode].filter((name) => settings[name] > 0);
-  const [mainValue] = AUTOMATIC[mode];
-  if (!offered.includes("manual") || !known.includes(mainValue)) return null;
-  return { [mode]: "manual", ...Object.fromEntries(known.map((name) => [name, settings[name]])) };
-}
-
-// While they are held, a hand over the board changes none. What is not offered is left to the
-// camera.
-export function holdSettings(stream, isHeld) {
-  const [track] = stream.getVideoTracks();
-  const capabilities = track.getCapabilities ? track.getCapabilities() : {};
-  const constraintFor = (mode) => {
-    const offered = capabilities[mode] || [];
-    if (isHeld) return holding(mode, offered, track.getSettings());
-    return offered.includes("continuous") && { [mode]: "continuous" };
-  };
-  const advanced = Object.keys(AUTOMATIC).map(constraintFor).filter(Boolean);
-  if (advanced.length) track.applyConstraints({ advanced }).catch(() => {});
-}
 
 let wakeLock = null;
 

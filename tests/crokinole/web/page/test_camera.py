@@ -139,11 +139,15 @@ SPIES = """
 delete window.MediaStreamTrackProcessor;
 delete HTMLVideoElement.prototype.requestVideoFrameCallback;
 window.asked = [];
-navigator.wakeLock.request = async () => (asked.push("awake"), { released: false, release() {} });
+// As Chrome on Android offers them. Its ISO and distance are not those that the camera is using.
 const track = MediaStreamTrack.prototype, settings = track.getSettings;
-track.getCapabilities = () => ({ exposureMode: ["continuous", "manual"] });
-track.getSettings = function () { return { ...settings.call(this), exposureTime: 80 }; };
-track.applyConstraints = async ({ advanced }) => asked.push(JSON.stringify(advanced));"""
+const modes = ["continuous", "manual"];
+track.getCapabilities = () => ({ exposureMode: modes, focusMode: modes, whiteBalanceMode: modes });
+track.getSettings = function () {
+    const stale = { exposureTime: 80, iso: 100, focusDistance: 1, colorTemperature: 5000 };
+    return { ...settings.call(this), ...stale };
+};
+track.applyConstraints = async (constraints) => asked.push(constraints);"""
 
 
 def test_it_picks_up_again_after_a_call_a_turn_a_reload_and_a_restart(serve, visit, y4m):
@@ -153,8 +157,8 @@ def test_it_picks_up_again_after_a_call_a_turn_a_reload_and_a_restart(serve, vis
     site = serve()
     phone = camera_page(visit, f"{site.url}/#/camera", SPIES)
     tap(phone, USE_IT)
-    phone.wait_for_function("() => asked.length > 1", polling=100, **PATIENT)
-    assert phone.evaluate("asked") == ["awake", '[{"exposureMode":"manual","exposureTime":80}]']
+    expect(phone.locator(".advice.ready")).to_be_visible(**PATIENT)
+    assert phone.evaluate("asked") == []  # a manual mode would darken the picture
 
     def frames_come(size=(360, 640)):
         since_s = site.sessions[0].time_s if site.sessions else 0
