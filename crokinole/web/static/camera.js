@@ -14,6 +14,7 @@ import { sourceButtons } from "./sources.js";
 import { say, speechButton } from "./speech.js";
 import { tableBar } from "./tables.js";
 import { showVideos, videoChooser } from "./upload.js";
+import { sleepAdvice } from "./usermedia.js";
 
 const POLL_MS = 300;
 const STEADY_MS = 1500; // advice is spoken once it has stood for this long
@@ -93,8 +94,7 @@ function sourceHint(camera) {
   return h(
     "p.hint",
     "Keep this page in front, and the phone on a charger.",
-    !filming.staysAwake &&
-      " This browser will not keep the screen on: turn off the phone’s auto-lock.",
+    !filming.staysAwake && ` ${sleepAdvice()}`,
   );
 }
 

@@ -58,7 +58,7 @@ export async function screensSheet() {
       "p",
       "Open ",
       h("b.address", `${host}:${port}/tv${placeQuery()}`),
-      " in its browser, and type a pairing code.",
+      " in its browser, and type a pairing code. Turn off its screen saver and sleep timer.",
     ),
     code,
     h("h3", "Another phone"),

@@ -1,17 +1,19 @@
 // The television's scoreboard. The server says what it shows.
 
-import { goTo, hasTables, refresh, state } from "./api.js";
+import { goTo, hasTables, refresh, repeatWhileShown, state } from "./api.js";
 import { displayScreen, mainScoreOf, notices, runningOf, sidesOn } from "./display.js";
-import { button, h, select } from "./dom.js";
+import { button, h, select, toast } from "./dom.js";
 import { progressOf, tableLabel } from "./game.js";
 import { keepInAddress, place } from "./place.js";
 import { shrinkToFit } from "./shrink.js";
 import { speechButton } from "./speech.js";
 import { token } from "./tokens.js";
+import { keepAwake, sleepAdvice } from "./usermedia.js";
 import { scoreText } from "./words.js";
 
 const ALL_TABLES = ""; // in the menu, as no table can be called
 const ROUNDS_SHOWN = 8;
+const AWAKE_CHECK_MS = 2000;
 // The size of type at which one column of tables, or one line, would fill the screen.
 const FULL_WIDTH_TYPE_VW = 5.5;
 const FULL_HEIGHT_TYPE_VH = 33;
@@ -150,9 +152,17 @@ function fitText(root) {
   for (const box of boxes(".names, .foul")) shrinkToFit([box]);
 }
 
-export const televisionScreen = () =>
-  displayScreen(
-    h("div.tv"),
+async function stayAwake(root) {
+  if (!(await keepAwake(true))) toast(sleepAdvice());
+  repeatWhileShown(root, AWAKE_CHECK_MS, () => keepAwake(true));
+}
+
+export function televisionScreen() {
+  const root = h("div.tv");
+  stayAwake(root);
+  return displayScreen(
+    root,
     () => (place.all ? allTables(state.boards) : oneTable(state)),
     fitText,
   );
+}

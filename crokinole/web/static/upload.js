@@ -3,7 +3,7 @@
 import { poll, request, state } from "./api.js";
 import { button, fillIfChanged, h, sleep, toast } from "./dom.js";
 import { filming } from "./filming.js";
-import { keepAwake } from "./usermedia.js";
+import { keepAwake, sleepAdvice } from "./usermedia.js";
 
 const PIECE_TIMEOUT_MS = 60000;
 const RETRY_MS = 2000;
@@ -11,6 +11,7 @@ const MAX_NAME_LENGTH = 300; // as the server has it
 const UNDER_WAY = ["sending", "waiting", "scoring"];
 
 let known = { videos: [] };
+let maySleep = false; // while this device is sending
 
 const cancel = (id) => request(`/videos/cancel?video=${id}`, {});
 
@@ -32,7 +33,7 @@ async function send(file, game) {
   });
   while (video.stage === "sending") {
     const piece = await nextPiece(file, video);
-    keepAwake(true);
+    maySleep = !(await keepAwake(true));
     try {
       video = await request(
         `/videos/piece?video=${video.id}&offset=${video.received_bytes}`,
@@ -52,6 +53,7 @@ async function sendChosen({ target }) {
   target.value = "";
   if (!file) return;
   await send(file, state.game.id).catch((error) => toast(error.message));
+  maySleep = false;
   if (!filming.job) keepAwake(false);
 }
 
@@ -73,6 +75,7 @@ function videoCard({ id, name, stage, message }) {
     h("div.spread", h("b.name", name), isUnderWay && button("Cancel", () => cancel(id), "quiet")),
     isUnderWay && h("progress", { id: `video-${id}`, max: 1, value: 0, "aria-label": "Progress" }),
     h("p", { role: "status" }, message),
+    stage === "sending" && maySleep && h("p.hint", sleepAdvice()),
   );
 }
 
@@ -85,7 +88,7 @@ export async function showVideos(root) {
   );
   fillIfChanged(
     root,
-    shown.map(({ id, stage, message }) => [id, stage, message]),
+    shown.map(({ id, stage, message }) => [id, stage, message, maySleep]),
     () => shown.map(videoCard),
   );
   for (const { id, share } of shown) {

@@ -32,14 +32,34 @@ export const closeCamera = (stream) =>
   stream && stream.getTracks().forEach((track) => track.stop());
 
 let wakeLock = null;
+let isLockWanted = false;
+
+const offersLock = () => "wakeLock" in navigator; // only a secure page does
+const isLocked = () => Boolean(wakeLock && !wakeLock.released);
+
+async function takeLock() {
+  if (isLocked() || !offersLock()) return;
+  const lock = await navigator.wakeLock.request("screen").catch(() => null); // optional
+  if (!lock) return;
+  if (isLockWanted && !isLocked()) wakeLock = lock;
+  else lock.release();
+}
+
+// Safari grants a lock only during a tap, or to a page that has had one that way. So every tap
+// asks, even while none is wanted.
+addEventListener("click", takeLock, true);
 
 // The browser lets go of the lock whenever the page is hidden. Says whether the screen will stay
 // on.
 export async function keepAwake(wanted) {
-  const isLocked = () => Boolean(wakeLock && !wakeLock.released);
-  if (wakeLock && !wanted) wakeLock.release();
-  if (wanted && !isLocked() && "wakeLock" in navigator) {
-    wakeLock = await navigator.wakeLock.request("screen").catch(() => null); // optional
-  }
+  isLockWanted = wanted;
+  if (wanted) await takeLock();
+  else if (wakeLock) wakeLock.release();
   return isLocked();
 }
+
+// For when it will not.
+export const sleepAdvice = () =>
+  offersLock()
+    ? "Tap the page once to keep the screen on, or turn off this device’s auto-lock."
+    : "This page cannot keep the screen on: turn off this device’s auto-lock or screen saver.";

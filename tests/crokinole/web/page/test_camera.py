@@ -228,3 +228,51 @@ def test_a_video_is_sent_scored_and_reviewed(serve, visit, tmp_path):
     assert (len(lost), rounds()) == (1, [[], [(65, 30)]])
     tap(phone, "Confirm")
     expect_points(phone, 35, 0)
+
+
+# WebKit's WakeLock::request. A tap's activation is over by the time that the camera has opened.
+SAFARIS_LOCK = """
+window.locks = [];
+window.isAwake = () => locks.some((lock) => !lock.released);
+let wasAllowed = false;
+navigator.wakeLock.request = async () => {
+    wasAllowed = wasAllowed || Boolean(window.event && window.event.type === "click");
+    if (!wasAllowed) throw new DOMException("Permission was denied", "NotAllowedError");
+    locks.push({ released: false, release() { this.released = true; } });
+    return locks[locks.length - 1];
+};"""
+
+
+def test_safari_stays_awake_while_it_films_and_asks_for_a_tap_after_a_reload(serve, visit, y4m):
+    write_y4m(y4m, [picture("overhead")[:90, :160]] * 2, FPS)
+    phone = camera_page(visit, f"{serve().url}/#/camera", SAFARIS_LOCK)
+    tap(phone, USE_IT)
+    expect(phone.get_by_text("Keep this page in front")).to_be_visible()
+    phone.wait_for_function("() => isAwake()")
+    phone.reload()
+    expect(phone.get_by_text("Tap the page once")).to_be_visible()
+    phone.get_by_text("Tap the page once").click()
+    expect(phone.get_by_text("Tap the page once")).to_be_hidden()
+    tap(phone, "Stop")
+    tap(phone, "Stop it")
+    phone.wait_for_function("() => !isAwake()")
+
+
+def test_a_television_takes_the_lock_again_when_the_browser_lets_go(serve, visit):
+    television = camera_page(visit, f"{serve().url}/tv", SAFARIS_LOCK, **TELEVISION)
+    television.get_by_role("heading", name="Crokinole").click()
+    television.wait_for_function("() => isAwake()")
+    television.evaluate("locks.forEach((lock) => lock.release())")
+    television.wait_for_function("() => isAwake()")
+
+
+def test_on_plain_http_a_television_and_an_upload_say_that_they_may_sleep(serve, visit, tmp_path):
+    start_game()
+    origin = f"http://den.test:{serve('k', host='den.test').port}"
+    page = visit(f"{origin}/tv?key=k")
+    expect(page.get_by_role("alert")).to_contain_text("cannot keep the screen on")
+    page.goto(f"{origin}/#/camera")
+    page.route("**/videos/piece*", lambda route: route.abort())
+    clip = video_of(tmp_path / "IMG_1.avi", picture("overhead"), frames=1)
+    send_photo(page, clip, by="Score a video from the library")
+    expect(page.get_by_label("Video")).to_contain_text("cannot keep the screen on")
