@@ -17,7 +17,7 @@ const STALL_MS = 4000; // with no frame for this long, the camera is opened agai
 // Not paired, no such game, stopped or replaced, no room: sending again would not help.
 const FINAL_STATUSES = [401, 404, 409, 503];
 const NO_NETWORK =
-  "The pictures are not reaching the scorer. Check the Wi-Fi; if it is fine, reload this page. The round is kept.";
+  "The pictures are not reaching the scorer. Check the Wi-Fi; if it is fine, reload this page, and go past any warning. The round is kept.";
 
 export const video = h("video", {
   autoplay: true,

@@ -21,7 +21,7 @@ async function secureSheet() {
   const { address } = await request(`/camera/secure-page${placeQuery()}`, {});
   const [, steps] = WARNINGS.find(([browser]) => browser.test(navigator.userAgent));
   sheet(
-    "One warning comes first",
+    "A warning comes first",
     h(
       "p",
       "A browser lends its camera only to an encrypted page. The scorer makes its own certificate for that, which your browser does not know.",
@@ -38,7 +38,10 @@ async function secureSheet() {
       h("li", steps),
       h("li", "Choose this device’s camera again, and allow it."),
     ),
-    h("p.hint", "The pictures go only to that computer."),
+    h(
+      "p.hint",
+      "The pictures go only to that computer. Expect the warning again another evening: Chrome forgets your answer after a week.",
+    ),
     h("a.button.primary", { href: `${address}#/camera` }, "Go on to the warning"),
   );
 }

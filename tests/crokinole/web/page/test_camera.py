@@ -85,6 +85,7 @@ def test_scan_the_code_prop_up_the_phone_and_play(serve, visit, y4m):
     tap(phone, "Prop up a phone and play")
     tap(phone, USE_IT)
     expect(sheet_of(phone)).to_contain_text("“Advanced”, then “Proceed”")
+    expect(sheet_of(phone)).to_contain_text("forgets your answer after a week")
     expect(phone.get_by_text("A camera of this computer")).to_have_count(0)
     tap(phone, "Go on to the warning")
     phone.get_by_role("button", name="Advanced").click()
@@ -124,6 +125,7 @@ def test_across_a_dropped_connection_a_round_is_right_or_held(serve, visit, y4m)
     (session,) = site.sessions
     phone.context.set_offline(True)
     expect(phone.locator(".advice")).to_contain_text("Check the Wi-Fi")
+    expect(phone.locator(".advice")).to_contain_text("go past any warning")  # it fails the same way
     film_to(RESTS[2]["to_s"])
     phone.context.set_offline(False)
     while [side.total for side in session.state().sides] != list(totals):
