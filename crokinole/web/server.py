@@ -88,7 +88,12 @@ def running(app: ASGIApp, listener: socket.socket, https: Https | None = None) -
     async def serve() -> None:  # in one loop, which the routes' limiters belong to
         await asyncio.gather(*(server.serve([sock]) for server, sock in servers.items()))
 
-    thread = threading.Thread(target=asyncio.run, args=[serve()], daemon=True)
+    def run() -> None:
+        # Windows' own loop closes the listening port when one connection fails as it is accepted.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(serve())
+
+    thread = threading.Thread(target=run, daemon=True)
     thread.start()
     try:
         yield

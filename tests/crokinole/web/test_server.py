@@ -1,6 +1,11 @@
-from contextlib import closing
+import asyncio
+import socket
+from contextlib import closing, suppress
+
+import httpx
 
 from crokinole.web.server import Https, listen, port_of
+from tests.crokinole.web.clients import client_of
 
 
 def test_https_is_on_the_next_port_or_else_on_any():
@@ -8,3 +13,31 @@ def test_https_is_on_the_next_port_or_else_on_any():
         second = Https.beside(plain, "localhost")
         with second.listener:
             assert port_of(second.listener) not in (port_of(plain), port_of(first))
+
+
+class LikeTheProactor(asyncio.SelectorEventLoop):
+    """The default on Windows: `BaseProactorEventLoop._start_serving` closes on any `OSError`."""
+
+    def _accept_connection(self, protocol_factory, sock, *arguments):
+        try:
+            super()._accept_connection(protocol_factory, sock, *arguments)
+        except OSError:
+            self._stop_serving(sock)
+
+
+def test_the_port_outlives_a_connection_that_fails_as_it_is_accepted(serve, monkeypatch):
+    accept, failures = socket.socket.accept, [OSError(22, "The network name is gone")]
+
+    def accept_or_fail(listener):
+        link, peer = accept(listener)
+        if failures:
+            link.close()
+            raise failures.pop()
+        return link, peer
+
+    monkeypatch.setattr(asyncio.events, "new_event_loop", LikeTheProactor)
+    monkeypatch.setattr(socket.socket, "accept", accept_or_fail)
+    with client_of(serve()) as web:
+        with suppress(httpx.TransportError):
+            web.get("/api/state")
+        assert (failures, web.get("/api/state").status_code) == ([], 200)
