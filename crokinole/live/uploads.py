@@ -34,6 +34,8 @@ NO_VIDEO = (
     "That file is no video. Choose an MP4, MOV, WebM, MKV or AVI that holds its own pictures."
 )
 CANCELLED = "It was cancelled."
+# FFmpeg picks a reader by content, and those of playlists and concat lists open other files.
+SELF_CONTAINED = "format_whitelist;mov,matroska,avi|protocol_whitelist;file"
 
 
 class Stage(StrEnum):
@@ -140,7 +142,11 @@ class Upload:
 def _start_scoring(path: Path, game_id: int) -> subprocess.Popen[str]:
     """At a low priority, and out of reach of the terminal's Ctrl-C."""
     command = [sys.executable, "-P", "-m", "crokinole.live.video_rounds", str(path), str(game_id)]
-    start = partial(subprocess.Popen, command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, text=True)
+    # Given from the start, since on Windows OpenCV's plug-in does not see a later change.
+    env = os.environ | {"OPENCV_FFMPEG_CAPTURE_OPTIONS": SELF_CONTAINED}
+    start = partial(
+        subprocess.Popen, command, env=env, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, text=True
+    )
     if sys.platform == "win32":
         return start(
             creationflags=subprocess.IDLE_PRIORITY_CLASS | subprocess.CREATE_NEW_PROCESS_GROUP

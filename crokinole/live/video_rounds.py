@@ -1,8 +1,8 @@
 """Scores an uploaded video into held rounds: `python -m crokinole.live.video_rounds FILE GAME`.
 
 It is a process of its own, so that it gives way to live cameras, a decoder's crash ends nothing
-else, and FFmpeg can be held to the one file. It prints a `Progress` as a JSON line now and then,
-and stops when its standard input closes.
+else, and `uploads.py` can hold its FFmpeg to the one file. It prints a `Progress` as a JSON line
+now and then, and stops when its standard input closes.
 """
 
 import json
@@ -28,8 +28,6 @@ from scoring.errors import CrokinoleError
 from scoring.live.announcements import Announcement, RoundEnded
 
 REPORT_S = 0.3  # between lines of progress
-# FFmpeg picks a reader by content, and those of playlists and concat lists open other files.
-SELF_CONTAINED = "format_whitelist;mov,matroska,avi|protocol_whitelist;file"
 
 
 class HeldRounds:
@@ -88,7 +86,6 @@ def _score(path: Path, game_id: int, unwanted: threading.Event) -> Iterator[Prog
 
 
 def main(path: str, game_id: str) -> None:
-    os.environ["OPENCV_FFMPEG_CAPTURE_OPTIONS"] = SELF_CONTAINED
     unwanted = threading.Event()
 
     def await_the_end_of_input() -> None:

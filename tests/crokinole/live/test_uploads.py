@@ -1,7 +1,7 @@
 """A video from a phone's library."""
 
+import os
 import shutil
-import subprocess
 import sys
 from contextlib import closing
 from types import SimpleNamespace
@@ -85,14 +85,17 @@ def test_what_is_no_video_is_refused_at_its_first_piece(api, clip, home):
     assert not list((home / "uploads").iterdir())
 
 
-def test_the_scorer_itself_follows_no_list_to_another_file(clip, tmp_path):
+def test_the_scorer_itself_follows_no_list_to_another_file(api, clip, tmp_path, monkeypatch):
+    """Even where, as on Windows, FFmpeg sees only the environment that its process began with."""
+    (tmp_path / "sitecustomize.py").write_text("import os; os.putenv = lambda *_: None")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    monkeypatch.setattr(uploads, "_folder", lambda: tmp_path)  # beside the file that it names
+    monkeypatch.setattr(uploads, "container_of", lambda head: "past the first check")
     start_game()
-    listing = tmp_path / "upload.video"
+    listing = tmp_path / "listing.video"
     listing.write_text(next(playlists(clip)))
     assert frame_of(listing) is not None  # left to itself, FFmpeg does
-    command = [sys.executable, "-m", "crokinole.live.video_rounds", listing, "1"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-        assert b"cannot be read as a video" in process.stdout.read()
+    assert "cannot be read as a video" in scored(api, listing.read_bytes())["message"]
 
 
 def test_limits_are_stated_before_anything_is_sent(api, monkeypatch):
