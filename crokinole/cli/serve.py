@@ -65,7 +65,7 @@ def open_page(
     address: str | None = None,
 ) -> Iterator[None]:
     """Run the web app while the block lasts, and say where it is."""
-    from crokinole.web.access import Access, address_of, load_key
+    from crokinole.web.access import Access, address_of, load_computer_key, load_key
     from crokinole.web.addresses import addresses_to_offer, parse_host
     from crokinole.web.app import create_app
     from crokinole.web.server import Https, listen, port_of, running
@@ -77,19 +77,21 @@ def open_page(
         port, addresses = port_of(listener), addresses_to_offer(host)
         if reset_key:
             load_key(reset=True)
+        computer_key = load_computer_key(reset=reset_key)
         if lan:
-            access = Access(load_key(), host, Https.beside(listener, addresses[0].host))
+            https = Https.beside(listener, addresses[0].host)
+            access = Access(load_key(), host, https, computer_key)
         else:
-            access = Access()
+            access = Access(computer_key=computer_key)
         place = _place_to_name(session)
         with running(create_app(access, cameras), listener, access.https):
-            local_url = f"http://127.0.0.1:{port}{address_of('/', place, access.key)}"
-            if session:
-                local_url += "#/live"
-            warn(f"The page is at {local_url}")
+            origin, screen = f"http://127.0.0.1:{port}", "#/live" if session else ""
+            own_url = origin + address_of("/", place, access.key, computer_key) + screen
+            warn(f"The page is at {origin}{address_of('/', place, access.key)}{screen}")
+            warn(f"To choose a webcam or a stream there, open this, and do not share it: {own_url}")
             _invite_other_devices(access, addresses, place)
             if browse:  # on a thread, for a text browser would not return
-                threading.Thread(target=webbrowser.open, args=[local_url], daemon=True).start()
+                threading.Thread(target=webbrowser.open, args=[own_url], daemon=True).start()
             yield
 
 
@@ -135,7 +137,7 @@ def serve(
     address: options.Address = None,
     no_open: options.NoOpen = False,
     reset_key: Annotated[
-        bool, typer.Option("--reset-key", help="Make a new key, which locks out paired devices.")
+        bool, typer.Option("--reset-key", help="Make new keys, which locks out paired devices.")
     ] = False,
 ) -> None:
     """Start the page, for photos, live scoring and a television."""

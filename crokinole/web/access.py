@@ -1,4 +1,8 @@
-"""Who may use the page from the network: the key, and the pairing code that hands it out."""
+"""Who may do what.
+
+The key lets a device on the network use the page, and the pairing code hands it out. The computer's
+key lets a browser open the computer's cameras and streams. No route hands that one out.
+"""
 
 import json
 import secrets
@@ -10,16 +14,21 @@ from crokinole.web.server import Https
 from scoring.errors import CrokinoleError
 
 KEY_FILE = "access.json"
+COMPUTER_KEY_FILE = "computer.json"
 KEY_FORMAT = 1
 KEY_BYTES = 18  # past guessing, and still a QR code that a terminal can show
 PAIRING_DIGITS = 6  # few enough for a remote control
 PAIRING_TRIES = 5
 
 
-def load_key(*, reset: bool = False) -> str:
-    path = home() / KEY_FILE
+def _new_key() -> str:
+    return secrets.token_urlsafe(KEY_BYTES)
+
+
+def load_key(file_name: str = KEY_FILE, *, reset: bool = False) -> str:
+    path = home() / file_name
     if reset or not path.exists():
-        fresh = {"format_version": KEY_FORMAT, "key": secrets.token_urlsafe(KEY_BYTES)}
+        fresh = {"format_version": KEY_FORMAT, "key": _new_key()}
         write_private(path, json.dumps(fresh).encode())
     try:
         stored = json.loads(path.read_bytes())
@@ -32,11 +41,23 @@ def load_key(*, reset: bool = False) -> str:
     )
 
 
-def address_of(path: str, place: Place | None, key: str | None = None) -> str:
+def load_computer_key(*, reset: bool = False) -> str:
+    """It is stored so that a browser keeps its right after a restart, and at a second server."""
+    try:
+        return load_key(COMPUTER_KEY_FILE, reset=reset)
+    except OSError:  # a folder that is read-only or full must not stop the page
+        return _new_key()
+
+
+def address_of(
+    path: str, place: Place | None, key: str | None = None, computer_key: str | None = None
+) -> str:
     """The address of a page that stays at `place`, and with a key opens on any device."""
     query: dict[str, object] = {}
     if key is not None:
         query["key"] = key
+    if computer_key is not None:
+        query["computer"] = computer_key
     if place and place.game_id is not None:
         query["game"] = place.game_id
     elif place:
@@ -55,9 +76,14 @@ class Access:
     """
 
     def __init__(
-        self, key: str | None = None, host: str | None = None, https: Https | None = None
+        self,
+        key: str | None = None,
+        host: str | None = None,
+        https: Https | None = None,
+        computer_key: str | None = None,
     ) -> None:
         self.key, self.host, self.https = key, host, https
+        self.computer_key = computer_key or _new_key()
         self.renew_code()
 
     def renew_code(self) -> str:
@@ -67,6 +93,9 @@ class Access:
 
     def admits(self, offered: str | None) -> bool:
         return self.key is None or _same(offered or "", self.key)
+
+    def is_computer_key(self, offered: str | None) -> bool:
+        return _same(offered or "", self.computer_key)
 
     def pair(self, typed: str) -> bool:
         digits = "".join(filter(str.isdecimal, typed))

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from enum import StrEnum
 from functools import partial
-from ipaddress import ip_address
 from typing import Annotated
 
 from anyio import to_thread
@@ -23,7 +22,7 @@ from crokinole.live.speech import Line, speech
 from crokinole.live.watch import Watch
 from crokinole.parsing import parse_place
 from crokinole.web.access import Access, address_of
-from crokinole.web.guard import host_of, whole_body
+from crokinole.web.guard import host_of, is_the_computer, whole_body
 from crokinole.web.live import session_at
 from crokinole.web.rates import CHANGES_PER_SECOND, POLLS_PER_SECOND, at_most
 from crokinole.web.routing import api_router
@@ -34,6 +33,10 @@ from scoring.errors import InputError
 
 PREVIEW_WIDTH_PX = 640
 BATCHES_PER_SECOND = 100  # a phone sends about 17
+NOT_THE_COMPUTER = (
+    "Only the computer's own browser may open its cameras or a stream. "
+    "On the computer, open the address that the scorer printed for that."
+)
 
 
 class SourceKind(StrEnum):
@@ -96,17 +99,6 @@ class Speech(BaseModel):
     lines: list[Line]
 
 
-def is_the_computer(request: Request) -> bool:
-    """By the peer's address, which no header can change."""
-    peer, reached_at = request.scope["client"][0], request.scope["server"][0]
-    return ip_address(peer).is_loopback or peer == reached_at
-
-
-def only_the_computer(request: Request) -> None:
-    if not is_the_computer(request):
-        raise HTTPException(403, "Only the computer itself may open its cameras or a stream.")
-
-
 def _jpeg(frame: Frame) -> Response:
     return Response(to_jpeg(frame.bgr, PREVIEW_WIDTH_PX), media_type="image/jpeg")
 
@@ -142,6 +134,11 @@ def camera_routes(store: Store, access: Access, cameras: Cameras) -> APIRouter:
     router = api_router()
     changes = [at_most(CHANGES_PER_SECOND)]
     polls = [at_most(POLLS_PER_SECOND)]
+
+    def only_the_computer(request: Request) -> None:
+        if not is_the_computer(request, access):
+            raise HTTPException(403, NOT_THE_COMPUTER)
+
     changes_by_the_computer = [*changes, Depends(only_the_computer)]
 
     def watch_at(place: Place) -> Watch | None:
@@ -182,7 +179,7 @@ def camera_routes(store: Store, access: Access, cameras: Cameras) -> APIRouter:
         return CameraReply(
             camera=_running(watch, is_behind=cameras.load.is_behind) if watch else None,
             notice=why_stopped if is_news else "",
-            is_the_computer=is_the_computer(request),
+            is_the_computer=is_the_computer(request, access),
         )
 
     @router.get("/camera/picture", dependencies=polls)

@@ -27,6 +27,7 @@ _LIMITS = {
 }
 PAGES = ("/", "/tv", "/overlay")
 COOKIE = "crokinole_key"
+COMPUTER_COOKIE = "crokinole_computer"
 COOKIE_LIFE_S = 400 * 24 * 3600  # the longest that browsers allow
 SAFETY_HEADERS = {
     "content-security-policy": "default-src 'self'; img-src 'self' blob: data:; "
@@ -40,6 +41,16 @@ _PAIRING_PAGE = Template(Path(__file__).with_name("pair.html").read_text(encodin
 
 def host_of(request: Request) -> str:
     return re.sub(r":\d+$", "", request.headers.get("host", "").lower())
+
+
+def is_the_computer(request: Request, access: Access) -> bool:
+    """By its key alone: behind a proxy or a tunnel, every device has the computer's address."""
+    offers = request.query_params.get("computer"), request.cookies.get(COMPUTER_COOKIE)
+    return any(map(access.is_computer_key, offers))
+
+
+def _cookie(name: str, secret: str | None) -> str:
+    return f"{name}={secret}; Max-Age={COOKIE_LIFE_S}; Path=/; HttpOnly; SameSite=Lax"
 
 
 async def whole_body(request: Request) -> bytes:
@@ -80,8 +91,9 @@ class Guard:
                 headers = MutableHeaders(scope=message)
                 headers.update(SAFETY_HEADERS)
                 if remember_key:
-                    attributes = f"Max-Age={COOKIE_LIFE_S}; Path=/; HttpOnly; SameSite=Lax"
-                    headers.append("set-cookie", f"{COOKIE}={self.access.key}; {attributes}")
+                    headers.append("set-cookie", _cookie(COOKIE, self.access.key))
+                if self.access.is_computer_key(request.query_params.get("computer")):
+                    headers.append("set-cookie", _cookie(COMPUTER_COOKIE, self.access.computer_key))
             await send(message)
 
         request = Request(scope, receive_within_limit)

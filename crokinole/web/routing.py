@@ -41,7 +41,7 @@ class _Fields:
     def __init__(self, endpoint: Callable[..., Any]) -> None:
         parameters = inspect.signature(endpoint).parameters.values()
         self.takes_form = any(parameter.annotation is UploadFile for parameter in parameters)
-        self.names = {"key"}  # of the query and the form; the guard takes this one
+        self.names = {"key", "computer"}  # of the query and the form; the guard takes these
         self.body_model: type[BaseModel] | None = None
         for parameter in parameters:
             if model := _model_of(parameter.annotation):

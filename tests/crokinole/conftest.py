@@ -13,6 +13,7 @@ from crokinole.live.cameras import Cameras
 from crokinole.live.sources import camera
 from crokinole.web.access import Access
 from crokinole.web.app import create_app
+from crokinole.web.guard import COMPUTER_COOKIE
 from crokinole.web.server import Https, listen, running
 from tests.cameras import Webcam
 from tests.crokinole.web.clients import client_of
@@ -64,9 +65,10 @@ def serve():
 
 @pytest.fixture
 def api(serve):
-    """A client of the routes. Sessions that are put in `api.sessions` are the server's cameras."""
+    """The computer's own client of the routes. Sessions put in `api.sessions` are the cameras."""
     site = serve()
     with httpx.Client(base_url=f"{site.url}/api", trust_env=False, timeout=120) as client:
+        client.cookies[COMPUTER_COOKIE] = site.access.computer_key
         client.sessions, client.cameras = site.sessions, site.cameras
         yield client
 

@@ -22,10 +22,11 @@ export function placeQuery(more = {}) {
   return query && `?${query}`;
 }
 
-// Writes the place into the address. The key is in a cookie by now, and should not stay in view.
+// Writes the place into the address. The keys are in cookies by now, and should not stay in view.
 export function keepInAddress() {
   const address = new URL(location);
   address.searchParams.delete("key");
+  address.searchParams.delete("computer");
   for (const name of ["table", "game", "all", "hide"]) {
     if (place[name]) address.searchParams.set(name, name === "all" ? 1 : place[name]);
     else address.searchParams.delete(name);

@@ -109,7 +109,9 @@ function streamSheet() {
   );
 }
 
-// The server refuses the last two to any device but the computer itself.
+const seemsToBeTheComputer = () => ["127.0.0.1", "localhost"].includes(location.hostname);
+
+// The server refuses the last two to any browser but the one that has the computer's key.
 export function sourceButtons(isTheComputer) {
   return [
     button("Use this device’s camera", useThisDevice, "primary.big"),
@@ -119,5 +121,8 @@ export function sourceButtons(isTheComputer) {
         button("A camera of this computer", devicesSheet),
         button("A stream’s address", streamSheet),
       ),
+    !isTheComputer &&
+      seemsToBeTheComputer() &&
+      h("p.hint", "For a webcam or a stream, open the address that the scorer printed for that."),
   ];
 }

@@ -7,12 +7,18 @@ import signal
 import socket
 import subprocess
 import sys
+import webbrowser
 from contextlib import ExitStack
+from queue import SimpleQueue
 
 import cv2
+import httpx
 import numpy as np
 import pytest
 
+from crokinole.cli import serve as serve_command
+from crokinole.web import server as web_server
+from crokinole.web.access import load_computer_key
 from tests.crokinole.web.clients import TUNNEL, WIFI
 from tests.support import scanned
 
@@ -31,6 +37,38 @@ def test_a_port_in_use_is_said(serve, cli):
     done = cli("serve", "--port", serve().port, "--no-open")
     assert done.code == 1
     assert "is in use" in done.err
+
+
+@pytest.fixture
+def while_serving(cli, monkeypatch):
+    """Runs `serve` on loopback for as long as a function takes."""
+    monkeypatch.setattr(web_server, "EVERY_ADDRESS", "127.0.0.1")
+
+    def run(function, *flags):
+        monkeypatch.setattr(serve_command, "serve_until_stopped", lambda _: function())
+        done = cli("serve", "--port", 0, *flags)
+        assert done.code == 0
+        return done
+
+    return run
+
+
+@pytest.mark.parametrize("flags", [[], ["--lan"]])
+def test_only_the_browser_that_is_opened_is_the_computer(while_serving, monkeypatch, flags):
+    opened, replies = SimpleQueue(), []
+    monkeypatch.setattr(webbrowser, "open", opened.put)
+
+    def browse():
+        url = httpx.URL(opened.get(timeout=60))
+        for address in (url, url.copy_remove_param("computer")):
+            with httpx.Client(trust_env=False, timeout=60) as web:
+                web.get(address)
+                replies.append(web.get(url.join("/api/camera")).json()["is_the_computer"])
+
+    printed = while_serving(browse, *flags).err
+    assert replies == [True, False]
+    (line,) = (line for line in printed.splitlines() if load_computer_key() in line)
+    assert "do not share" in line
 
 
 @pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="needs POSIX signals")

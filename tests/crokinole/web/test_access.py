@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from crokinole.web.access import PAIRING_TRIES, load_key
+from crokinole.web.access import PAIRING_TRIES, load_computer_key, load_key
 from scoring.errors import CrokinoleError
 from tests.crokinole.web.clients import KEY, client_of
 from tests.support import scanned
@@ -28,6 +28,14 @@ def test_the_key_outlives_a_restart_until_it_is_reset(home):
     (home / "access.json").write_text("{")
     with pytest.raises(CrokinoleError, match="reset-key"):
         load_key()
+
+
+def test_the_computers_key_is_its_own_and_needs_no_writable_folder(home, monkeypatch):
+    assert load_key() != load_computer_key() == load_computer_key() != load_computer_key(reset=True)
+    (home / "computer.json").write_text(json.dumps({"format_version": 1, "key": "stored"}))
+    assert load_computer_key() == "stored"
+    monkeypatch.setenv("CROKINOLE_HOME", str(home / "computer.json" / "no folder"))
+    assert load_computer_key() != load_computer_key()
 
 
 def test_a_tables_qr_code_holds_its_name_and_the_key(serve):

@@ -17,8 +17,9 @@ from crokinole.live import cameras
 from crokinole.live.load import Load, Sample
 from crokinole.live.sources import backlog, browser
 from tests.cameras import SECRET, StreamServer, Webcam, batch, jpeg_part, until
+from tests.crokinole.web.clients import client_of
 from tests.page import start_game
-from tests.support import picture
+from tests.support import picture, scanned
 
 BOARD = cv2.resize(picture("overhead"), None, fx=0.6, fy=0.6, interpolation=cv2.INTER_AREA)
 WALL = np.full((120, 160, 3), 140, np.uint8)
@@ -213,11 +214,17 @@ def test_the_computer_starts_a_stream_and_nothing_else_by_address(api, tmp_path)
         api.post("/camera/stop")
 
 
-def test_a_phone_cannot_make_the_server_open_anything(serve, webcam):
-    site = serve("k")
-    site.peer = "10.1.2.30"
+@pytest.mark.parametrize(
+    ("key", "peer"),
+    [("k", "10.1.2.30"), ("k", "127.0.0.1"), (None, "127.0.0.1")],
+    ids=["on the Wi-Fi", "through a tunnel", "through a tunnel, with no --lan"],
+)
+def test_a_phone_cannot_make_the_server_open_anything(serve, webcam, key, peer):
+    site = serve(key)
+    site.peer = peer
     headers = {"authorization": "Bearer k", "x-forwarded-for": "127.0.0.1", "host": "localhost"}
     web = httpx.Client(base_url=f"{site.url}/api", headers=headers, trust_env=False)
+    web.params = {"computer": "k"}
     with web, StreamServer([]) as server:
         refused = [
             web.get("/camera/devices"),
@@ -229,3 +236,15 @@ def test_a_phone_cannot_make_the_server_open_anything(serve, webcam):
         assert [answer.status_code for answer in (*refused, both)] == [403] * 4 + [400]
         assert (server.requests, site.sessions) == (0, [])
         assert Phone(web).start().json()["is_the_computer"] is False
+
+
+def test_nothing_that_a_paired_device_is_given_holds_the_computers_key(serve):
+    site = serve("k", https=True)
+    with client_of(site) as web:
+        answers = [web.get(path) for path in ("/?key=k&computer=", "/api/state", "/api/camera")]
+        answers += [web.post(f"/api/{path}") for path in ("camera/secure-page", "pairing-code")]
+        given = [answer.text + str(answer.raise_for_status().headers.raw) for answer in answers]
+        given.append(scanned(web.get("/api/qr").content))
+        assert site.access.computer_key not in "".join(given)
+        as_a_program = web.get("/api/camera", params={"computer": site.access.computer_key}).json()
+        assert (as_a_program["is_the_computer"], "ignored" in as_a_program) == (True, False)

@@ -207,7 +207,11 @@ def test_a_camera_that_the_browser_cannot_have_gets_advice(serve, visit, error, 
 
 
 def test_the_computer_previews_its_camera_and_starts_it(serve, visit, webcam):
-    page = visit(f"{serve().url}/#/camera", TELEVISION)
+    site = serve()
+    page = visit(f"{site.url}/#/camera", TELEVISION)
+    expect(page.get_by_text("open the address that the scorer printed")).to_be_visible()
+    page.goto(f"{site.url}/?computer={site.access.computer_key}#/camera")
+    expect(page).to_have_url(f"{site.url}/#/camera")
     tap(page, "A camera of this computer")
     expect(page.get_by_alt_text(f"What {Webcam.name} sees")).to_have_js_property(
         "naturalWidth", 640
