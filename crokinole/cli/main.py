@@ -12,6 +12,8 @@ import typer
 
 from crokinole.cli.options import with_bare_game
 from crokinole.cli.terminal import ExitCode, say, warn
+from crokinole.cli.verbose import VERBOSE, TerminalLog, without_verbose
+from crokinole.logs import logging_to_file
 from scoring.errors import CrokinoleError, InputError
 
 # Each command's module in this package, in the order of the help.
@@ -25,6 +27,8 @@ MODULES = {
     "game": "game",
 }
 FFMPEG_QUIET = "-8"  # its AV_LOG_QUIET
+
+log = logging.getLogger(__name__)
 
 
 def _app_for(arguments: list[str]) -> typer.Typer:
@@ -60,6 +64,9 @@ def _global_options(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
+    verbose: Annotated[  # only for the help: `main` has taken it out
+        bool, typer.Option(VERBOSE, help="With any command: show the log, in more detail.")
+    ] = False,
 ) -> None:
     pass
 
@@ -81,14 +88,34 @@ def _set_up_process() -> None:
 
 def main() -> None:
     _set_up_process()
-    arguments = with_bare_game(sys.argv[1:])
+    arguments = without_verbose(sys.argv[1:])
+    verbose = arguments != sys.argv[1:]
+    with logging_to_file(TerminalLog(verbose=verbose), verbose=verbose):
+        if verbose:
+            from crokinole.versions import program_and_system
+
+            log.debug("This is %s", program_and_system())
+        _run(with_bare_game(arguments))
+
+
+def _run(arguments: list[str]) -> None:
+    """The arguments are never logged, since a stream's password may be among them."""
     try:
         app = _app_for(arguments)
         app(arguments, prog_name="crokinole")
-    except CrokinoleError as error:
+    except InputError as error:
         warn(error, "red")
-        sys.exit(ExitCode.BAD_USAGE if isinstance(error, InputError) else ExitCode.FAILED)
+        sys.exit(ExitCode.BAD_USAGE)
+    except CrokinoleError as error:
+        log.info("The command failed: %s", error)
+        warn(error, "red")
+        sys.exit(ExitCode.FAILED)
     except OSError as error:
+        log.info("The command failed: %r", error)
+        log.debug("It failed here", exc_info=True)
         place = error.filename or "the output"
         warn(f"Cannot write {place}: {error.strerror}. Choose another place, or make room.", "red")
         sys.exit(ExitCode.FAILED)
+    except Exception:
+        log.info("The command crashed", exc_info=True)
+        raise

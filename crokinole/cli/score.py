@@ -1,5 +1,6 @@
 """`crokinole score`."""
 
+import logging
 import os
 import sys
 from collections import deque
@@ -28,12 +29,16 @@ if TYPE_CHECKING:
 MAX_WORKERS = 4  # each holds one photo and its working arrays, about 150 MB
 MIN_PHOTOS_FOR_PROGRESS = 3  # fewer are done before a bar could be read
 
+log = logging.getLogger(__name__)
+
 
 def score_source(source: str, **settings: Any) -> "Result":
     """Score the file of that name, or standard input."""
     from crokinole.pipeline import score
 
-    return replace(score(picture_named(source), **settings), source=source)
+    result = replace(score(picture_named(source), **settings), source=source)
+    log.debug("Scored %r: %s. %s", source, result.status, result.message)
+    return result
 
 
 def picture_named(source: str) -> str | bytes:

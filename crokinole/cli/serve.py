@@ -1,5 +1,6 @@
 """`crokinole serve`."""
 
+import logging
 import signal
 import sys
 import threading
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
 STOP_SIGNALS = [stop for stop in signal.Signals if stop.name in ("SIGTERM", "SIGHUP")]
 CTRL_C_POLL_S = 0.5  # Windows hears Ctrl-C only between waits
 
+log = logging.getLogger(__name__)
+
 
 @contextmanager
 def running_cameras(
@@ -35,7 +38,9 @@ def running_cameras(
 ) -> Iterator["Cameras"]:
     """The server's cameras, which are stopped in good order however the block ends."""
     from crokinole.live.cameras import Cameras
+    from crokinole.versions import LIBRARIES, installed, program_and_system
 
+    log.info("Started %s, with %s", program_and_system(), ", ".join(installed(LIBRARIES)))
     cameras = Cameras(watch_options, main_thread.call)
     with ExitStack() as stack:
         for stop in STOP_SIGNALS:
@@ -85,6 +90,8 @@ def open_page(
             access = Access(computer_key=computer_key)
         place = _place_to_name(session)
         with running(create_app(access, cameras), listener, access.https):
+            reach = ", ".join(offer.host for offer in addresses) if lan else "this computer alone"
+            log.info("The page is on port %d, for %s", port, reach)
             origin, screen = f"http://127.0.0.1:{port}", "#/live" if session else ""
             own_url = origin + address_of("/", place, access.key, computer_key) + screen
             warn(f"The page is at {origin}{address_of('/', place, access.key)}{screen}")

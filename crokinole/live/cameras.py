@@ -1,5 +1,6 @@
 """The cameras of one server: each has a session and a thread, so that a fault stays with it."""
 
+import logging
 import threading
 import time
 from collections.abc import Callable
@@ -26,6 +27,8 @@ OVERLOADED = (
     f"A round that it left unfinished is held. {FEWER_CAMERAS}"
 )
 FAILED = "Scoring has failed ({!r}). A round that was unfinished is held. Start the camera again."
+
+log = logging.getLogger(__name__)
 
 
 class NoRoomError(CrokinoleError):
@@ -95,6 +98,7 @@ class Cameras:
 
     def add(self, watch: Watch) -> None:
         with self.changing:
+            log.info("Watching %s", _named(watch))
             self.sessions.append(watch.session)
             self._set_watches((*self.watches, watch))
 
@@ -107,6 +111,8 @@ class Cameras:
             stopped = Stopped(session.view.place, _sender_of(watch.source), why)
             self._stopped = stopped, *self._stopped[:STOPS_REMEMBERED]
             watch.close()
+            counts = f"{watch.seen} frames were seen, and {watch.source.dropped} dropped"
+            log.info("Stopped %s: %s. %s", _named(watch), counts, why, exc_info=watch.fault)
             self.sessions.remove(session)
             self._set_watches(tuple(other for other in self.watches if other is not watch))
             if session.keeper.unsaved:
@@ -151,6 +157,10 @@ class Cameras:
             for session in self._unsaved:
                 session.keeper.retry()
             self._unsaved = [session for session in self._unsaved if session.keeper.unsaved]
+
+
+def _named(watch: Watch) -> str:
+    return f"{watch.source.name} at {watch.session.view.place or 'no table'}"
 
 
 def _sender_of(source: Source) -> str | None:

@@ -1,6 +1,7 @@
 """Videos that come from a phone in pieces, are scored one at a time, and are then deleted."""
 
 import json
+import logging
 import math
 import os
 import secrets
@@ -36,6 +37,8 @@ NO_VIDEO = (
 CANCELLED = "It was cancelled."
 # FFmpeg picks a reader by content, and those of playlists and concat lists open other files.
 SELF_CONTAINED = "format_whitelist;mov,matroska,avi|protocol_whitelist;file"
+
+log = logging.getLogger(__name__)
 
 
 class Stage(StrEnum):
@@ -121,6 +124,8 @@ class Upload:
                     self.progress = Progress(**json.loads(line))
                 if process.wait() == 0:
                     trouble = self.progress.trouble
+                else:
+                    log.info("A video's scorer ended with status %d", process.returncode)
         with self._lock:
             self._end(trouble)
 
@@ -133,6 +138,8 @@ class Upload:
                 self._end(why)
 
     def _end(self, trouble: str) -> None:
+        sent = f"{self.received_bytes} of its {self.size_bytes} bytes"
+        log.info("A video sent %s, and gave %d rounds. %s", sent, self.progress.rounds, trouble)
         _delete(self._path, self._claim)
         self.progress = Progress(self.progress.share, self.progress.rounds, trouble)
         self.stage = Stage.FAILED if trouble else Stage.DONE

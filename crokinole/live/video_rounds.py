@@ -6,6 +6,7 @@ now and then, and stops when its standard input closes.
 """
 
 import json
+import logging
 import os
 import sys
 import threading
@@ -22,12 +23,15 @@ from crokinole.live.session import Session
 from crokinole.live.sources.video import Video, minutes, video_digest
 from crokinole.live.uploads import CANCELLED, NO_VIDEO, Progress
 from crokinole.live.watch import Watch
+from crokinole.logs import logging_to_file
 from crokinole.photo import is_photo
 from scoring.doubts import DoubtKind, general_doubt
 from scoring.errors import CrokinoleError
 from scoring.live.announcements import Announcement, RoundEnded
 
 REPORT_S = 0.3  # between lines of progress
+
+log = logging.getLogger("crokinole.live.video_rounds")  # `__name__` is `__main__` here
 
 
 class HeldRounds:
@@ -99,7 +103,11 @@ def main(path: str, game_id: str) -> None:
             _report(progress)
     except CrokinoleError as error:
         _report(replace(progress, trouble=str(error)))
+    except Exception:
+        log.exception("Scoring a video crashed")  # no one reads this process's standard error
+        raise
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    with logging_to_file():
+        main(*sys.argv[1:])

@@ -1,7 +1,9 @@
 """What every request must pass: its host, its origin, its size and, on a network, the key."""
 
+import logging
 import re
 import socket
+from functools import lru_cache
 from pathlib import Path
 from string import Template
 
@@ -37,6 +39,9 @@ SAFETY_HEADERS = {
     "cache-control": "no-cache",
 }
 _PAIRING_PAGE = Template(Path(__file__).with_name("pair.html").read_text(encoding="utf-8"))
+DEVICES_NOTED = 256  # more than a club's network has
+
+log = logging.getLogger(__name__)
 
 
 def host_of(request: Request) -> str:
@@ -47,6 +52,11 @@ def is_the_computer(request: Request, access: Access) -> bool:
     """By its key alone: behind a proxy or a tunnel, every device has the computer's address."""
     offers = request.query_params.get("computer"), request.cookies.get(COMPUTER_COOKIE)
     return any(map(access.is_computer_key, offers))
+
+
+def _note_device(peer: str, scheme: str, browser: str) -> None:
+    """If a phone is never noted, the network or a firewall has stopped it."""
+    log.info("%s has come over %s, as %.200r", peer, scheme, browser)
 
 
 def _cookie(name: str, secret: str | None) -> str:
@@ -63,6 +73,7 @@ async def whole_body(request: Request) -> bytes:
 class Guard:
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self.app, self.access = app, access
+        self._note_once = lru_cache(DEVICES_NOTED)(_note_device)
         self.own_hosts = {"localhost", "127.0.0.1", "[::1]"}
         if access.key:
             own = socket.gethostname().lower()
@@ -88,6 +99,8 @@ class Guard:
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
+                if message["status"] >= 400:
+                    log.debug("%d for %s %.200r", message["status"], request.method, scope["path"])
                 headers = MutableHeaders(scope=message)
                 headers.update(SAFETY_HEADERS)
                 if remember_key:
@@ -97,6 +110,9 @@ class Guard:
             await send(message)
 
         request = Request(scope, receive_within_limit)
+        if request.client:
+            browser = request.headers.get("user-agent", "")
+            self._note_once(request.client.host, scope["scheme"], browser)
         answer: ASGIApp = self.app
         if not self._is_ours(request):
             answer = refusal(403, "This address is not this computer's. Use the one it printed.")

@@ -1,6 +1,7 @@
 """How the routes say no."""
 
 import json
+import logging
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -21,6 +22,8 @@ from crokinole.live.cameras import NoRoomError
 from crokinole.live.rounds import StaleUndoError
 from scoring.errors import CrokinoleError
 
+log = logging.getLogger(__name__)
+
 
 class TwentiesQuestion(CrokinoleError):
     """The discs cannot make a total with so few 20s."""
@@ -39,6 +42,7 @@ class Refusal(BaseModel):
     fewest_twenties: list[int] | None = None
 
     def response(self, status: int) -> Response:
+        log.debug("Refused: %.300r", self.message)
         # `json` escapes a lone surrogate that a message may quote; Pydantic refuses one.
         body = json.dumps(self.model_dump(exclude_unset=True))
         return Response(body, status, media_type="application/json")

@@ -68,6 +68,7 @@ class Https:
 def _server(app: ASGIApp, tls: ssl.SSLContext | None = None) -> uvicorn.Server:
     config = uvicorn.Config(
         app,
+        log_config=None,  # its errors go to our log
         log_level="error",
         access_log=False,  # an address may hold the key
         proxy_headers=False,

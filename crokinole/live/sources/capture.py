@@ -1,5 +1,6 @@
 """What cameras, streams and files share: OpenCV reads them, on a thread of their own."""
 
+import logging
 import threading
 import time
 from abc import ABC, abstractmethod
@@ -12,6 +13,7 @@ from crokinole.live.sources.backlog import FILE_FRAMES_WAITING, LIVE_FRAMES_WAIT
 from crokinole.live.sources.base import Frame, SourceError
 from crokinole.live.sources.timeline import Timeline
 from crokinole.photo import Photo
+from crokinole_imaging.sampling import size_wh_of
 
 OPEN_TIMEOUT_MS = 5000  # left to itself, FFmpeg waits 30 s for a stream
 STALL_MS = 3000  # with no frame for so long, a source is taken for lost
@@ -19,6 +21,8 @@ RECONNECT_S = 1.0  # between tries to open it again
 LOWEST_FPS, HIGHEST_FPS = 1, 240  # a stated rate outside these is no real one
 USUAL_FPS = 30.0
 BAD_FRAMES = 30  # in a row, before a live source is taken for lost
+
+log = logging.getLogger(__name__)
 
 
 def open_with_ffmpeg(address: str) -> cv2.VideoCapture:
@@ -66,9 +70,11 @@ class CaptureSource(ABC):
         first = next_picture(self._capture)
         if first is None:
             self._capture.release()
+            log.info("No picture came from %s", name)
             raise SourceError(failure)
         rate = self._capture.get(cv2.CAP_PROP_FPS)
         self.fps = rate if LOWEST_FPS <= rate <= HIGHEST_FPS else USUAL_FPS
+        log.info("Opened %s with %dx%d pixels at a stated %g fps", name, *size_wh_of(first), rate)
         self.stated_frames = self._capture.get(cv2.CAP_PROP_FRAME_COUNT)
         self._backlog = Backlog[Frame](LIVE_FRAMES_WAITING if is_live else FILE_FRAMES_WAITING)
         self._closed = threading.Event()
@@ -115,6 +121,8 @@ class LiveCapture(CaptureSource):
         timeline = Timeline()
         bgr: np.ndarray | None = first
         while not self._closed.is_set():
+            if self.connected != (bgr is not None):
+                log.info("%s %s", self.name, "is lost" if self.connected else "is back")
             self.connected = bgr is not None
             if bgr is not None:
                 now_s = time.monotonic()

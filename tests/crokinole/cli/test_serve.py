@@ -9,6 +9,7 @@ import subprocess
 import sys
 import webbrowser
 from contextlib import ExitStack
+from itertools import repeat
 from queue import SimpleQueue
 
 import cv2
@@ -17,8 +18,11 @@ import numpy as np
 import pytest
 
 from crokinole.cli import serve as serve_command
+from crokinole.logs import log_path
 from crokinole.web import server as web_server
-from crokinole.web.access import load_computer_key
+from crokinole.web.access import load_computer_key, load_key
+from tests.cameras import SECRET, StreamServer, jpeg_part
+from tests.crokinole.live.sources.frames import NOISE
 from tests.crokinole.web.clients import TUNNEL, WIFI
 from tests.support import scanned
 
@@ -69,6 +73,27 @@ def test_only_the_browser_that_is_opened_is_the_computer(while_serving, monkeypa
     assert replies == [True, False]
     (line,) = (line for line in printed.splitlines() if load_computer_key() in line)
     assert "do not share" in line
+
+
+def test_an_evenings_log_has_its_devices_and_cameras_and_no_secret(while_serving, monkeypatch):
+    opened = SimpleQueue()
+    monkeypatch.setattr(webbrowser, "open", opened.put)
+
+    def play():
+        url = httpx.URL(opened.get(timeout=60))
+        with httpx.Client(headers={"user-agent": "A Phone"}, trust_env=False, timeout=60) as web:
+            web.get(url)
+            web.get(url.copy_with(path="/nothing"))
+            with StreamServer(repeat(jpeg_part(NOISE)), 0.01) as camera:
+                web.post(url.join("/api/camera/start"), json={"address": camera.url})
+                web.post(url.join("/api/camera/stop"))
+
+    while_serving(play, "--lan", "--verbose")
+    kept = log_path().read_text("utf-8")
+    for words in ("opencv", "A Phone", "404 for GET '/nothing'", "Watching", "frames were seen"):
+        assert words in kept
+    assert kept.count("A Phone") == 1
+    assert not [secret for secret in (load_key(), load_computer_key(), SECRET) if secret in kept]
 
 
 @pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="needs POSIX signals")
