@@ -1,18 +1,18 @@
 """`crokinole serve`."""
 
 import logging
-import signal
 import sys
 import threading
 import webbrowser
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from crokinole.cli import options
 from crokinole.cli.main_thread import MainThreadQueue
+from crokinole.cli.stopping import stopping_in_good_order
 from crokinole.cli.terminal import err, warn
 from crokinole.games.records import Place
 from crokinole.games.store import Store
@@ -25,8 +25,6 @@ if TYPE_CHECKING:
     from crokinole.web.access import Access
     from crokinole.web.addresses import Address
 
-# A closed terminal or a shutdown ends it as Ctrl-C does, so that unfinished rounds are held.
-STOP_SIGNALS = [stop for stop in signal.Signals if stop.name in ("SIGTERM", "SIGHUP")]
 CTRL_C_POLL_S = 0.5  # Windows hears Ctrl-C only between waits
 
 log = logging.getLogger(__name__)
@@ -42,13 +40,8 @@ def running_cameras(
 
     log.info("Started %s, with %s", program_and_system(), ", ".join(installed(LIBRARIES)))
     cameras = Cameras(watch_options, main_thread.call)
-    with ExitStack() as stack:
-        for stop in STOP_SIGNALS:
-            if signal.getsignal(stop) is signal.SIG_DFL:  # and not ignored, as under `nohup`
-                signal.signal(stop, signal.default_int_handler)
-                stack.callback(signal.signal, stop, signal.SIG_DFL)
-        with closing(cameras), closing(main_thread):
-            yield cameras
+    with stopping_in_good_order(cameras.close), closing(cameras), closing(main_thread):
+        yield cameras
     if cameras.has_unsaved_rounds:
         raise CrokinoleError("A round could not be saved in its game. Type its totals there.")
 
