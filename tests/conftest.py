@@ -14,6 +14,7 @@ from crokinole.cli.main import main
 # As the command does. The tests run on two cores at once, where more threads only wait.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
+os.environ["WAKEPY_FAKE_SUCCESS"] = "1"  # the tests leave this computer's sleep alone
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=100, database=None

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from crokinole.web.addresses import Address
 
 CTRL_C_POLL_S = 0.5  # Windows hears Ctrl-C only between waits
+MAY_SLEEP = "This computer cannot be kept awake from here. If it sleeps when idle, turn that off."
 
 log = logging.getLogger(__name__)
 
@@ -34,13 +35,24 @@ log = logging.getLogger(__name__)
 def running_cameras(
     watch_options: "WatchOptions", main_thread: MainThreadQueue
 ) -> Iterator["Cameras"]:
-    """The server's cameras, which are stopped in good order however the block ends."""
+    """The server's cameras, which are stopped in good order however the block ends.
+
+    Meanwhile the computer is kept awake: no one touches it during a game.
+    """
+    from wakepy import keep
+
     from crokinole.live.cameras import Cameras
     from crokinole.versions import LIBRARIES, installed, program_and_system
 
     log.info("Started %s, with %s", program_and_system(), ", ".join(installed(LIBRARIES)))
     cameras = Cameras(watch_options, main_thread.call)
-    with stopping_in_good_order(cameras.close), closing(cameras), closing(main_thread):
+    with (
+        keep.running(on_fail="pass") as awake,
+        stopping_in_good_order(cameras.close),
+        closing(cameras),
+        closing(main_thread),
+    ):
+        log.info("The computer is kept awake by: %s", awake.method or "nothing")
         yield cameras
     if cameras.has_unsaved_rounds:
         raise CrokinoleError("A round could not be saved in its game. Type its totals there.")
@@ -63,6 +75,8 @@ def open_page(
     address: str | None = None,
 ) -> Iterator[None]:
     """Run the web app while the block lasts, and say where it is."""
+    from wakepy import current_mode
+
     from crokinole.web.access import Access, address_of, load_computer_key, load_key
     from crokinole.web.addresses import addresses_to_offer, parse_host
     from crokinole.web.app import create_app
@@ -90,6 +104,8 @@ def open_page(
             warn(f"The page is at {origin}{address_of('/', place, access.key)}{screen}")
             warn(f"To choose a webcam or a stream there, open this, and do not share it: {own_url}")
             _invite_other_devices(access, addresses, place)
+            if (awake := current_mode()) and not awake.active:
+                warn(MAY_SLEEP)
             if browse:  # on a thread, for a text browser would not return
                 threading.Thread(target=webbrowser.open, args=[own_url], daemon=True).start()
             yield

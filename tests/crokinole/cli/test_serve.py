@@ -16,6 +16,7 @@ import cv2
 import httpx
 import numpy as np
 import pytest
+import wakepy
 
 from crokinole.cli import serve as serve_command
 from crokinole.logs import log_path
@@ -94,6 +95,20 @@ def test_an_evenings_log_has_its_devices_and_cameras_and_no_secret(while_serving
         assert words in kept
     assert kept.count("A Phone") == 1
     assert not [secret for secret in (load_key(), load_computer_key(), SECRET) if secret in kept]
+
+
+@pytest.mark.parametrize("can", [True, False])
+def test_the_computer_is_kept_awake_or_else_that_is_said(while_serving, monkeypatch, can):
+    if not can:
+        monkeypatch.setenv("WAKEPY_FORCE_FAILURE", "1")
+    modes = []
+
+    def note_the_modes():
+        modes.extend(mode.name for mode in wakepy.global_modes() if mode.active)
+
+    printed = while_serving(note_the_modes, "--no-open").err
+    assert (modes, wakepy.global_modes()) == (["keep.running"] if can else [], [])
+    assert ("cannot be kept awake" in printed) is not can
 
 
 @pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="needs POSIX signals")
