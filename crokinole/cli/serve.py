@@ -123,6 +123,7 @@ def _invite_other_devices(
     access: "Access", addresses: "list[Address]", place: Place | None
 ) -> None:
     from crokinole.web.access import address_of
+    from crokinole.web.addresses import firewall_advice
     from crokinole.web.server import port_of
 
     if access.https is None:  # it is for this computer alone
@@ -135,6 +136,7 @@ def _invite_other_devices(
     warn(f"Phone: scan the code, or open {phone_url}")
     warn(f"Television: open {television_url} and type the pairing code {access.code}")
     warn(f"A phone that is the camera will go on to port {port_of(access.https.listener)}.")
+    warn(f"They must be on this computer's Wi-Fi, and past its firewall. {firewall_advice()}")
     if others:
         listed = ", ".join(f"{other.host} ({other.adapter})" for other in others)
         warn(f"If they get no answer, name another with --address: {listed}")

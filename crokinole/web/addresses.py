@@ -1,6 +1,7 @@
 """This computer's addresses, and which of them a phone in the same room is likely to reach."""
 
 import re
+import sys
 from dataclasses import dataclass
 from ipaddress import IPv4Interface, IPv4Network
 
@@ -16,6 +17,16 @@ _VIRTUAL = re.compile(
 )
 _HOME_NETWORKS = IPv4Network("192.168.0.0/16")
 _TYPED_HOST = re.compile(r"(?:https?://)?([a-z0-9_-]+(?:\.[a-z0-9_-]+)*)\.?/?")
+_FIREWALL_ADVICE = {
+    "win32": (
+        "Allow Python when Windows asks, and set this Wi-Fi to Private. If it was once refused, "
+        "tick Python under Windows Security, Firewall, Allow an app through firewall."
+    ),
+    "darwin": (
+        "Allow Python's incoming connections when macOS asks. If it was once refused, "
+        "allow it under System Settings, Network, Firewall, Options."
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -72,3 +83,8 @@ def parse_host(typed: str) -> str:
             f"such as {addresses_to_offer()[0].host}."
         )
     return match[1]
+
+
+def firewall_advice() -> str:
+    """A firewall drops a phone's request unseen, so this cannot wait for a sign of trouble."""
+    return _FIREWALL_ADVICE.get(sys.platform, "If there is a firewall, open the page's two ports.")

@@ -33,6 +33,7 @@ async function atAnAddress(build) {
   return [
     shown,
     addresses.length > 1 && field("No answer? Try another of this computer’s addresses", menu),
+    h("p.hint", "They must be on the computer’s Wi-Fi, and its firewall must let Python through."),
   ];
 }
 

@@ -11,6 +11,7 @@ import webbrowser
 from contextlib import ExitStack
 from itertools import repeat
 from queue import SimpleQueue
+from types import SimpleNamespace
 
 import cv2
 import httpx
@@ -20,6 +21,7 @@ import wakepy
 
 from crokinole.cli import serve as serve_command
 from crokinole.logs import log_path
+from crokinole.web import addresses
 from crokinole.web import server as web_server
 from crokinole.web.access import load_computer_key, load_key
 from tests.cameras import SECRET, StreamServer, jpeg_part
@@ -109,6 +111,17 @@ def test_the_computer_is_kept_awake_or_else_that_is_said(while_serving, monkeypa
     printed = while_serving(note_the_modes, "--no-open").err
     assert (modes, wakepy.global_modes()) == (["keep.running"] if can else [], [])
     assert ("cannot be kept awake" in printed) is not can
+
+
+@pytest.mark.parametrize(
+    ("platform", "advice"),
+    [("win32", "when Windows asks"), ("darwin", "when macOS asks"), ("linux", "two ports")],
+)
+def test_each_system_gets_its_own_advice_on_the_firewall(
+    while_serving, monkeypatch, platform, advice
+):
+    monkeypatch.setattr(addresses, "sys", SimpleNamespace(platform=platform))
+    assert advice in while_serving(lambda: None, "--lan", "--no-open").err
 
 
 @pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="needs POSIX signals")
