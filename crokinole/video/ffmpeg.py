@@ -1,10 +1,13 @@
 """Writes and cuts videos with FFmpeg, in a process of its own. OpenCV writes no H.264 or sound."""
 
+import logging
+import re
 import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from imageio_ffmpeg import get_ffmpeg_exe
@@ -14,6 +17,10 @@ from scoring.errors import CrokinoleError, InputError
 MP4_SUFFIXES = (".mp4", ".m4v", ".mov")
 CONTAINERS = {".mp4": "mp4", ".m4v": "mp4", ".mov": "mov", ".mkv": "matroska", ".avi": "avi"}
 FRAGMENT_S = 1  # at most about this much is lost if the encoder itself is killed
+OUT_OF_CTRL_CS_REACH: dict[str, Any] = {
+    "start_new_session": True,
+    "creationflags": getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+}
 
 # No B-frames: a fragmented file has no way to take their delay out, and the sound would lead.
 _H264 = "-c:v libx264 -preset veryfast -bf 0 -crf 22 -pix_fmt yuv420p -c:a aac -b:a 160k"
@@ -22,6 +29,18 @@ _MJPG = "-c:v mjpeg -q:v 4 -pix_fmt yuvj420p -c:a pcm_s16le"
 _BT709 = (
     "-vf scale=out_color_matrix=bt709 -colorspace bt709 -color_primaries bt709 -color_trc bt709"
 )
+_SOUND_TRACK = re.compile(rb"^  Stream #0:(\d+)\S*: Audio: ", re.MULTILINE)
+
+log = logging.getLogger(__name__)
+
+
+def ffmpeg_command(*arguments: str) -> list[str]:
+    try:
+        return [get_ffmpeg_exe(), "-hide_banner", *arguments]
+    except RuntimeError:  # its package has none for this kind of computer
+        raise CrokinoleError(
+            "This needs FFmpeg, and none was found. Install it, and put it on the PATH."
+        ) from None
 
 
 def check_targets(by_option: Mapping[str, Path | None]) -> None:
@@ -47,14 +66,14 @@ def _check_target(path: Path, option: str) -> None:
         raise CrokinoleError(f"Cannot write {path}: {error.strerror}. {advice}") from None
 
 
-def _url(path: Path) -> str:
+def file_url(path: Path) -> str:
     """So that no part of a name is taken for a protocol or an option."""
     return f"file:{path.absolute()}"
 
 
 def _output(target: Path, like: Path | None = None) -> list[str]:
     """The container is that of the target's name, or of the file that it will become."""
-    return ["-f", CONTAINERS[(like or target).suffix.lower()], _url(target)]
+    return ["-f", CONTAINERS[(like or target).suffix.lower()], file_url(target)]
 
 
 def _codecs(target: Path) -> list[str]:
@@ -75,14 +94,13 @@ class _Process:
     def __init__(self, arguments: Sequence[str], target: Path) -> None:
         self._target = target
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
-        command = [get_ffmpeg_exe(), "-v", "error", "-y", *arguments]
+        self._failure: CrokinoleError | None = None
         self._popen = subprocess.Popen(
-            command,
+            ffmpeg_command("-v", "error", "-y", *arguments),
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=self._errors,
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            **OUT_OF_CTRL_CS_REACH,
         )
         assert self._popen.stdin
         self._input = self._popen.stdin
@@ -95,19 +113,42 @@ class _Process:
             self.finish()
 
     def finish(self) -> None:
-        if self._errors.closed:
-            return
+        """A failure is raised each time, so that no later caller takes the file for written."""
+        if not self._errors.closed:
+            self._failure = self._wait()
+        if self._failure:
+            raise self._failure
+
+    def _wait(self) -> CrokinoleError | None:
         with suppress(OSError):
             self._input.close()
         with self._errors:
-            if self._popen.wait():
-                self._errors.seek(0)
-                log = self._errors.read().decode(errors="replace").strip()
-                last_line = log.rpartition("\n")[2]
-                cause = last_line.rpartition(": ")[2] or "the encoder was stopped"
-                raise CrokinoleError(
-                    f"Cannot write {self._target}: {cause}. Make room, or choose another place."
-                )
+            if self._popen.wait() == 0:
+                return None
+            self._errors.seek(0)
+            said = self._errors.read().decode(errors="replace").strip()
+        log.info("FFmpeg ended with status %d: %.2000s", self._popen.returncode, said)
+        last_line = said.rpartition("\n")[2]
+        cause = last_line.rpartition(": ")[2] or "the encoder was stopped"
+        return CrokinoleError(
+            f"Cannot write {self._target}: {cause}. Make room, or choose another place."
+        )
+
+
+def _sound_track(video: Path) -> int | None:
+    """The first that decodes. An iPhone's spatial sound, APAC, does not."""
+
+    def run(*arguments: str) -> subprocess.CompletedProcess[bytes]:
+        command = ffmpeg_command("-i", file_url(video), *arguments)
+        return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
+
+    tracks = [int(number) for number in _SOUND_TRACK.findall(run().stderr)]
+    for track in tracks:
+        if run("-map", f"0:{track}", "-frames:a", "1", "-f", "null", "-").returncode == 0:
+            return track
+    if tracks:
+        log.warning("The sound of %s cannot be decoded, so what is saved is silent.", video.name)
+    return None
 
 
 class Encoder:
@@ -125,8 +166,9 @@ class Encoder:
             options += _BT709.split()
         if _is_mp4(target):
             options += ["-movflags", "+frag_keyframe+empty_moov+default_base_moof"]
-        if sound:  # padded with silence, so that the pictures alone decide the length
-            inputs += ["-i", _url(sound), "-map", "0:v", "-map", "1:a:0?", "-af", "apad"]
+        if sound and (track := _sound_track(sound)) is not None:
+            # Padded with silence, so that the pictures alone decide the length.
+            inputs += ["-i", file_url(sound), "-map", "0:v", "-map", f"1:{track}", "-af", "apad"]
             options += ["-shortest", "-shortest_buf_duration", str(FRAGMENT_S)]
         self._process = _Process([*inputs, *options, *_output(target)], target)
 
@@ -141,7 +183,7 @@ class Encoder:
         indexed = self._target.with_name(f".{self._target.name}.part")
         try:
             with suppress(CrokinoleError):  # with no room for the copy, the file is good as it is
-                _copy(["-i", _url(self._target)], indexed, like=self._target)
+                _copy(["-i", file_url(self._target)], indexed, like=self._target)
                 indexed.replace(self._target)
         finally:
             indexed.unlink(missing_ok=True)
@@ -157,8 +199,8 @@ def cut(video: Path, spans_s: Sequence[tuple[float, float]], target: Path) -> No
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=".highlights-") as folder:
         parts = [Path(folder) / f"{number}{target.suffix}" for number in range(len(spans_s))]
         for part, (start_s, end_s) in zip(parts, spans_s):
-            span = ["-ss", f"{start_s:.3f}", "-t", f"{end_s - start_s:.3f}", "-i", _url(video)]
+            span = ["-ss", f"{start_s:.3f}", "-t", f"{end_s - start_s:.3f}", "-i", file_url(video)]
             _Process([*span, *_codecs(target), *_output(part)], target).finish()
         listing = Path(folder) / "parts.txt"
         listing.write_text("".join(f"file {part.name}\n" for part in parts), encoding="utf-8")
-        _copy(["-f", "concat", "-i", _url(listing)], target, like=target)
+        _copy(["-f", "concat", "-i", file_url(listing)], target, like=target)

@@ -1,10 +1,16 @@
 """Writing a video."""
 
+from contextlib import closing
+
 import numpy as np
 import pytest
 
 from crokinole import samples
+from crokinole.live.session import Session
+from crokinole.live.sources import Frame
 from crokinole.video.ffmpeg import Encoder
+from crokinole.video.recording import Recording
+from scoring.errors import CrokinoleError
 from tests.crokinole.video.clips import described, ffmpeg
 
 
@@ -33,3 +39,30 @@ def test_a_video_that_cannot_be_written_is_refused_before_any_work(cli, tmp_path
     ]:
         done = cli("watch", samples.CLIP, "--json", *options)
         assert (bool(done.code), done.out, words in done.err) == (True, "", True)
+
+
+@pytest.mark.parametrize("tracks", [["apac", "aac"], ["aac", "apac"], ["apac"]], ids=" ".join)
+def test_the_sound_is_that_of_a_track_that_decodes(tmp_path, caplog, tracks):
+    """FFmpeg knows APAC by its tag, and has no decoder for it. So ALAC with that tag stands in."""
+    source, saved = tmp_path / "IMG_1.MOV", tmp_path / "saved.mp4"
+    codecs = "".join(f" -map 0 -c:a:{number} {name}" for number, name in enumerate(tracks))
+    ffmpeg(*f"-f lavfi -i sine=d=0.5 {codecs.replace('apac', 'alac')}".split(), source)
+    source.write_bytes(source.read_bytes().replace(b"alac", b"apac"))
+    assert "apac" in described(source)
+    with closing(Encoder(saved, (32, 32), 10, source)) as encoder:
+        for _ in range(5):
+            encoder.write(np.zeros((32, 32, 3), np.uint8))
+    has_sound = "aac" in tracks
+    assert "Video: h264" in described(saved)
+    assert ("Audio: aac" in described(saved)) is has_sound
+    assert ("is silent" in caplog.text) is not has_sound
+
+
+def test_a_video_that_fails_while_it_is_written_is_not_announced(tmp_path):
+    recording = Recording(Session(), 10, video=tmp_path / "no folder" / "whole.mp4")
+    with pytest.raises(CrokinoleError, match="Cannot write"):
+        for number in range(10_000):
+            recording.add(Frame(np.zeros((180, 320, 3), np.uint8), number / 10))
+    with pytest.raises(CrokinoleError, match="Cannot write"):
+        recording.close()
+    assert recording.saved == {}
