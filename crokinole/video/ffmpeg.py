@@ -29,7 +29,7 @@ _MJPG = "-c:v mjpeg -q:v 4 -pix_fmt yuvj420p -c:a pcm_s16le"
 _BT709 = (
     "-vf scale=out_color_matrix=bt709 -colorspace bt709 -color_primaries bt709 -color_trc bt709"
 )
-_SOUND_TRACK = re.compile(rb"^  Stream #0:(\d+)\S*: Audio: ", re.MULTILINE)
+_SOUND_TRACK = re.compile(rb"^ +Stream #0:(\d+)\S*: Audio: ", re.MULTILINE)
 
 log = logging.getLogger(__name__)
 

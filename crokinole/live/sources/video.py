@@ -11,6 +11,7 @@ import numpy as np
 from crokinole.live.sources.base import Frame, SourceError
 from crokinole.live.sources.capture import CaptureSource, next_picture, open_with_ffmpeg
 from crokinole.live.sources.containers import stated_length_s
+from crokinole.live.sources.hlg import HlgCapture, is_hlg
 from crokinole.live.sources.stream import display_name
 from crokinole.photo import is_photo
 
@@ -62,9 +63,10 @@ class Video(CaptureSource):
         """About how long it is, if it says."""
         return self.stated_frames / self.fps if self.stated_frames > 0 else None
 
-    def _open(self) -> cv2.VideoCapture:
+    def _open(self) -> cv2.VideoCapture | HlgCapture:
         # Made absolute, so that FFmpeg takes no part of a file's name for a protocol.
-        return open_with_ffmpeg(str(self._path.absolute()))
+        capture = open_with_ffmpeg(str(self._path.absolute()))
+        return HlgCapture(self._path, capture) if is_hlg(self._path, capture) else capture
 
     def _read(self, first: np.ndarray) -> None:
         started_s = time.monotonic()

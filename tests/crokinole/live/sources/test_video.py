@@ -6,11 +6,18 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+import cv2
+import numpy as np
 import pytest
+from PIL import ImageColor
+from skimage.color import deltaE_cie76, rgb2lab
 
 from crokinole.live.sources import SourceError, backlog, open_source
+from crokinole.live.sources.codecs import reads
+from crokinole.paints import PAINTS
 from tests.cameras import video_of
 from tests.crokinole.live.sources.frames import NOISE, first_frames
+from tests.crokinole.video.clips import ffmpeg
 
 DATA = Path(__file__).parents[3] / "data"
 
@@ -52,3 +59,49 @@ def test_damage_is_read_past_unless_it_lasts_to_the_end(tmp_path):
     clip.write_bytes(content[:middle].ljust(len(content), b"\0"))
     with pytest.raises(SourceError, match="damaged"):
         first_frames(clip, None)
+
+
+PATCHES_RGB = np.array([ImageColor.getrgb(paint) for paint in PAINTS.values()], np.uint8)
+PATCHES_RGB = PATCHES_RGB.reshape(3, 4, 3)
+TO_HLG = (
+    "format=gbrp,setparams=color_primaries=bt709:color_trc=bt709:range=pc,"
+    "zscale=p=bt2020:t=arib-std-b67:m=bt2020nc:r=tv:npl=203,format=yuv420p10le"
+)
+
+
+@pytest.fixture(scope="module")
+def iphone_clip(tmp_path_factory):
+    """The discs' paints in 10-bit HLG, filmed upright, at a rate that falls."""
+    folder = tmp_path_factory.mktemp("hlg")
+    still, level, clip = folder / "still.png", folder / "level.mov", folder / "IMG_1.MOV"
+    cv2.imwrite(str(still), PATCHES_RGB[..., ::-1].repeat(32, 0).repeat(32, 1))
+    encoding = "-frames:v 60 -fps_mode passthrough -c:v libx265 -preset ultrafast -g 5 -tag:v hvc1"
+    filters = f"{TO_HLG},setpts='N+max(N-30,0)'"
+    ffmpeg("-loop", 1, "-i", still, "-vf", filters, *encoding.split(), level).check_returncode()
+    ffmpeg("-display_rotation", 90, "-i", level, "-c", "copy", "-movflags", "faststart", clip)
+    return clip
+
+
+def test_hlg_avoids_opencvs_slow_path_and_keeps_its_turn_times_and_colours(
+    iphone_clip, monkeypatch
+):
+    monkeypatch.setattr(cv2.VideoCapture, "read", lambda _: pytest.fail("the slow path"))
+    frames = first_frames(iphone_clip, None)
+    ticks = [number + max(number - 30, 0) for number in range(60)]
+    assert [frame.time_s for frame in frames] == pytest.approx(np.divide(ticks, 25))
+    seen_rgb = frames[-1].bgr[16::32, 16::32, ::-1]
+    # With no conversion it is 20, and OpenCV's own gives 7.
+    assert deltaE_cie76(rgb2lab(seen_rgb), rgb2lab(np.rot90(PATCHES_RGB))).mean() < 10
+
+
+def test_hlg_can_be_left_early_and_is_noticed_to_be_cut_short(iphone_clip, tmp_path):
+    assert first_frames(iphone_clip, 1)
+    content, clip = iphone_clip.read_bytes(), tmp_path / "cut.mov"
+    clip.write_bytes(content[: (content.index(b"mdat") + len(content)) // 2])
+    with pytest.raises(SourceError, match="cut short"):
+        first_frames(clip, None)
+
+
+@pytest.mark.parametrize("kind", ["AV1", "interlaced H.264", "10-bit HEVC"])
+def test_what_some_builds_of_opencv_refuse_or_misread(tmp_path, kind):
+    assert reads(kind, tmp_path)
