@@ -100,7 +100,9 @@ def jpeg_part(bgr):
 class StreamServer(ThreadingHTTPServer):
     """On loopback. Each client gets the `chunks`, one every `every_s`, and none while stalled."""
 
-    def __init__(self, chunks, every_s=0.05, kind="multipart/x-mixed-replace; boundary=f", port=0):
+    def __init__(
+        self, chunks, every_s=0.05, kind="multipart/x-mixed-replace; boundary=f", port=0, tls=None
+    ):
         self.stalled, self.stopped, self.requests = False, threading.Event(), 0
 
         class Handler(BaseHTTPRequestHandler):
@@ -119,7 +121,9 @@ class StreamServer(ThreadingHTTPServer):
                 pass
 
         super().__init__(("127.0.0.1", port), Handler)
-        self.url = f"http://ann:{SECRET}@127.0.0.1:{self.server_port}/video"
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://ann:{SECRET}@127.0.0.1:{self.server_port}/video"
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
     def handle_error(self, *_):

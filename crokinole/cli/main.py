@@ -13,6 +13,7 @@ import typer
 from crokinole.cli.options import with_bare_game
 from crokinole.cli.terminal import ExitCode, say, warn
 from crokinole.cli.verbose import VERBOSE, TerminalLog, without_verbose
+from crokinole.environment import set_for_ffmpeg
 from crokinole.logs import logging_to_file
 from scoring.errors import CrokinoleError, InputError
 
@@ -76,7 +77,7 @@ def _set_up_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Faults are reported in our own words; FFmpeg's would repeat a stream's password.
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", FFMPEG_QUIET)
+    set_for_ffmpeg("OPENCV_FFMPEG_LOGLEVEL", os.environ.get("OPENCV_FFMPEG_LOGLEVEL", FFMPEG_QUIET))
     # Without this, set before OpenCV is imported, Windows takes many seconds to open a camera.
     os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
     warnings.filterwarnings("ignore", module="PIL")

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Option
 
+from crokinole.environment import trust_any_certificate
 from scoring.game import MAX_DISCS
 from scoring.rules import Rules
 
@@ -56,6 +57,22 @@ Address = Annotated[
     Option(metavar="HOST", help="The address or name that phones are to use. Implies --lan."),
 ]
 NoOpen = Annotated[bool, Option("--no-open", help="Do not open a browser.")]
+
+
+def _trust_if_wanted(wanted: bool) -> bool:
+    if wanted:
+        trust_any_certificate()
+    return wanted
+
+
+TrustCamera = Annotated[
+    bool,
+    Option(
+        "--trust-camera",
+        callback=_trust_if_wanted,
+        help="Accept any certificate from an https:// or rtsps:// camera.",
+    ),
+]
 
 NEWEST = "newest"
 

@@ -154,6 +154,7 @@ def serve(
     lan: options.Lan = False,
     address: options.Address = None,
     no_open: options.NoOpen = False,
+    trust_camera: options.TrustCamera = False,
     reset_key: Annotated[
         bool, typer.Option("--reset-key", help="Make new keys, which locks out paired devices.")
     ] = False,

@@ -19,6 +19,7 @@ from subprocess import DEVNULL, PIPE
 
 from filelock import FileLock, Timeout
 
+from crokinole.environment import CAPTURE_OPTIONS
 from crokinole.files import home
 from crokinole.live.cameras import NoRoomError
 from crokinole.live.sources.containers import container_of
@@ -150,7 +151,7 @@ def _start_scoring(path: Path, game_id: int) -> subprocess.Popen[str]:
     """At a low priority, and out of reach of the terminal's Ctrl-C."""
     command = [sys.executable, "-P", "-m", "crokinole.live.video_rounds", str(path), str(game_id)]
     # Given from the start, since on Windows OpenCV's plug-in does not see a later change.
-    env = os.environ | {"OPENCV_FFMPEG_CAPTURE_OPTIONS": SELF_CONTAINED}
+    env = os.environ | {CAPTURE_OPTIONS: SELF_CONTAINED}
     start = partial(
         subprocess.Popen, command, env=env, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, text=True
     )

@@ -4,7 +4,9 @@ import re
 
 import cv2
 
+from crokinole.live.sources.base import SourceError
 from crokinole.live.sources.capture import LiveCapture, open_with_ffmpeg
+from crokinole.live.sources.tls import TLS_PORTS, certificate_fault, use_the_systems_authorities
 from scoring.errors import InputError
 
 STREAM_SCHEMES = ("rtsp", "rtsps", "http", "https")
@@ -32,7 +34,17 @@ class Stream(LiveCapture):
         self._address = f"{self._scheme}://{rest}"
         name = display_name(self._address)
         failure = f"No picture comes from {name}. Check its address, password and network."
-        super().__init__(name, is_live=True, failure=failure)
+        if self._scheme in TLS_PORTS:
+            use_the_systems_authorities()
+        try:
+            super().__init__(name, is_live=True, failure=failure)
+        except SourceError:
+            if fault := certificate_fault(self._address):
+                raise SourceError(
+                    f"The certificate of {name} is not trusted ({fault}). Most cameras sign their "
+                    "own. If this one is yours, start the scorer again with --trust-camera."
+                ) from None
+            raise
 
     def _open(self) -> cv2.VideoCapture:
         return open_with_ffmpeg(self._address)
