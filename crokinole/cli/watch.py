@@ -118,6 +118,7 @@ def watch(
     lan: options.Lan = False,
     address: options.Address = None,
     no_open: options.NoOpen = False,
+    trust_camera: options.TrustCamera = False,
 ) -> None:
     """Follow a game from a camera, a stream or a video, hands-free."""
     from crokinole.cli.announcer import Announcer
