@@ -26,6 +26,7 @@ MODULES = {
     "cameras": "watch",
     "calibrate": "calibrate",
     "game": "game",
+    "doctor": "doctor",
 }
 FFMPEG_QUIET = "-8"  # its AV_LOG_QUIET
 
