@@ -66,7 +66,7 @@ def _code(error: sqlite3.Error) -> int:
 
 @contextmanager
 def _connected(target: Path | str) -> Iterator[sqlite3.Connection]:
-    with closing(sqlite3.connect(target, LOCK_WAIT_S, isolation_level=None)) as db:
+    with closing(sqlite3.connect(target, timeout=LOCK_WAIT_S, isolation_level=None)) as db:
         db.row_factory = sqlite3.Row
         db.execute("PRAGMA foreign_keys = ON")
         db.execute("PRAGMA synchronous = EXTRA")  # a booked round outlives a power cut
