@@ -113,15 +113,14 @@ def test_the_computer_is_kept_awake_or_else_that_is_said(while_serving, monkeypa
     assert ("cannot be kept awake" in printed) is not can
 
 
-@pytest.mark.parametrize(
-    ("platform", "advice"),
-    [("win32", "when Windows asks"), ("darwin", "when macOS asks"), ("linux", "two ports")],
-)
-def test_each_system_gets_its_own_advice_on_the_firewall(
-    while_serving, monkeypatch, platform, advice
-):
-    monkeypatch.setattr(addresses, "sys", SimpleNamespace(platform=platform))
-    assert advice in while_serving(lambda: None, "--lan", "--no-open").err
+def test_each_system_gets_its_own_advice_on_the_firewall(while_serving, monkeypatch):
+    system = SimpleNamespace()
+    monkeypatch.setattr(addresses, "sys", system)
+    for platform, advice in [("linux", "two ports"), ("darwin", "when macOS asks")]:
+        system.platform = platform
+        assert advice in addresses.firewall_advice()
+    system.platform = "win32"
+    assert "when Windows asks" in while_serving(lambda: None, "--lan", "--no-open").err
 
 
 @pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="needs POSIX signals")

@@ -5,7 +5,6 @@ import re
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import cv2
 import httpx
@@ -108,23 +107,20 @@ def test_a_file_that_stops_short_is_scored_that_far_and_says_so(cli, tmp_path):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="no signals for one process")
-@pytest.mark.parametrize("stop", ["a signal", "the page", "closing the console on Windows"])
+@pytest.mark.parametrize("stop", ["a signal", "the page"])
 def test_however_it_is_stopped_the_unfinished_round_is_held(cli, command, tmp_path, stop):
     cli("game", "new", "--players", "Ann,Bob", "--colors", "blue,black")
     clip = video_of(tmp_path / "still.avi", cv2.pyrDown(picture("overhead")), frames=300, fps=5)
-    if "Windows" in stop:
-        command = [sys.executable, Path(__file__).with_name("windows_console.py")]
     line = [*command, "watch", clip, "--json", "--real-time", "--game", "--port", "0"]
-    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen(line, text=True, **pipes) as process:
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(line, **pipes) as process:
         page = re.search(r"http://[^/]+", process.stderr.readline())[0]
         assert "score" in process.stdout.readline()
         if stop == "the page":
             httpx.post(f"{page}/api/camera/stop", trust_env=False)
             assert any("stopped from the page" in said for said in process.stderr)
             assert httpx.get(f"{page}/api/state", trust_env=False).json()["live"] is None
-        if "Windows" not in stop:  # whose stand-in closes when the input does
-            process.terminate()  # it raises KeyboardInterrupt, as Ctrl-C does
+        process.terminate()  # it raises KeyboardInterrupt, as Ctrl-C does
         assert "Traceback" not in process.communicate()[1]
     (held,) = cli("game", "show", "--json").json["held"]
     assert (process.returncode, held["totals"]) == (0, [65, 30])

@@ -1,4 +1,4 @@
-"""Runs the command in a console like Windows', which is closed when standard input ends.
+"""Runs a block in a console like Windows', and closes it with the event in its argument.
 
 As Microsoft documents HandlerRoutine: handlers are called on a new thread, the newest first, and
 the process is ended as soon as they return. A Ctrl-C comes first, which none of them may take.
@@ -6,12 +6,14 @@ the process is ended as soon as they return. A Ctrl-C comes first, which none of
 
 import os
 import signal
+import sys
 import threading
+import time
+from contextlib import suppress
 
 from crokinole.cli import stopping
-from crokinole.cli.main import main
 
-CTRL_C_EVENT, CTRL_CLOSE_EVENT, KILLED = 0, 2, 58
+CTRL_C_EVENT, KILLED = 0, 58
 handlers, console_lock = [], threading.Lock()
 
 
@@ -21,10 +23,9 @@ def set_handler(handler, add):
 
 
 def close_console():
-    os.read(0, 1)
-    threading.Timer(60, os._exit, [KILLED]).start()  # Windows waits 5 s; a busy machine needs more
     with console_lock:
-        for event in (CTRL_C_EVENT, CTRL_CLOSE_EVENT):
+        for event in (CTRL_C_EVENT, int(sys.argv[1])):
+            print("event", event, flush=True)
             any(handler(event) for handler in reversed(handlers))
     os._exit(KILLED)
 
@@ -32,5 +33,9 @@ def close_console():
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     stopping.set_console_handler = set_handler
-    threading.Thread(target=close_console, daemon=True).start()
-    main()
+    with suppress(KeyboardInterrupt), stopping.stopping_in_good_order(lambda: print("held")):
+        threading.Thread(target=close_console, daemon=True).start()
+        while True:
+            time.sleep(0.01)
+    time.sleep(0.1)  # as a video takes to be finished
+    print("finished")

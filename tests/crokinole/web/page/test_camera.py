@@ -31,6 +31,17 @@ Object.defineProperty(window, "speechSynthesis", { value: {
     speak: ({ text, voice }) => text && said.push(voice.localService ? text : "ONLINE"),
     cancel() {},
 } });"""
+# WebKit's WakeLock::request. A tap's activation is over by the time that the camera has opened.
+SAFARIS_LOCK = """
+window.locks = [];
+window.isAwake = () => locks.some((lock) => !lock.released);
+let wasAllowed = false;
+navigator.wakeLock.request = async () => {
+    wasAllowed = wasAllowed || Boolean(window.event && window.event.type === "click");
+    if (!wasAllowed) throw new DOMException("Permission was denied", "NotAllowedError");
+    locks.push({ released: false, release() { this.released = true; } });
+    return locks[locks.length - 1];
+};"""
 
 
 @pytest.fixture(scope="module")
@@ -78,8 +89,10 @@ def test_scan_the_code_prop_up_the_phone_and_play(serve, visit, y4m):
     start_game(colors=["black", "red"], discs=1)
     site = serve("k", host="den.test", https=True)
     site.peer = "10.1.2.30"
-    television = camera_page(visit, f"{site.url}/tv?key=k", VOICES, **TELEVISION)
+    television = camera_page(visit, f"{site.url}/tv?key=k", VOICES + SAFARIS_LOCK, **TELEVISION)
     tap(television, "Speak the score")
+    television.wait_for_function("() => isAwake()")
+    television.evaluate("locks.forEach((lock) => lock.release())")  # as when it is hidden a while
 
     phone = camera_page(visit, f"http://den.test:{site.port}/?key=k")
     tap(phone, "Prop up a phone and play")
@@ -98,6 +111,7 @@ def test_scan_the_code_prop_up_the_phone_and_play(serve, visit, y4m):
     expect(phone.locator(".points")).to_have_text(["0", "5"], **PATIENT)
     assert rounds() == [[totals], []]
     television.wait_for_function("() => said.includes('Bob starts.')")
+    television.wait_for_function("() => isAwake()")
     said = television.evaluate("said")
     assert "Twenty for Bob." in said
     assert said[-3:] == [
@@ -157,10 +171,11 @@ def test_it_picks_up_again_after_a_call_a_turn_a_reload_and_a_restart(serve, vis
     board = cv2.resize(next(decoded(samples.CLIP)), (640, 360), interpolation=cv2.INTER_AREA)
     write_y4m(y4m, [board] * 2, FPS)
     site = serve()
-    phone = camera_page(visit, f"{site.url}/#/camera", SPIES)
+    phone = camera_page(visit, f"{site.url}/#/camera", SPIES + SAFARIS_LOCK)
     tap(phone, USE_IT)
     expect(phone.locator(".advice.ready")).to_be_visible(**PATIENT)
     assert phone.evaluate("asked") == []  # a manual mode would darken the picture
+    assert phone.evaluate("isAwake()")
 
     def frames_come(size=(360, 640)):
         since_s = site.sessions[0].time_s if site.sessions else 0
@@ -180,6 +195,10 @@ def test_it_picks_up_again_after_a_call_a_turn_a_reload_and_a_restart(serve, vis
     assert frames_come((640, 360)) is session
     phone.reload()
     assert frames_come((640, 360)) is session
+    phone.evaluate("location.hash = '#/camera'")
+    expect(phone.get_by_text("Tap the page once")).to_be_visible()
+    tap(phone, "History")
+    phone.wait_for_function("() => isAwake()")
 
     site.stop()
     site.cameras.close()
@@ -189,6 +208,7 @@ def test_it_picks_up_again_after_a_call_a_turn_a_reload_and_a_restart(serve, vis
     assert frames_come((640, 360)) is not session
     assert phone.request.post(f"{site.url}/api/camera/stop").ok
     expect(phone.get_by_label("This device is the camera")).to_be_hidden()
+    assert not phone.evaluate("isAwake()")
     tap(phone, "Play")
     tap(phone, "Prop up a phone and play")
     expect(phone.get_by_role("alert").first).to_contain_text("This camera was stopped")
@@ -234,42 +254,6 @@ def test_a_video_is_sent_scored_and_reviewed(serve, visit, tmp_path):
     assert (len(lost), rounds()) == (1, [[], [(65, 30)]])
     tap(phone, "Confirm")
     expect_points(phone, 35, 0)
-
-
-# WebKit's WakeLock::request. A tap's activation is over by the time that the camera has opened.
-SAFARIS_LOCK = """
-window.locks = [];
-window.isAwake = () => locks.some((lock) => !lock.released);
-let wasAllowed = false;
-navigator.wakeLock.request = async () => {
-    wasAllowed = wasAllowed || Boolean(window.event && window.event.type === "click");
-    if (!wasAllowed) throw new DOMException("Permission was denied", "NotAllowedError");
-    locks.push({ released: false, release() { this.released = true; } });
-    return locks[locks.length - 1];
-};"""
-
-
-def test_safari_stays_awake_while_it_films_and_asks_for_a_tap_after_a_reload(serve, visit, y4m):
-    write_y4m(y4m, [picture("overhead")[:90, :160]] * 2, FPS)
-    phone = camera_page(visit, f"{serve().url}/#/camera", SAFARIS_LOCK)
-    tap(phone, USE_IT)
-    expect(phone.get_by_text("Keep this page in front")).to_be_visible()
-    phone.wait_for_function("() => isAwake()")
-    phone.reload()
-    expect(phone.get_by_text("Tap the page once")).to_be_visible()
-    phone.get_by_text("Tap the page once").click()
-    expect(phone.get_by_text("Tap the page once")).to_be_hidden()
-    tap(phone, "Stop")
-    tap(phone, "Stop it")
-    phone.wait_for_function("() => !isAwake()")
-
-
-def test_a_television_takes_the_lock_again_when_the_browser_lets_go(serve, visit):
-    television = camera_page(visit, f"{serve().url}/tv", SAFARIS_LOCK, **TELEVISION)
-    television.get_by_role("heading", name="Crokinole").click()
-    television.wait_for_function("() => isAwake()")
-    television.evaluate("locks.forEach((lock) => lock.release())")
-    television.wait_for_function("() => isAwake()")
 
 
 def test_on_plain_http_a_television_and_an_upload_say_that_they_may_sleep(serve, visit, tmp_path):
