@@ -12,6 +12,9 @@ import typer
 
 from crokinole.cli.options import with_bare_game
 from crokinole.cli.terminal import ExitCode, say, warn
+from crokinole.cli.verbose import VERBOSE, TerminalLog, without_verbose
+from crokinole.environment import set_for_ffmpeg
+from crokinole.logs import logging_to_file
 from scoring.errors import CrokinoleError, InputError
 
 # Each command's module in this package, in the order of the help.
@@ -23,8 +26,11 @@ MODULES = {
     "cameras": "watch",
     "calibrate": "calibrate",
     "game": "game",
+    "doctor": "doctor",
 }
 FFMPEG_QUIET = "-8"  # its AV_LOG_QUIET
+
+log = logging.getLogger(__name__)
 
 
 def _app_for(arguments: list[str]) -> typer.Typer:
@@ -60,6 +66,9 @@ def _global_options(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
+    verbose: Annotated[  # only for the help: `main` has taken it out
+        bool, typer.Option(VERBOSE, help="With any command: show the log, in more detail.")
+    ] = False,
 ) -> None:
     pass
 
@@ -69,7 +78,7 @@ def _set_up_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Faults are reported in our own words; FFmpeg's would repeat a stream's password.
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", FFMPEG_QUIET)
+    set_for_ffmpeg("OPENCV_FFMPEG_LOGLEVEL", os.environ.get("OPENCV_FFMPEG_LOGLEVEL", FFMPEG_QUIET))
     # Without this, set before OpenCV is imported, Windows takes many seconds to open a camera.
     os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
     warnings.filterwarnings("ignore", module="PIL")
@@ -81,14 +90,34 @@ def _set_up_process() -> None:
 
 def main() -> None:
     _set_up_process()
-    arguments = with_bare_game(sys.argv[1:])
+    arguments = without_verbose(sys.argv[1:])
+    verbose = arguments != sys.argv[1:]
+    with logging_to_file(TerminalLog(verbose=verbose), verbose=verbose):
+        if verbose:
+            from crokinole.versions import program_and_system
+
+            log.debug("This is %s", program_and_system())
+        _run(with_bare_game(arguments))
+
+
+def _run(arguments: list[str]) -> None:
+    """The arguments are never logged, since a stream's password may be among them."""
     try:
         app = _app_for(arguments)
         app(arguments, prog_name="crokinole")
-    except CrokinoleError as error:
+    except InputError as error:
         warn(error, "red")
-        sys.exit(ExitCode.BAD_USAGE if isinstance(error, InputError) else ExitCode.FAILED)
+        sys.exit(ExitCode.BAD_USAGE)
+    except CrokinoleError as error:
+        log.info("The command failed: %s", error)
+        warn(error, "red")
+        sys.exit(ExitCode.FAILED)
     except OSError as error:
+        log.info("The command failed: %r", error)
+        log.debug("It failed here", exc_info=True)
         place = error.filename or "the output"
         warn(f"Cannot write {place}: {error.strerror}. Choose another place, or make room.", "red")
         sys.exit(ExitCode.FAILED)
+    except Exception:
+        log.info("The command crashed", exc_info=True)
+        raise

@@ -1,17 +1,18 @@
 """`crokinole serve`."""
 
-import signal
+import logging
 import sys
 import threading
 import webbrowser
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from crokinole.cli import options
 from crokinole.cli.main_thread import MainThreadQueue
+from crokinole.cli.stopping import stopping_in_good_order
 from crokinole.cli.terminal import err, warn
 from crokinole.games.records import Place
 from crokinole.games.store import Store
@@ -24,26 +25,35 @@ if TYPE_CHECKING:
     from crokinole.web.access import Access
     from crokinole.web.addresses import Address
 
-# A closed terminal or a shutdown ends it as Ctrl-C does, so that unfinished rounds are held.
-STOP_SIGNALS = [stop for stop in signal.Signals if stop.name in ("SIGTERM", "SIGHUP")]
 CTRL_C_POLL_S = 0.5  # Windows hears Ctrl-C only between waits
+MAY_SLEEP = "This computer cannot be kept awake from here. If it sleeps when idle, turn that off."
+
+log = logging.getLogger(__name__)
 
 
 @contextmanager
 def running_cameras(
     watch_options: "WatchOptions", main_thread: MainThreadQueue
 ) -> Iterator["Cameras"]:
-    """The server's cameras, which are stopped in good order however the block ends."""
-    from crokinole.live.cameras import Cameras
+    """The server's cameras, which are stopped in good order however the block ends.
 
+    Meanwhile the computer is kept awake: no one touches it during a game.
+    """
+    from wakepy import keep
+
+    from crokinole.live.cameras import Cameras
+    from crokinole.versions import LIBRARIES, installed, program_and_system
+
+    log.info("Started %s, with %s", program_and_system(), ", ".join(installed(LIBRARIES)))
     cameras = Cameras(watch_options, main_thread.call)
-    with ExitStack() as stack:
-        for stop in STOP_SIGNALS:
-            if signal.getsignal(stop) is signal.SIG_DFL:  # and not ignored, as under `nohup`
-                signal.signal(stop, signal.default_int_handler)
-                stack.callback(signal.signal, stop, signal.SIG_DFL)
-        with closing(cameras), closing(main_thread):
-            yield cameras
+    with (
+        keep.running(on_fail="pass") as awake,
+        stopping_in_good_order(cameras.close),
+        closing(cameras),
+        closing(main_thread),
+    ):
+        log.info("The computer is kept awake by: %s", awake.method or "nothing")
+        yield cameras
     if cameras.has_unsaved_rounds:
         raise CrokinoleError("A round could not be saved in its game. Type its totals there.")
 
@@ -65,7 +75,9 @@ def open_page(
     address: str | None = None,
 ) -> Iterator[None]:
     """Run the web app while the block lasts, and say where it is."""
-    from crokinole.web.access import Access, address_of, load_key
+    from wakepy import current_mode
+
+    from crokinole.web.access import Access, address_of, load_computer_key, load_key
     from crokinole.web.addresses import addresses_to_offer, parse_host
     from crokinole.web.app import create_app
     from crokinole.web.server import Https, listen, port_of, running
@@ -77,19 +89,25 @@ def open_page(
         port, addresses = port_of(listener), addresses_to_offer(host)
         if reset_key:
             load_key(reset=True)
+        computer_key = load_computer_key(reset=reset_key)
         if lan:
-            access = Access(load_key(), host, Https.beside(listener, addresses[0].host))
+            https = Https.beside(listener, addresses[0].host)
+            access = Access(load_key(), host, https, computer_key)
         else:
-            access = Access()
+            access = Access(computer_key=computer_key)
         place = _place_to_name(session)
         with running(create_app(access, cameras), listener, access.https):
-            local_url = f"http://127.0.0.1:{port}{address_of('/', place, access.key)}"
-            if session:
-                local_url += "#/live"
-            warn(f"The page is at {local_url}")
+            reach = ", ".join(offer.host for offer in addresses) if lan else "this computer alone"
+            log.info("The page is on port %d, for %s", port, reach)
+            origin, screen = f"http://127.0.0.1:{port}", "#/live" if session else ""
+            own_url = origin + address_of("/", place, access.key, computer_key) + screen
+            warn(f"The page is at {origin}{address_of('/', place, access.key)}{screen}")
+            warn(f"To choose a webcam or a stream there, open this, and do not share it: {own_url}")
             _invite_other_devices(access, addresses, place)
+            if (awake := current_mode()) and not awake.active:
+                warn(MAY_SLEEP)
             if browse:  # on a thread, for a text browser would not return
-                threading.Thread(target=webbrowser.open, args=[local_url], daemon=True).start()
+                threading.Thread(target=webbrowser.open, args=[own_url], daemon=True).start()
             yield
 
 
@@ -105,6 +123,7 @@ def _invite_other_devices(
     access: "Access", addresses: "list[Address]", place: Place | None
 ) -> None:
     from crokinole.web.access import address_of
+    from crokinole.web.addresses import firewall_advice
     from crokinole.web.server import port_of
 
     if access.https is None:  # it is for this computer alone
@@ -117,6 +136,7 @@ def _invite_other_devices(
     warn(f"Phone: scan the code, or open {phone_url}")
     warn(f"Television: open {television_url} and type the pairing code {access.code}")
     warn(f"A phone that is the camera will go on to port {port_of(access.https.listener)}.")
+    warn(f"They must be on this computer's Wi-Fi, and past its firewall. {firewall_advice()}")
     if others:
         listed = ", ".join(f"{other.host} ({other.adapter})" for other in others)
         warn(f"If they get no answer, name another with --address: {listed}")
@@ -134,8 +154,9 @@ def serve(
     lan: options.Lan = False,
     address: options.Address = None,
     no_open: options.NoOpen = False,
+    trust_camera: options.TrustCamera = False,
     reset_key: Annotated[
-        bool, typer.Option("--reset-key", help="Make a new key, which locks out paired devices.")
+        bool, typer.Option("--reset-key", help="Make new keys, which locks out paired devices.")
     ] = False,
 ) -> None:
     """Start the page, for photos, live scoring and a television."""

@@ -1,6 +1,7 @@
 """Videos that come from a phone in pieces, are scored one at a time, and are then deleted."""
 
 import json
+import logging
 import math
 import os
 import secrets
@@ -18,6 +19,7 @@ from subprocess import DEVNULL, PIPE
 
 from filelock import FileLock, Timeout
 
+from crokinole.environment import CAPTURE_OPTIONS
 from crokinole.files import home
 from crokinole.live.cameras import NoRoomError
 from crokinole.live.sources.containers import container_of
@@ -34,6 +36,10 @@ NO_VIDEO = (
     "That file is no video. Choose an MP4, MOV, WebM, MKV or AVI that holds its own pictures."
 )
 CANCELLED = "It was cancelled."
+# FFmpeg picks a reader by content, and those of playlists and concat lists open other files.
+SELF_CONTAINED = "format_whitelist;mov,matroska,avi|protocol_whitelist;file"
+
+log = logging.getLogger(__name__)
 
 
 class Stage(StrEnum):
@@ -119,6 +125,8 @@ class Upload:
                     self.progress = Progress(**json.loads(line))
                 if process.wait() == 0:
                     trouble = self.progress.trouble
+                else:
+                    log.info("A video's scorer ended with status %d", process.returncode)
         with self._lock:
             self._end(trouble)
 
@@ -131,6 +139,8 @@ class Upload:
                 self._end(why)
 
     def _end(self, trouble: str) -> None:
+        sent = f"{self.received_bytes} of its {self.size_bytes} bytes"
+        log.info("A video sent %s, and gave %d rounds. %s", sent, self.progress.rounds, trouble)
         _delete(self._path, self._claim)
         self.progress = Progress(self.progress.share, self.progress.rounds, trouble)
         self.stage = Stage.FAILED if trouble else Stage.DONE
@@ -140,7 +150,11 @@ class Upload:
 def _start_scoring(path: Path, game_id: int) -> subprocess.Popen[str]:
     """At a low priority, and out of reach of the terminal's Ctrl-C."""
     command = [sys.executable, "-P", "-m", "crokinole.live.video_rounds", str(path), str(game_id)]
-    start = partial(subprocess.Popen, command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, text=True)
+    # Given from the start, since on Windows OpenCV's plug-in does not see a later change.
+    env = os.environ | {CAPTURE_OPTIONS: SELF_CONTAINED}
+    start = partial(
+        subprocess.Popen, command, env=env, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, text=True
+    )
     if sys.platform == "win32":
         return start(
             creationflags=subprocess.IDLE_PRIORITY_CLASS | subprocess.CREATE_NEW_PROCESS_GROUP

@@ -1,11 +1,12 @@
 """Scores an uploaded video into held rounds: `python -m crokinole.live.video_rounds FILE GAME`.
 
 It is a process of its own, so that it gives way to live cameras, a decoder's crash ends nothing
-else, and FFmpeg can be held to the one file. It prints a `Progress` as a JSON line now and then,
-and stops when its standard input closes.
+else, and `uploads.py` can hold its FFmpeg to the one file. It prints a `Progress` as a JSON line
+now and then, and stops when its standard input closes.
 """
 
 import json
+import logging
 import os
 import sys
 import threading
@@ -22,14 +23,15 @@ from crokinole.live.session import Session
 from crokinole.live.sources.video import Video, minutes, video_digest
 from crokinole.live.uploads import CANCELLED, NO_VIDEO, Progress
 from crokinole.live.watch import Watch
+from crokinole.logs import logging_to_file
 from crokinole.photo import is_photo
 from scoring.doubts import DoubtKind, general_doubt
 from scoring.errors import CrokinoleError
 from scoring.live.announcements import Announcement, RoundEnded
 
 REPORT_S = 0.3  # between lines of progress
-# FFmpeg picks a reader by content, and those of playlists and concat lists open other files.
-SELF_CONTAINED = "format_whitelist;mov,matroska,avi|protocol_whitelist;file"
+
+log = logging.getLogger("crokinole.live.video_rounds")  # `__name__` is `__main__` here
 
 
 class HeldRounds:
@@ -88,7 +90,6 @@ def _score(path: Path, game_id: int, unwanted: threading.Event) -> Iterator[Prog
 
 
 def main(path: str, game_id: str) -> None:
-    os.environ["OPENCV_FFMPEG_CAPTURE_OPTIONS"] = SELF_CONTAINED
     unwanted = threading.Event()
 
     def await_the_end_of_input() -> None:
@@ -102,7 +103,11 @@ def main(path: str, game_id: str) -> None:
             _report(progress)
     except CrokinoleError as error:
         _report(replace(progress, trouble=str(error)))
+    except Exception:
+        log.exception("Scoring a video crashed")  # no one reads this process's standard error
+        raise
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    with logging_to_file():
+        main(*sys.argv[1:])

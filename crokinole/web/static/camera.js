@@ -2,7 +2,7 @@
 
 import { change, poll, pollPicture, repeatWhileShown, state } from "./api.js";
 import { button, fillIfChanged, h } from "./dom.js";
-import { filming, followAim, stopFilming, video } from "./filming.js";
+import { filming, stopFilming, video } from "./filming.js";
 import { gameCard } from "./game.js";
 import { bookingCard, turnAndBooking } from "./live.js";
 import { nextGameButton } from "./manage.js";
@@ -14,6 +14,7 @@ import { sourceButtons } from "./sources.js";
 import { say, speechButton } from "./speech.js";
 import { tableBar } from "./tables.js";
 import { showVideos, videoChooser } from "./upload.js";
+import { sleepAdvice } from "./usermedia.js";
 
 const POLL_MS = 300;
 const STEADY_MS = 1500; // advice is spoken once it has stood for this long
@@ -93,8 +94,7 @@ function sourceHint(camera) {
   return h(
     "p.hint",
     "Keep this page in front, and the phone on a charger.",
-    !filming.staysAwake &&
-      " This browser will not keep the screen on: turn off the phone’s auto-lock.",
+    !filming.staysAwake && ` ${sleepAdvice()}`,
   );
 }
 
@@ -156,7 +156,6 @@ export function cameraScreen() {
     const { camera } = reply;
     if (camera) speak(camera);
     else speak = adviceSpeaker();
-    if (camera && isFilmingHere()) followAim(camera.ready);
     drawRings(camera);
     update();
     if (camera && camera.size && !isFilmingHere()) {

@@ -33,6 +33,7 @@ async function atAnAddress(build) {
   return [
     shown,
     addresses.length > 1 && field("No answer? Try another of this computer’s addresses", menu),
+    h("p.hint", "They must be on the computer’s Wi-Fi, and its firewall must let Python through."),
   ];
 }
 
@@ -58,7 +59,7 @@ export async function screensSheet() {
       "p",
       "Open ",
       h("b.address", `${host}:${port}/tv${placeQuery()}`),
-      " in its browser, and type a pairing code.",
+      " in its browser, and type a pairing code. Turn off its screen saver and sleep timer.",
     ),
     code,
     h("h3", "Another phone"),

@@ -1,4 +1,5 @@
-// This device's camera: opening it, holding its focus and exposure, and keeping the screen awake.
+// This device's camera: opening it, and keeping the screen awake.
+// Focus and exposure are left automatic: Chrome on Android cannot hold them where they are.
 
 export const FPS = 30; // what the referee needs
 const WANTED = {
@@ -30,45 +31,35 @@ export async function openCamera() {
 export const closeCamera = (stream) =>
   stream && stream.getTracks().forEach((track) => track.stop());
 
-// Each automatic mode, and the values that hold it where it is.
-const AUTOMATIC = {
-  focusMode: ["focusDistance"],
-  exposureMode: ["exposureTime", "iso"],
-  whiteBalanceMode: ["colorTemperature"],
-};
-
-// The constraint that holds a mode, or null if the browser offers no way to.
-function holding(mode, offered, settings) {
-  if (offered.includes("single-shot")) return { [mode]: "single-shot" };
-  const known = AUTOMATIC[mode].filter((name) => settings[name] > 0);
-  const [mainValue] = AUTOMATIC[mode];
-  if (!offered.includes("manual") || !known.includes(mainValue)) return null;
-  return { [mode]: "manual", ...Object.fromEntries(known.map((name) => [name, settings[name]])) };
-}
-
-// While they are held, a hand over the board changes none. What is not offered is left to the
-// camera.
-export function holdSettings(stream, isHeld) {
-  const [track] = stream.getVideoTracks();
-  const capabilities = track.getCapabilities ? track.getCapabilities() : {};
-  const constraintFor = (mode) => {
-    const offered = capabilities[mode] || [];
-    if (isHeld) return holding(mode, offered, track.getSettings());
-    return offered.includes("continuous") && { [mode]: "continuous" };
-  };
-  const advanced = Object.keys(AUTOMATIC).map(constraintFor).filter(Boolean);
-  if (advanced.length) track.applyConstraints({ advanced }).catch(() => {});
-}
-
 let wakeLock = null;
+let isLockWanted = false;
+
+const offersLock = () => "wakeLock" in navigator; // only a secure page does
+const isLocked = () => Boolean(wakeLock && !wakeLock.released);
+
+async function takeLock() {
+  if (isLocked() || !offersLock()) return;
+  const lock = await navigator.wakeLock.request("screen").catch(() => null); // optional
+  if (!lock) return;
+  if (isLockWanted && !isLocked()) wakeLock = lock;
+  else lock.release();
+}
+
+// Safari grants a lock only during a tap, or to a page that has had one that way. So every tap
+// asks, even while none is wanted.
+addEventListener("click", takeLock, true);
 
 // The browser lets go of the lock whenever the page is hidden. Says whether the screen will stay
 // on.
 export async function keepAwake(wanted) {
-  const isLocked = () => Boolean(wakeLock && !wakeLock.released);
-  if (wakeLock && !wanted) wakeLock.release();
-  if (wanted && !isLocked() && "wakeLock" in navigator) {
-    wakeLock = await navigator.wakeLock.request("screen").catch(() => null); // optional
-  }
+  isLockWanted = wanted;
+  if (wanted) await takeLock();
+  else if (wakeLock) wakeLock.release();
   return isLocked();
 }
+
+// For when it will not.
+export const sleepAdvice = () =>
+  offersLock()
+    ? "Tap the page once to keep the screen on, or turn off this device’s auto-lock."
+    : "This page cannot keep the screen on: turn off this device’s auto-lock or screen saver.";

@@ -7,12 +7,25 @@ import signal
 import socket
 import subprocess
 import sys
+import webbrowser
 from contextlib import ExitStack
+from itertools import repeat
+from queue import SimpleQueue
+from types import SimpleNamespace
 
 import cv2
+import httpx
 import numpy as np
 import pytest
+import wakepy
 
+from crokinole.cli import serve as serve_command
+from crokinole.logs import log_path
+from crokinole.web import addresses
+from crokinole.web import server as web_server
+from crokinole.web.access import load_computer_key, load_key
+from tests.cameras import SECRET, StreamServer, jpeg_part
+from tests.crokinole.live.sources.frames import NOISE
 from tests.crokinole.web.clients import TUNNEL, WIFI
 from tests.support import scanned
 
@@ -31,6 +44,83 @@ def test_a_port_in_use_is_said(serve, cli):
     done = cli("serve", "--port", serve().port, "--no-open")
     assert done.code == 1
     assert "is in use" in done.err
+
+
+@pytest.fixture
+def while_serving(cli, monkeypatch):
+    """Runs `serve` on loopback for as long as a function takes."""
+    monkeypatch.setattr(web_server, "EVERY_ADDRESS", "127.0.0.1")
+
+    def run(function, *flags):
+        monkeypatch.setattr(serve_command, "serve_until_stopped", lambda _: function())
+        done = cli("serve", "--port", 0, *flags)
+        assert done.code == 0
+        return done
+
+    return run
+
+
+@pytest.mark.parametrize("flags", [[], ["--lan"]])
+def test_only_the_browser_that_is_opened_is_the_computer(while_serving, monkeypatch, flags):
+    opened, replies = SimpleQueue(), []
+    monkeypatch.setattr(webbrowser, "open", opened.put)
+
+    def browse():
+        url = httpx.URL(opened.get(timeout=60))
+        for address in (url, url.copy_remove_param("computer")):
+            with httpx.Client(trust_env=False, timeout=60) as web:
+                web.get(address)
+                replies.append(web.get(url.join("/api/camera")).json()["is_the_computer"])
+
+    printed = while_serving(browse, *flags).err
+    assert replies == [True, False]
+    (line,) = (line for line in printed.splitlines() if load_computer_key() in line)
+    assert "do not share" in line
+
+
+def test_an_evenings_log_has_its_devices_and_cameras_and_no_secret(while_serving, monkeypatch):
+    opened = SimpleQueue()
+    monkeypatch.setattr(webbrowser, "open", opened.put)
+
+    def play():
+        url = httpx.URL(opened.get(timeout=60))
+        with httpx.Client(headers={"user-agent": "A Phone"}, trust_env=False, timeout=60) as web:
+            web.get(url)
+            web.get(url.copy_with(path="/nothing"))
+            with StreamServer(repeat(jpeg_part(NOISE)), 0.01) as camera:
+                web.post(url.join("/api/camera/start"), json={"address": camera.url})
+                web.post(url.join("/api/camera/stop"))
+
+    while_serving(play, "--lan", "--verbose")
+    kept = log_path().read_text("utf-8")
+    for words in ("opencv", "A Phone", "404 for GET '/nothing'", "Watching", "frames were seen"):
+        assert words in kept
+    assert kept.count("A Phone") == 1
+    assert not [secret for secret in (load_key(), load_computer_key(), SECRET) if secret in kept]
+
+
+@pytest.mark.parametrize("can", [True, False])
+def test_the_computer_is_kept_awake_or_else_that_is_said(while_serving, monkeypatch, can):
+    if not can:
+        monkeypatch.setenv("WAKEPY_FORCE_FAILURE", "1")
+    modes = []
+
+    def note_the_modes():
+        modes.extend(mode.name for mode in wakepy.global_modes() if mode.active)
+
+    printed = while_serving(note_the_modes, "--no-open").err
+    assert (modes, wakepy.global_modes()) == (["keep.running"] if can else [], [])
+    assert ("cannot be kept awake" in printed) is not can
+
+
+def test_each_system_gets_its_own_advice_on_the_firewall(while_serving, monkeypatch):
+    system = SimpleNamespace()
+    monkeypatch.setattr(addresses, "sys", system)
+    for platform, advice in [("linux", "two ports"), ("darwin", "when macOS asks")]:
+        system.platform = platform
+        assert advice in addresses.firewall_advice()
+    system.platform = "win32"
+    assert "when Windows asks" in while_serving(lambda: None, "--lan", "--no-open").err
 
 
 @pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="needs POSIX signals")

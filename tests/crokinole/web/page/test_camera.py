@@ -31,6 +31,17 @@ Object.defineProperty(window, "speechSynthesis", { value: {
     speak: ({ text, voice }) => text && said.push(voice.localService ? text : "ONLINE"),
     cancel() {},
 } });"""
+# WebKit's WakeLock::request. A tap's activation is over by the time that the camera has opened.
+SAFARIS_LOCK = """
+window.locks = [];
+window.isAwake = () => locks.some((lock) => !lock.released);
+let wasAllowed = false;
+navigator.wakeLock.request = async () => {
+    wasAllowed = wasAllowed || Boolean(window.event && window.event.type === "click");
+    if (!wasAllowed) throw new DOMException("Permission was denied", "NotAllowedError");
+    locks.push({ released: false, release() { this.released = true; } });
+    return locks[locks.length - 1];
+};"""
 
 
 @pytest.fixture(scope="module")
@@ -78,13 +89,16 @@ def test_scan_the_code_prop_up_the_phone_and_play(serve, visit, y4m):
     start_game(colors=["black", "red"], discs=1)
     site = serve("k", host="den.test", https=True)
     site.peer = "10.1.2.30"
-    television = camera_page(visit, f"{site.url}/tv?key=k", VOICES, **TELEVISION)
+    television = camera_page(visit, f"{site.url}/tv?key=k", VOICES + SAFARIS_LOCK, **TELEVISION)
     tap(television, "Speak the score")
+    television.wait_for_function("() => isAwake()")
+    television.evaluate("locks.forEach((lock) => lock.release())")  # as when it is hidden a while
 
     phone = camera_page(visit, f"http://den.test:{site.port}/?key=k")
     tap(phone, "Prop up a phone and play")
     tap(phone, USE_IT)
     expect(sheet_of(phone)).to_contain_text("“Advanced”, then “Proceed”")
+    expect(sheet_of(phone)).to_contain_text("forgets your answer after a week")
     expect(phone.get_by_text("A camera of this computer")).to_have_count(0)
     tap(phone, "Go on to the warning")
     phone.get_by_role("button", name="Advanced").click()
@@ -97,6 +111,7 @@ def test_scan_the_code_prop_up_the_phone_and_play(serve, visit, y4m):
     expect(phone.locator(".points")).to_have_text(["0", "5"], **PATIENT)
     assert rounds() == [[totals], []]
     television.wait_for_function("() => said.includes('Bob starts.')")
+    television.wait_for_function("() => isAwake()")
     said = television.evaluate("said")
     assert "Twenty for Bob." in said
     assert said[-3:] == [
@@ -124,6 +139,7 @@ def test_across_a_dropped_connection_a_round_is_right_or_held(serve, visit, y4m)
     (session,) = site.sessions
     phone.context.set_offline(True)
     expect(phone.locator(".advice")).to_contain_text("Check the Wi-Fi")
+    expect(phone.locator(".advice")).to_contain_text("go past any warning")  # it fails the same way
     film_to(RESTS[2]["to_s"])
     phone.context.set_offline(False)
     while [side.total for side in session.state().sides] != list(totals):
@@ -139,11 +155,15 @@ SPIES = """
 delete window.MediaStreamTrackProcessor;
 delete HTMLVideoElement.prototype.requestVideoFrameCallback;
 window.asked = [];
-navigator.wakeLock.request = async () => (asked.push("awake"), { released: false, release() {} });
+// As Chrome on Android offers them. Its ISO and distance are not those that the camera is using.
 const track = MediaStreamTrack.prototype, settings = track.getSettings;
-track.getCapabilities = () => ({ exposureMode: ["continuous", "manual"] });
-track.getSettings = function () { return { ...settings.call(this), exposureTime: 80 }; };
-track.applyConstraints = async ({ advanced }) => asked.push(JSON.stringify(advanced));"""
+const modes = ["continuous", "manual"];
+track.getCapabilities = () => ({ exposureMode: modes, focusMode: modes, whiteBalanceMode: modes });
+track.getSettings = function () {
+    const stale = { exposureTime: 80, iso: 100, focusDistance: 1, colorTemperature: 5000 };
+    return { ...settings.call(this), ...stale };
+};
+track.applyConstraints = async (constraints) => asked.push(constraints);"""
 
 
 def test_it_picks_up_again_after_a_call_a_turn_a_reload_and_a_restart(serve, visit, y4m):
@@ -151,10 +171,11 @@ def test_it_picks_up_again_after_a_call_a_turn_a_reload_and_a_restart(serve, vis
     board = cv2.resize(next(decoded(samples.CLIP)), (640, 360), interpolation=cv2.INTER_AREA)
     write_y4m(y4m, [board] * 2, FPS)
     site = serve()
-    phone = camera_page(visit, f"{site.url}/#/camera", SPIES)
+    phone = camera_page(visit, f"{site.url}/#/camera", SPIES + SAFARIS_LOCK)
     tap(phone, USE_IT)
-    phone.wait_for_function("() => asked.length > 1", polling=100, **PATIENT)
-    assert phone.evaluate("asked") == ["awake", '[{"exposureMode":"manual","exposureTime":80}]']
+    expect(phone.locator(".advice.ready")).to_be_visible(**PATIENT)
+    assert phone.evaluate("asked") == []  # a manual mode would darken the picture
+    assert phone.evaluate("isAwake()")
 
     def frames_come(size=(360, 640)):
         since_s = site.sessions[0].time_s if site.sessions else 0
@@ -174,6 +195,10 @@ def test_it_picks_up_again_after_a_call_a_turn_a_reload_and_a_restart(serve, vis
     assert frames_come((640, 360)) is session
     phone.reload()
     assert frames_come((640, 360)) is session
+    phone.evaluate("location.hash = '#/camera'")
+    expect(phone.get_by_text("Tap the page once")).to_be_visible()
+    tap(phone, "History")
+    phone.wait_for_function("() => isAwake()")
 
     site.stop()
     site.cameras.close()
@@ -183,6 +208,7 @@ def test_it_picks_up_again_after_a_call_a_turn_a_reload_and_a_restart(serve, vis
     assert frames_come((640, 360)) is not session
     assert phone.request.post(f"{site.url}/api/camera/stop").ok
     expect(phone.get_by_label("This device is the camera")).to_be_hidden()
+    assert not phone.evaluate("isAwake()")
     tap(phone, "Play")
     tap(phone, "Prop up a phone and play")
     expect(phone.get_by_role("alert").first).to_contain_text("This camera was stopped")
@@ -201,7 +227,11 @@ def test_a_camera_that_the_browser_cannot_have_gets_advice(serve, visit, error, 
 
 
 def test_the_computer_previews_its_camera_and_starts_it(serve, visit, webcam):
-    page = visit(f"{serve().url}/#/camera", TELEVISION)
+    site = serve()
+    page = visit(f"{site.url}/#/camera", TELEVISION)
+    expect(page.get_by_text("open the address that the scorer printed")).to_be_visible()
+    page.goto(f"{site.url}/?computer={site.access.computer_key}#/camera")
+    expect(page).to_have_url(f"{site.url}/#/camera")
     tap(page, "A camera of this computer")
     expect(page.get_by_alt_text(f"What {Webcam.name} sees")).to_have_js_property(
         "naturalWidth", 640
@@ -224,3 +254,15 @@ def test_a_video_is_sent_scored_and_reviewed(serve, visit, tmp_path):
     assert (len(lost), rounds()) == (1, [[], [(65, 30)]])
     tap(phone, "Confirm")
     expect_points(phone, 35, 0)
+
+
+def test_on_plain_http_a_television_and_an_upload_say_that_they_may_sleep(serve, visit, tmp_path):
+    start_game()
+    origin = f"http://den.test:{serve('k', host='den.test').port}"
+    page = visit(f"{origin}/tv?key=k")
+    expect(page.get_by_role("alert")).to_contain_text("cannot keep the screen on")
+    page.goto(f"{origin}/#/camera")
+    page.route("**/videos/piece*", lambda route: route.abort())
+    clip = video_of(tmp_path / "IMG_1.avi", picture("overhead"), frames=1)
+    send_photo(page, clip, by="Score a video from the library")
+    expect(page.get_by_label("Video")).to_contain_text("cannot keep the screen on")
