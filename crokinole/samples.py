@@ -5,4 +5,5 @@ from crokinole.installation import ROOT
 FOLDER = ROOT / "sample_images"
 PHOTO = FOLDER / "angled.jpg"
 CLIP = FOLDER / "round.mp4"
-CLIP_DISCS = 4  # a side
+GAME = FOLDER / "game.mp4"  # with hands, at a real pace
+CLIP_DISCS = 4  # a side, in both

@@ -9,7 +9,7 @@ import numpy as np
 import crokinole
 from calibration.align import MIN_CROSSING_PROBABILITY
 from calibration.board import Calibration
-from calibration.find import SEARCH_PIXELS, calibrate
+from calibration.find import SEARCH_PIXELS
 from calibration.locate import propose_boards
 from calibration.rings import RING_DIRECTIONS
 from calibration.tracer import TRACER_RAYS, TRACER_STEP_MM, TRACER_STEPS, trace, unroll
@@ -18,15 +18,13 @@ from crokinole.result import Result
 from crokinole_imaging.geometry import lengths, transform, unit_circle
 from crokinole_imaging.pyramid import Pyramid
 from scoring.events import Shot
-from scoring.values import Rings
+from scoring.values import DISC_RADIUS_MM, Rings
 from vision.candidates import propose_discs
 from vision.closeup import Category, classify, cut_out
-from vision.detect import Detections, detect
-from vision.live.background import BackgroundModel
-from vision.live.blobs import PLAIN_CONTRAST
+from vision.detect import Detections
 from vision.live.observe.frames import RegisteredFrame
-from vision.live.rectified import DETAIL_GRID, GRID, Rectifier
-from vision.live.rest import footprints
+from vision.live.observe.lookout import Lookout
+from vision.live.observe.view import GRID
 from vision.live.watcher import Watcher
 from vision.palette import Palette
 from vision.reading import find_sides
@@ -42,7 +40,8 @@ CYAN, YELLOW, MAGENTA, WHITE, BLACK = (
     (0,) * 3,
 )
 CLIP_FPS = 15
-REST_S, MID_SHOT_S, AFTER_THE_SHOT_S = 10.5, 12.6, 15.0  # of the sample clip
+AFTER_THE_SHOT_S = 15.0  # of the sample clip
+MID_SHOT_S = 9.0  # of the sample game
 Color = tuple[int, ...]
 
 
@@ -183,26 +182,20 @@ def clip_frames() -> list[np.ndarray]:
     return [capture.read()[1] for _ in range(round(AFTER_THE_SHOT_S * CLIP_FPS))]
 
 
-def comparison(frames: list[np.ndarray]) -> np.ndarray:
-    """A frame in mid shot, and its contrast with the last rest, with hands and blobs."""
-    at_rest, moving = (RegisteredFrame(frames[round(s * CLIP_FPS)]) for s in (REST_S, MID_SHOT_S))
-    board = calibrate(at_rest.bgr)
-    rectifier = Rectifier(board)
-    discs = footprints(detect(at_rest.bgr, board), hole_is_full=False)
-    background = BackgroundModel(rectifier.rectify(at_rest), discs, board)
-    rectified = rectifier.rectify(moving)
-    change = background.compare(rectified)
-    contrast = cv2.cvtColor(cv2.convertScaleAbs(change.from_rest, alpha=4), cv2.COLOR_GRAY2BGR)
-    contrast[change.hand] = MAGENTA
-    contrast = fitted(contrast, DETAIL_GRID.size_px)
-    for centre_mm in change.blobs.centres_mm[change.blobs.contrasts > PLAIN_CONTRAST]:
-        line(
-            contrast,
-            DETAIL_GRID.to_pixels(centre_mm + unit_circle(30) * 6 * GRID.mm_per_px),
-            CYAN,
-            1,
-        )
-    return np.hstack([rectified.detail, contrast])[::-1]
+def observed() -> np.ndarray:
+    """A frame in mid shot, and the empty board with what the observer finds in that frame."""
+    capture, lookout = cv2.VideoCapture(str(samples.GAME)), Lookout()
+    fps = capture.get(cv2.CAP_PROP_FPS)
+    frames = [capture.read()[1] for _ in range(round(MID_SHOT_S * fps))]
+    seen = [lookout.observe(bgr, count / fps) for count, bgr in enumerate(frames)]
+    last, frame = next(one for one in reversed(seen) if one), lookout.frame
+    assert frame
+    first_view, view = lookout.lock.view_of(RegisteredFrame(frames[0])), lookout.lock.view_of(frame)
+    empty, now = (fitted(one.bgr, 2 * GRID.size_px) for one in (first_view, view))
+    empty[cv2.resize(last.cover.cells.view(np.uint8), empty.shape[:2]) > 0] = MAGENTA
+    for sighting in last.sightings:
+        line(empty, 2 * GRID.to_pixels(sighting.xy_mm + unit_circle(30) * DISC_RADIUS_MM), CYAN, 1)
+    return np.hstack([now, empty])[::-1]
 
 
 def shot(frames: list[np.ndarray]) -> np.ndarray:
@@ -237,7 +230,7 @@ def main() -> None:
         "closeups": closeups(pyramid, result.detections),
         "outline": outline(result, result.detections),
         "sides": sides(many_colors.detections),
-        "compare": comparison(frames),
+        "observe": observed(),
         "shot": shot(frames),
     }
     for name, bgr in pictures.items():

@@ -65,7 +65,9 @@ class Rest:
     outage: Outage | None = None  # since the last rest
     is_first: bool = False  # of the watch
     is_rebound: bool = False  # what has changed is the last shot's doing: it came back, or to light
-    marks: frozenset[int] = frozenset()  # the ids of what passed for discs, and is part of the board
+    marks: frozenset[int] = (
+        frozenset()
+    )  # the ids of what passed for discs, and is part of the board
 
 
 @dataclass(frozen=True)

@@ -71,6 +71,15 @@ def test_shot_inference_touches_no_pixel():
     assert all(module.startswith("vision.shots.") for module in modules)
 
 
+def test_tracking_touches_no_pixel():
+    paths = (ROOT / "vision/live/track").glob("*.py")
+    nodes = [node for path in paths for node in ast.walk(ast.parse(path.read_text("utf-8")))]
+    modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
+    assert "vision.live.observations" in modules
+    assert "cv2" not in imported_by("vision/live/track")
+    assert not [module for module in modules if module.startswith("vision.live.observe")]
+
+
 def test_the_image_helpers_know_nothing_of_the_game():
     assert not imported_by("crokinole_imaging") & {"scoring"}
 

@@ -1,4 +1,4 @@
-"""Rebuilds the five networks from pictures that it generates. Not installed.
+"""Rebuilds the six networks from pictures that it generates. Not installed.
 
 `generate.py` writes *scenes* to a folder: random pictures, each with the truth about it. A
 `train_*.py` script then cuts *examples* from them, afresh at every step: a network's input planes,
@@ -10,6 +10,7 @@ turned, recoloured and a little misplaced, with the labels that it should answer
     patches/     a square of the rectified view           train_discs    vision/discs.onnx
                                                           train_rim      vision/rim.onnx
     closeups/    one ray-traced disc, hole or impostor    train_closeup  vision/closeup.onnx
+    games/       a board in play, with people             train_observer vision/live/observe/…
 
 Each kind of scene starts at its `scene.py`, and the loose modules here are what they share.
 `examples/` has a module for each network, and a script holds that network's layers and loss.

@@ -26,7 +26,12 @@ class Canvas:
     """
 
     def __init__(
-        self, rng: Generator, centre_mm: np.ndarray, size_px: int, eye_mm: np.ndarray, mm_per_px: float = CANVAS_MM_PER_PX,
+        self,
+        rng: Generator,
+        centre_mm: np.ndarray,
+        size_px: int,
+        eye_mm: np.ndarray,
+        mm_per_px: float = CANVAS_MM_PER_PX,
     ) -> None:
         self.rng, self.size_px, self.mm_per_px = rng, size_px, mm_per_px
         self.eye_mm = eye_mm.astype(np.float32)

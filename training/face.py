@@ -66,7 +66,9 @@ def paint_lines(canvas: Canvas, layout: Layout, ink: np.ndarray) -> None:
     )
     is_divided = (from_hole_mm > start_mm) & (from_hole_mm < outer_ring_mm)
     to_line_mm = np.where(is_divided, np.minimum(to_ring_mm, to_quadrant_line_mm), to_ring_mm)
-    canvas.blend(ink, canvas.within(to_line_mm, layout.line_width_mm / 2) * random_opacity(rng, 0.3, 2))
+    canvas.blend(
+        ink, canvas.within(to_line_mm, layout.line_width_mm / 2) * random_opacity(rng, 0.3, 2)
+    )
 
 
 def paint_marks(canvas: Canvas, ink: np.ndarray) -> None:

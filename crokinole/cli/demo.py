@@ -23,7 +23,7 @@ def demo(
     """Score a bundled render, with no board or camera of your own."""
     if live:
         watch(
-            str(samples.CLIP), discs=samples.CLIP_DISCS, real_time=True, port=port, no_open=no_open
+            str(samples.GAME), discs=samples.CLIP_DISCS, real_time=True, port=port, no_open=no_open
         )
         return
     from crokinole.drawing import annotate, to_jpeg

@@ -17,6 +17,7 @@ from crokinole_imaging.geometry import (
 )
 from crokinole_imaging.sampling import in_frame
 from scoring.doubts import DoubtKind
+from scoring.live.state import RoundState
 from vision.flaws import MIN_DISC_AREA_PX, disc_area_px
 from vision.live.track.tracker import Phase
 
@@ -61,20 +62,35 @@ def aim_of(session: Session, frame: Frame | None, fps: float | None, *, is_behin
         return Aim("Looking for the board.")
     if session.watcher.phase is Phase.FIRST_LOOK or fps is None:
         return Aim("That is the board. Keep the camera still, and hands away.")
+    seating = seating_advice(session.watcher.calibration, session.view.round_state)
+    if seating and not seating.ready:
+        return seating
     cure = "The computer is too busy: close other programs." if is_behind else MORE_FRAMES
     if fps < SCORING_FPS:
         return Aim(f"Too few frames arrive to keep the score. {cure}")
     if fps < REFEREE_FPS and session.options.referee:
         return Aim(f"Ready to score, but too few frames arrive to call fouls. {cure}", ready=True)
-    if _seat_in_the_way(session.watcher.calibration) is not None:
-        advice = "Ready. Sit to the camera's left and right: a player in front of it hides the board."
-        return Aim(advice, ready=True)
-    return Aim("Ready. Play when you like.", ready=True)
+    return seating or Aim("Ready. Play when you like.", ready=True)
 
 
 def _is_too_dark(frame: Frame) -> bool:
     brightness = frame.bgr[::SAMPLE_STEP_PX, ::SAMPLE_STEP_PX].max(axis=-1)
     return bool(np.percentile(brightness, BRIGHT_PERCENTILE) < DIM_BRIGHTNESS)
+
+
+def seating_advice(board: Calibration | None, state: RoundState) -> Aim | None:
+    """In doubles all four seats are taken. Two players face each other, so one shot places both."""
+    quadrant = _seat_in_the_way(board)
+    if quadrant is None:
+        return None
+    taken = {turn.quadrant % 2 for turn in state.turns if turn.quadrant is not None}
+    if state.settings.doubles or quadrant % 2 in taken:
+        return Aim(
+            "A player sits between the camera and the board. Move the camera to a corner between "
+            "two players, or put it higher."
+        )
+    advice = "Ready. Sit to the camera's left and right: a player in front of it hides the board."
+    return None if taken else Aim(advice, ready=True)
 
 
 def _seat_in_the_way(board: Calibration | None) -> int | None:
@@ -94,15 +110,6 @@ def _seat_in_the_way(board: Calibration | None) -> int | None:
     return quadrant_of(as_point(eye_mm[:2]), board.quadrant_rad)
 
 
-def _is_seat_taken(session: Session, quadrant: int | None) -> bool:
-    """In doubles all four are. Two players face each other, so one shot places both."""
-    if quadrant is None:
-        return False
-    state = session.view.round_state
-    shot_from = {turn.quadrant % 2 for turn in state.turns if turn.quadrant is not None}
-    return state.settings.doubles or quadrant % 2 in shot_from
-
-
 def _placing_advice(session: Session, frame: Frame) -> str | None:
     """From the geometry where it can be, since the doubts are those of the last rest."""
     calibration, rings = session.watcher.calibration, rings_px(session)
@@ -112,11 +119,6 @@ def _placing_advice(session: Session, frame: Frame) -> str | None:
         return "Move the camera further back, until all of the outer ring is in the picture."
     if calibration.camera.tilt_deg > LOWEST_VIEW_DEG:
         return "Put the camera higher. From this low, discs hide each other."
-    if _is_seat_taken(session, _seat_in_the_way(calibration)):
-        return (
-            "A player sits between the camera and the board. Move the camera to a corner between "
-            "two players, or put it higher."
-        )
     if disc_area_px(calibration.camera) < MIN_DISC_AREA_PX:
         return "Move the camera closer. The discs are too small in the picture."
     if any(doubt.kind is DoubtKind.GLARE for doubt in session.view.round_state.board.doubts):

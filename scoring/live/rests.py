@@ -118,7 +118,9 @@ def _after_lifting(
             is_unsure = state.may_be_miscounted or may_be_a_warm_up
             return replace(state, counted=state.board, may_be_miscounted=is_unsure)
 
-    is_a_warm_up = state.phase is RoundPhase.WARM_UP and (len(state.turns) == 1 or not may_be_a_foul)
+    is_a_warm_up = state.phase is RoundPhase.WARM_UP and (
+        len(state.turns) == 1 or not may_be_a_foul
+    )
     if is_a_warm_up and not state.board.in_play:
         return next_round(state)
 

@@ -113,7 +113,8 @@ def without_marks(state: RoundState, marks: frozenset[int]) -> RoundState:
     if len(turns) == len(shots) < len(state.turns):
         began = DoubtKind.UNSEEN + BEGAN_IN_PLAY
         doubts = tuple(doubt for doubt in state.doubts if doubt.id != began)
-        state = replace(state, doubts=doubts, unseen_stretches=state.unseen_stretches - 1)
+        stretches = state.unseen_stretches - 1
+        state = replace(state, doubts=doubts, unseen_stretches=stretches, may_be_miscounted=False)
 
     def unmarked(position: Position) -> Position:
         return replace(position, discs=tuple(d for d in position.discs if d.id not in marks))

@@ -16,7 +16,10 @@ def test_turned_axes_leave_every_part_where_it_is_in_the_picture():
         board.camera.to_pixels(board.pegs_mm)
     )
     pixels = board.camera.to_pixels(board.pegs_mm * 2.5)
-    before, after = ([quadrant_of(xy, b.quadrant_rad) for xy in b.camera.to_board(pixels)] for b in (board, turned))
+    before, after = (
+        [quadrant_of(xy, b.quadrant_rad) for xy in b.camera.to_board(pixels)]
+        for b in (board, turned)
+    )
     assert before == after
     assert set(before) >= {0, 1, 2, 3}
 

@@ -37,7 +37,7 @@ def shot(before, paths, *contacts, **known):
         (
             shot(OPPOSED, [NEAR, STRUCK], first_contact_known=False),
             ("unsure", False),
-            ("unsure", False),
+            ("valid", False),  # a carom would be no foul, so nobody need wonder
         ),
         (shot(OPPOSED, [NEAR], first_contact_known=False), ("miss", True), ("miss", True)),
         (shot(OPPOSED, [NEAR], all_moves_known=False), ("unsure", False), ("unsure", False)),

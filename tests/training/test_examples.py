@@ -10,11 +10,13 @@ from scipy.special import expit
 from calibration.locate import LOCATOR_WEIGHTS, LocatorOutput
 from calibration.tracer import TRACER_WEIGHTS, Circle, TracerOutput
 from crokinole_imaging.network import run_network
-from training.examples import detector, locator, rim, tracer
+from training.examples import detector, locator, observer, rim, tracer
+from training.games.scene import make_moments
 from training.patches.scene import StripKind, make_patch
 from training.rooms.scene import make_room
 from training.shards import join_shards, load_shards, save_shard
 from vision.candidates import DETECTOR_WEIGHTS, DetectorOutput
+from vision.live.observe.observer import OBSERVER_WEIGHTS, ObserverOutput
 from vision.rim import RIM_WEIGHTS, RimOutput
 
 
@@ -36,7 +38,7 @@ def labelled_and_answered(example, shards, weights):
     return type(examples[0])(*map(np.stack, zip(*examples))), outputs
 
 
-@pytest.mark.parametrize("make", [make_patch, make_room])
+@pytest.mark.parametrize("make", [make_patch, make_room, make_moments])
 def test_a_seed_always_gives_the_same_scene(make):
     scene = make(3)
     np.testing.assert_equal(make(3), scene)
@@ -85,3 +87,20 @@ def test_the_rim_network_reads_edges_and_the_hole_as_they_are_labelled(patches):
     assert np.median(np.abs(outputs[:, RimOutput.OFFSET] - labels.offsets_mm)[is_disc]) < 0.3
     seems_full = outputs[:, RimOutput.SUNK].mean(1) > 0
     assert np.mean((seems_full == (labels.kind == StripKind.FULL_HOLE))[~is_disc]) > 0.8
+
+
+def test_the_observer_answers_as_moments_of_play_are_labelled():
+    games = [make_moments(seed) for seed in range(10_000, 10_004)]
+    labelled, outputs = labelled_and_answered(observer.example, games * 12, OBSERVER_WEIGHTS)
+    out, targets = ObserverOutput, labelled.targets
+    is_own, is_hidden = targets[:, out.DISC] > 0, targets[:, out.HIDDEN] > 0.5
+    is_bare = ~is_own & (labelled.weights[:, out.DISC] > 0)
+    assert (outputs[:, out.DISC][is_own] > 0).mean() > 0.75
+    assert (outputs[:, out.DISC][is_bare] > 0).mean() < 0.003
+    assert ((outputs[:, out.HIDDEN] > 0) == is_hidden).mean() > 0.95 > 1 - is_hidden.mean()
+    for channel in range(out.X, len(out)):
+        is_telling = is_own & (np.abs(targets[:, channel]) > 0.1)
+        assert (
+            np.corrcoef(outputs[:, channel][is_telling], targets[:, channel][is_telling])[0, 1]
+            > 0.6
+        )

@@ -24,6 +24,7 @@ each_network = pytest.mark.parametrize(
         ("patches", "discs", "DETECTOR_WEIGHTS"),
         ("patches", "rim", "RIM_WEIGHTS"),
         ("closeups", "closeup", "CLOSEUP_WEIGHTS"),
+        ("games", "observer", "OBSERVER_WEIGHTS"),
     ],
 )
 
@@ -33,7 +34,7 @@ def shards_of(kind):
     recipe = import_module("training.generate").RECIPES[kind]
     if recipe.scenes_a_file == 1:
         return [recipe.make(seed) for seed in range(6)]
-    return [join_shards([recipe.make(seed) for seed in range(40)])]
+    return [join_shards([recipe.make(seed) for seed in range(min(recipe.scenes_a_file // 10, 40))])]
 
 
 def labelled_and_answered(example, kind, weights):

@@ -90,7 +90,9 @@ def example(rng: Generator, games: Shard) -> ObserverExample:
     place = place_plane(points_mm + rng.normal(0, 0.8, 2).astype(np.float32), eye_mm)
     planes = observer_planes(now.tones, earlier.tones, empty_view.tones, place)
     tones = View(stacked[:WINDOW_PX], probes).tones_of(stacked[-1, : len(discs)])
-    labelled = ObserverExample(planes, *_labels(discs, tones, OBSERVED_CELLS.points_mm[cells], hidden))
+    labelled = ObserverExample(
+        planes, *_labels(discs, tones, OBSERVED_CELLS.points_mm[cells], hidden)
+    )
     return _mirrored(labelled) if rng.random() < 0.5 else labelled
 
 
@@ -100,7 +102,9 @@ def _blob(rng: Generator, radius_px: float) -> np.ndarray:
     return np.asarray(1 - cv2.magnitude(x, y / rng.uniform(0.7, 2.5)) / radius_px)
 
 
-def _haunted(rng: Generator, empty: np.ndarray, other: np.ndarray, from_hole_mm: np.ndarray) -> np.ndarray:
+def _haunted(
+    rng: Generator, empty: np.ndarray, other: np.ndarray, from_hole_mm: np.ndarray
+) -> np.ndarray:
     """With what was learnt wrongly: another moment's discs and hands, and patches painted over."""
     if rng.random() < 0.3:
         share = np.clip(4 * _blob(rng, rng.uniform(15, 90)), 0, min(rng.uniform(0.2, 2), 1))
@@ -118,7 +122,9 @@ def _haunted(rng: Generator, empty: np.ndarray, other: np.ndarray, from_hole_mm:
     return empty
 
 
-def _relit(rng: Generator, now: np.ndarray, earlier: np.ndarray, empty: np.ndarray) -> list[np.ndarray]:
+def _relit(
+    rng: Generator, now: np.ndarray, earlier: np.ndarray, empty: np.ndarray
+) -> list[np.ndarray]:
     """As light, focus and registration differ from one to the next."""
     if rng.random() < 0.15:
         sigma_px = rng.uniform(0.4, 2.4)
@@ -192,7 +198,9 @@ def _labels(
     weights[out.SUNK] = SUNK_WEIGHT * voting * is_by_the_hole
     weights[out.HIDDEN] = COVER_WEIGHT
     weights[out.X : out.STREAK_COS] = PLACE_WEIGHT * voting
-    weights[out.STREAK_COS : out.LIGHTNESS] = voting * np.where(is_streaked, STREAK_WEIGHT, NO_STREAK_WEIGHT)
+    weights[out.STREAK_COS : out.LIGHTNESS] = voting * np.where(
+        is_streaked, STREAK_WEIGHT, NO_STREAK_WEIGHT
+    )
     weights[out.LIGHTNESS :] = TONE_WEIGHT * voting
     return targets, weights
 

@@ -41,8 +41,14 @@ FINISHES = {
     "red": Finish(from_hsv(2, 0.85, 0.7), gloss=0.4, dish_slope=0.15),
 }
 PLAYERS = {  # each one's build, and the colours of their skin, nails, sleeve and watch
-    "blue": (Build(sleeve_share=0.55), [(18, 0.36, 0.86), (8, 0.25, 0.92), (150, 0.4, 0.4), (0, 0, 0.1)]),
-    "red": (Build(0.92, has_a_watch=True), [(22, 0.55, 0.52), (14, 0.35, 0.7), (45, 0.2, 0.8), (0, 0, 0.1)]),
+    "blue": (
+        Build(sleeve_share=0.55),
+        [(18, 0.36, 0.86), (8, 0.25, 0.92), (150, 0.4, 0.4), (0, 0, 0.1)],
+    ),
+    "red": (
+        Build(0.92, has_a_watch=True),
+        [(22, 0.55, 0.52), (14, 0.35, 0.7), (45, 0.2, 0.8), (0, 0, 0.1)],
+    ),
 }
 
 
@@ -112,7 +118,7 @@ def _disc(table: Table, disc: ScriptedDisc, time_s: float) -> tuple[Painted, Mot
     return (painted, motion) if painted else None
 
 
-def main(video: Path, discs: int = 4, board_seed: int = 0, play_seed: int = 0) -> None:
+def main(video: Path, discs: int = 4, board_seed: int = 0, play_seed: int = 5) -> None:
     """The truth is written beside it."""
     played = ScriptedRound(np.random.default_rng(play_seed), ("blue", "red"), discs, PEGS_MM)
     writer = imageio_ffmpeg.write_frames(

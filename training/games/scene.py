@@ -176,7 +176,9 @@ def _film(
     def earlier(velocity: np.ndarray) -> Motion:
         has_just_set_off = rng.random() < 0.2
         back_s = since_s * (rng.random() if has_just_set_off else 1)
-        return replace(Motion() if has_just_set_off else motion(velocity), shift_mm=-velocity * back_s)
+        return replace(
+            Motion() if has_just_set_off else motion(velocity), shift_mm=-velocity * back_s
+        )
 
     discs = [(disc, motion(velocity)) for disc, velocity in moment.discs]
     now = table.expose(discs, [(figure, motion(velocity)) for figure, velocity in moment.people])
@@ -190,7 +192,9 @@ def _film(
     hidden = now.hidden
     for disc, _ in discs:
         if disc.piece.solid.floor_mm > 0:  # a disc in a hand is part of the hand
-            hidden[disc.sprite.window] = np.maximum(hidden[disc.sprite.window], disc.sprite.coverage)
+            hidden[disc.sprite.window] = np.maximum(
+                hidden[disc.sprite.window], disc.sprite.coverage
+            )
     cells = cv2.resize(hidden, (OBSERVED_CELLS.size_px,) * 2, interpolation=cv2.INTER_AREA)
     labels = _labels(table, discs, colors, hidden)
     return bgr, earlier_bgr, cv2.convertScaleAbs(cells, alpha=WHITE), labels

@@ -56,7 +56,10 @@ class Hand:
         turn_rad = float(angles_of(tip_mm[:2] - shoulder_mm)) - self.seat_rad
         heading_rad = self.seat_rad + turn_rad % (2 * np.pi)
         self._poses += [last, Pose(tip_mm, heading_rad, curls, pitch_rad=0.05)]
-        self._times_s += [from_s, from_s + (in_s or SHORTEST_MOVE_S + distance_mm / HAND_SPEED_MM_S)]
+        self._times_s += [
+            from_s,
+            from_s + (in_s or SHORTEST_MOVE_S + distance_mm / HAND_SPEED_MM_S),
+        ]
         return self._times_s[-1]
 
     def pose_at(self, time_s: float) -> Pose:
@@ -91,7 +94,11 @@ class ScriptedDisc:
         xy_mm = self.history[-1].xy_mm
         if xy_mm is None:
             return 0
-        return call_line(float(lengths(xy_mm)), DISC_RADIUS_MM, Rings()).value if xy_mm.any() else TWENTY
+        return (
+            call_line(float(lengths(xy_mm)), DISC_RADIUS_MM, Rings()).value
+            if xy_mm.any()
+            else TWENTY
+        )
 
 
 class ScriptedRound:
@@ -149,7 +156,9 @@ class ScriptedRound:
         opposing = [one for one in lying if one.color != color]
         self.discs.append(disc)
         for index in {0, *shot.struck}:
-            path_mm = [places[index] for places in [*shot.places_mm[::PATH_STEPS], shot.places_mm[-1]]]
+            path_mm = [
+                places[index] for places in [*shot.places_mm[::PATH_STEPS], shot.places_mm[-1]]
+            ]
             times_s = flick_s + STEP_S * PATH_STEPS * np.arange(len(path_mm))
             [disc, *lying][index].history += map(Whereabouts, times_s.tolist(), path_mm)
         free_s = flick_s + STEP_S * len(shot.places_mm)
@@ -171,7 +180,9 @@ class ScriptedRound:
         while True:
             start_mm = Rings().radii_mm[2] * directions(hand.seat_rad + rng.uniform(-0.6, 0.6))
             all_mm = np.array([start_mm, *places_mm])
-            way_mm = (all_mm[rng.choice(targets)] if targets else 0) + rng.normal(0, 7, 2) - start_mm
+            way_mm = (
+                (all_mm[rng.choice(targets)] if targets else 0) + rng.normal(0, 7, 2) - start_mm
+            )
             to_the_hole = np.sqrt(2 * FRICTION_MM_S2 * (lengths(way_mm) + rng.normal(15, 35)))
             speed = rng.uniform(1000, 2400) if targets else to_the_hole
             shot = slide(all_mm, way_mm / lengths(way_mm) * speed, self._pegs_mm)
@@ -179,7 +190,9 @@ class ScriptedRound:
             if is_fair and shot.sunk <= {0} and all(map(_is_plain, shot.places_mm[-1])):
                 return shot
 
-    def _carry(self, hand: Hand, disc: ScriptedDisc, from_s: float, to_mm: np.ndarray | None) -> float:
+    def _carry(
+        self, hand: Hand, disc: ScriptedDisc, from_s: float, to_mm: np.ndarray | None
+    ) -> float:
         """Off the board, if it is taken nowhere else."""
         xy_mm = disc.history[-1].xy_mm
         assert xy_mm is not None

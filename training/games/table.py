@@ -147,7 +147,9 @@ class Table:
         bgr[window] = bgr[window] * (1 - coverage) + light
         return window, coverage[..., 0]
 
-    def _moved(self, window: Window, layer: np.ndarray, motion: Motion) -> tuple[Window, np.ndarray]:
+    def _moved(
+        self, window: Window, layer: np.ndarray, motion: Motion
+    ) -> tuple[Window, np.ndarray]:
         """A layer that is zero where it is empty, shifted and then smeared."""
         shift_px, streak_px = np.array([motion.shift_mm, motion.streak_mm]) / self.canvas.mm_per_px
         if not (shift_px.any() or streak_px.any()):

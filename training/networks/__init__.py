@@ -1,1 +1,1 @@
-"""What the five training scripts share: layers, losses, the optimiser and the loop."""
+"""What the six training scripts share: layers, losses, the optimiser and the loop."""

@@ -117,12 +117,16 @@ def read_trace(path: Path) -> Iterator[tuple[int, Observation]]:
     try:
         with gzip.open(path) as file:
             if json.loads(file.readline(MAX_LINE_BYTES)) != HEADER:
-                raise TraceError(f"{path.name} is a trace from a newer version. Upgrade to read it.")
+                raise TraceError(
+                    f"{path.name} is a trace from a newer version. Upgrade to read it."
+                )
             while line := file.readline(MAX_LINE_BYTES):
                 fields = json.loads(line)
                 yield int(fields["board"]), _observation(fields, measurements)
     except (OSError, EOFError, zlib.error, ValueError, LookupError, TypeError):
-        message = f"{path.name} is cut short or damaged, and the rest was not scored. Copy it again."
+        message = (
+            f"{path.name} is cut short or damaged, and the rest was not scored. Copy it again."
+        )
         raise TraceError(message) from None
 
 

@@ -43,10 +43,13 @@ class Watcher:
         """One that knows the board as this does, and nothing of its discs or sides."""
         watcher = Watcher(colors, self._overhang_mm, self._record)
         watcher._followed, watcher._is_settled = self._followed, self._is_settled
-        watcher._lookouts, watcher._trackers = self._lookouts, {
-            board: Tracker(colors, self._overhang_mm, tracker.board.survey)
-            for board, tracker in self._trackers.items()
-        }
+        watcher._lookouts, watcher._trackers = (
+            self._lookouts,
+            {
+                board: Tracker(colors, self._overhang_mm, tracker.board.survey)
+                for board, tracker in self._trackers.items()
+            },
+        )
         return watcher
 
     @property

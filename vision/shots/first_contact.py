@@ -1,11 +1,13 @@
 """What a shot struck first. Each trial is weighed by how well it explains what was seen next."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from crokinole_imaging.geometry import lengths, quarter_turned
 from scoring.position import Disc
 from scoring.shots import Contact, Struck
 from scoring.values import PEG_RADIUS_MM
@@ -26,6 +28,8 @@ DETOUR_FACTOR = 1.15  # a bent path between two observations is at most so much 
 REBOUND_ASIDE_ERRORS, REBOUND_OVERSHOOT_MM = 4, 12.0  # the last of the run
 REBOUND_GATE_MM, REBOUND_GATE_SHARE = 7.0, 0.3  # and the next, with a share of the way from the peg
 
+AIMS_IN_WIDTHS, LINE_SAMPLES = (-0.4, 0.0, 0.4), 100  # beside a disc's centre, and on the way there
+
 SURE_OF_A_FOUL = 0.98  # a false foul is worse than no call
 SURE_OF_FAIR_PLAY = 0.85
 
@@ -44,7 +48,7 @@ def first_contact(run: Sequence[Waypoint], color: str, evidence: ShotEvidence) -
     discs = [*evidence.moved, *evidence.unmoved]
     targets = _targets(discs, evidence)
     if not len(targets.places_mm):  # an empty board, whose pegs are too small to be found
-        return UNKNOWN_CONTACT
+        return FirstContact(known=True)
     if len(run) == 2 and _could_have_bent(run, targets):
         return UNKNOWN_CONTACT
     speed = speed_mm_s(run[-2], run[-1])
@@ -69,6 +73,30 @@ def first_contact(run: Sequence[Waypoint], color: str, evidence: ShotEvidence) -
     place = recorded_point(trials.start_mm + trials.heading * ahead_mm)
     contact = Contact(Struck.DISC, place, disc.color) if disc else Contact(Struck.PEG, place)
     return FirstContact(True, contact, disc)
+
+
+def contact_by_the_outcome(evidence: ShotEvidence, color: str) -> FirstContact:
+    """With no run to go by: a player who had a clear line to the disc that moved took that line.
+
+    Only fair play is concluded so. A foul needs to be seen.
+    """
+    start_mm, moved = evidence.set_up_mm, evidence.moved
+    if start_mm is None or not moved:
+        return UNKNOWN_CONTACT
+    first_left = [disc for disc in moved if evidence.left_s(disc) == evidence.first_left_s]
+    if any(disc.color == color for disc in first_left):
+        return UNKNOWN_CONTACT
+    disc = min(first_left, key=lambda one: math.dist(one.xy_mm, start_mm))
+    others = _targets([one for one in (*moved, *evidence.unmoved) if one is not disc], evidence)
+    touching_mm, way_mm = 2 * evidence.before.disc_radius_mm, disc.xy_mm - start_mm
+    heading = way_mm / lengths(way_mm)
+    contact_mm = disc.xy_mm - touching_mm * heading
+    aims_mm = contact_mm + np.outer(AIMS_IN_WIDTHS, touching_mm * quarter_turned(heading))
+    lines_mm = np.linspace(start_mm, aims_mm, LINE_SAMPLES)[:, :, None]
+    is_blocked = (lengths(lines_mm - others.places_mm) < others.touching_mm).any((0, 2))
+    if is_blocked.all():
+        return UNKNOWN_CONTACT
+    return FirstContact(True, Contact(Struck.DISC, recorded_point(contact_mm), disc.color), disc)
 
 
 def _targets(discs: list[Disc], evidence: ShotEvidence) -> Targets:

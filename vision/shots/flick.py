@@ -58,7 +58,9 @@ def set_off_from(set_up: Sequence[Waypoint], first: Waypoint, frame_s: float) ->
     for disc in set_up:
         way_mm = first.xy_mm - disc.xy_mm
         is_in_reach = lengths(way_mm) < UNDER_THE_HAND_MM + 2 * FASTEST_MM_S * frame_s
-        heads_inward = -(disc.xy_mm @ way_mm) > INWARD_COSINE * lengths(disc.xy_mm) * lengths(way_mm)
+        heads_inward = -(disc.xy_mm @ way_mm) > INWARD_COSINE * lengths(disc.xy_mm) * lengths(
+            way_mm
+        )
         if is_in_reach and heads_inward:
             return disc
     return None

@@ -10,7 +10,12 @@ from crokinole_imaging.geometry import lengths
 from scoring.shots import Contact, Path, ShotRecord, Struck
 from scoring.values import PEG_RADIUS_MM
 from vision.shots.evidence import ShotEvidence, bases_of, recorded_point
-from vision.shots.first_contact import UNKNOWN_CONTACT, FirstContact, first_contact
+from vision.shots.first_contact import (
+    UNKNOWN_CONTACT,
+    FirstContact,
+    contact_by_the_outcome,
+    first_contact,
+)
 from vision.shots.flick import origin_on
 from vision.shots.paths import paths_of
 from vision.shots.runs import SPEED_OBSERVATIONS, bends_in, straightened
@@ -46,6 +51,10 @@ def record_shot(evidence: ShotEvidence, color: str, time_s: float) -> ShotRecord
         shot_disc = Track(color, [origin, *flick], SPEED_ERROR_FACTOR * speed)
         if not evidence.is_partly_hidden:
             first = first_contact(flick, color, evidence)
+    elif evidence.set_up_mm is not None:
+        origin_mm = recorded_point(evidence.set_up_mm)
+        if not evidence.is_partly_hidden:
+            first = contact_by_the_outcome(evidence, color)
 
     struck = [
         Track(

@@ -139,3 +139,31 @@ def test_other_tables_go_on_when_the_watched_source_fails(command, tmp_path):
         process.terminate()
         assert "Nothing was scored" in process.stderr.read()
     assert process.returncode == 1
+
+
+def test_a_game_with_hands_is_followed_and_its_trace_replays_to_the_same_events(cli, tmp_path):
+    trace, game = tmp_path / "game.trace", truth("game")
+    watched = cli("watch", samples.GAME, "--json", "--discs", 4, "--trace", trace)
+    scores, shots, rounds = (
+        [e for e in watched.lines if e["event"] == k] for k in ("score", "shot", "round")
+    )
+    for rest in game["rests"][1:]:
+        last = [event for event in scores if event["time_s"] <= rest["from_s"] + 1][-1]
+        assert scoring(totals(last)) == scoring(rest["totals"])
+    facts = "color", "open", "twenty", "takeouts"
+    assert [[shot[key] for key in facts] for shot in shots] == [
+        [shot[key] for key in facts] for shot in game["shots"]
+    ]
+    assert not any(shot["foul"] for shot in shots)
+    assert [(totals(e), e["status"]) for e in rounds] == [(game["rounds"][0]["totals"], "ok")]
+
+    replayed = cli("watch", trace, "--json", "--discs", 4)
+    assert (replayed.code, replayed.lines) == (0, watched.lines)
+    for arguments, words in (
+        ([trace, "--annotate", tmp_path / "out.mp4"], "holds no picture"),
+        ([trace, "--trace", trace], "being read"),
+        ([samples.CLIP, "--trace", samples.CLIP], "written over"),
+        ([samples.CLIP, "--trace", tmp_path / "absent" / "a.trace"], "cannot be written"),
+    ):
+        refused = cli("watch", *arguments, "--json")
+        assert (refused.code > 0, words in refused.err) == (True, True)

@@ -1,12 +1,18 @@
 """Advice on aiming a camera."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
 
-from crokinole.live.aiming import aim_of, rings_px
+from calibration.find import calibrate
+from crokinole.live.aiming import Aim, aim_of, rings_px, seating_advice
 from crokinole.live.session import Session
 from crokinole.live.sources import Frame
+from scoring.events import RoundSettings
+from scoring.live.state import RoundState
+from scoring.live.turns import Turn
 from tests.support import picture, with_glare
 
 
@@ -56,3 +62,26 @@ def test_one_piece_of_advice_at_a_time(monkeypatch):
     ):
         aim = aim_of(*looking_at(bgr), 5, is_behind=False)
         assert (aim.ready, advice in aim.advice) == (False, True), aim
+
+
+@pytest.mark.parametrize(
+    ("eye_mm", "doubles", "shot_from", "ready", "advice"),
+    [
+        ((0, -1200, 500), False, None, True, "Sit to the camera's left and right"),
+        ((0, -1200, 500), True, None, False, "A player sits between"),
+        ((0, -1200, 500), False, 0, False, "A player sits between"),
+        ((0, -1200, 500), False, 1, True, "Ready. Play"),
+        ((850, -850, 500), True, None, True, "Ready. Play"),
+        ((0, -900, 1400), True, None, True, "Ready. Play"),
+    ],
+    ids=["a free seat", "doubles", "a taken seat", "the other seats", "a corner", "high up"],
+)
+def test_it_says_when_a_player_will_sit_in_the_way(eye_mm, doubles, shot_from, ready, advice):
+    board = calibrate(shrunk(picture("overhead")))
+    moved = replace(
+        board, camera=replace(board.camera, eye_mm=np.array(eye_mm)), quadrant_rad=np.pi / 4
+    )
+    turns = () if shot_from is None else (Turn("red", shot_from),)
+    state = RoundState(RoundSettings(doubles=doubles), turns=turns)
+    said = seating_advice(moved, state) or Aim("Ready. Play", ready=True)
+    assert (said.ready, advice in said.advice) == (ready, True)

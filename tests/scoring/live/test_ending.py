@@ -14,13 +14,44 @@ from tests.scoring.live.table import B, N, Table
 OK, REVIEW = Status.OK, Status.REVIEW
 
 
-def test_practice_is_for_review():
+@pytest.mark.parametrize("warm_up", [[15], [10, 10], [15, 10, 5, 5, 10, 15]])
+@pytest.mark.parametrize("one_by_one", [False, True])
+def test_a_warm_up_that_is_lifted_off_is_no_round_and_no_part_of_the_next(warm_up, one_by_one):
     table = Table(discs=12)
-    table.shoot(B, 15)
-    table.shoot(N, 10)
+    discs = table.play(*warm_up)
+    for lifted in [[disc] for disc in discs] if one_by_one else [discs]:
+        table.lift(*lifted)
+    table.play(*[5] * 24)
+    table.wait(5)
+    assert table.rounds == [(60, 60, OK)]
+
+
+@pytest.mark.parametrize(("shots", "totals"), [([20, 10, 5], (25, 10)), ([5] * 8, (20, 20))])
+def test_a_longer_warm_up_or_one_with_a_twenty_is_for_review(shots, totals):
+    table = Table(discs=12)
+    table.play(*shots)
     table.lift()
-    assert table.rounds == [(15, 10, Status.REVIEW)]
-    assert "2 of 24 shots" in table.of(RoundEnded)[0].position.message
+    assert table.rounds == [(*totals, REVIEW)]
+    assert f"{len(shots)} of 24 shots" in table.of(RoundEnded)[0].position.message
+
+
+@pytest.mark.parametrize(("first", "result"), [(None, (20, 15, OK)), (20, (40, 15, REVIEW))])
+def test_one_shot_too_many_is_a_doubt_only_if_it_can_have_scored(first, result):
+    table = Table(discs=2)
+    if disc := table.shoot(B, first):
+        table.lift(disc)
+    table.play(15, 10, 5, 5)
+    table.lift()
+    assert table.rounds == [result]
+
+
+def test_a_round_whose_shots_were_out_of_turn_waits_longer_for_one_more():
+    table = Table(discs=2)
+    table.shoot(N), table.shoot(N, 10), table.shoot(B, 15), table.shoot(B, 5)
+    table.wait(8)
+    table.shoot(N, 5)
+    table.lift()
+    assert table.rounds == [(20, 15, OK)]
 
 
 def test_a_round_that_is_ended_with_lifted_discs_shows_what_it_books_and_is_for_review():

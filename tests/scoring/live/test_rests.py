@@ -124,6 +124,19 @@ def test_one_opposing_disc_that_the_last_shot_moved_may_be_out_but_two_are_the_c
     assert table.rounds == [(*totals, Status.OK)]
 
 
+@pytest.mark.parametrize("pause_s", [0, 3, 30])
+def test_a_pair_that_the_last_shot_moved_may_be_the_first_to_be_cancelled(pause_s):
+    table = Table(discs=2)
+    table.play(15, 5, 10)
+    *others, struck = table.board.discs
+    moved = replace(struck, id=100)
+    table.board = replace(table.board, discs=(*others, moved))
+    table.lift(table.shoot(N, 10), moved)
+    table.wait(pause_s)
+    table.lift()
+    assert table.rounds == [(25, 15, Status.OK)]
+
+
 def test_lifting_the_last_twenty_from_an_ended_round_is_not_yet_its_clearing():
     table = Table(discs=1)
     table.shoot(B)

@@ -46,16 +46,21 @@ class BlinkingTable(Table):
         (None, "no shot or hand seen"),
     ],
 )
-def test_a_change_that_was_not_watched_is_counted_and_held_with_its_cause(cause, words):
+@pytest.mark.parametrize("unaccounted", ["a disc", "a shot", None])
+def test_a_change_that_was_not_watched_is_held_unless_all_is_accounted_for(
+    cause, words, unaccounted
+):
     table = BlinkingTable(discs=2)
-    table.play(15, 10)
+    _, natural = table.play(15, 10)
     table.blind()
-    table.shoot(B, 5)
+    table.shoot(B, 5, takes_out=[natural] if unaccounted == "a disc" else [])
     table.sees_again(cause=cause)
-    table.shoot(N, 5)
-    table.wait(5)
-    assert table.rounds == [(20, 15, REVIEW)]
-    assert words in table.messages[0]
+    if unaccounted != "a shot":
+        table.shoot(N, 5)
+    table.lift()
+    results = {"a disc": (20, 5, REVIEW), "a shot": (20, 10, REVIEW), None: (20, 15, OK)}
+    assert table.rounds == [results[unaccounted]]
+    assert (words in table.messages[0]) == bool(unaccounted)
 
 
 @pytest.mark.parametrize(
@@ -179,15 +184,37 @@ def test_whatever_an_outage_hides_no_wrong_round_is_ok(seed):
     )
 
 
-def test_two_discs_that_come_by_one_shot_are_two_shots_and_a_doubt():
+def test_two_discs_that_come_by_one_shot_are_two_shots():
     table = BlinkingTable(discs=1)
     table.blind()
     table.shoot(B, 15)
     table.is_blind = False
     table.shoot(N, 10)
     table.wait(5)
-    assert table.rounds == [(15, 10, REVIEW)]
-    assert "More discs came than shots were seen" in table.messages[0]
+    assert table.rounds == [(15, 10, OK)]
+
+
+def test_arms_that_cover_the_board_as_they_sweep_it_change_no_result():
+    table = BlinkingTable(discs=2)
+    first, *_ = table.play(15, 10, 5, 5)
+    table.blind()
+    table.lift(first)
+    table.sees_again(2)
+    table.lift()
+    assert table.rounds == [(20, 15, OK)]
+
+
+def test_what_proves_to_be_a_mark_was_no_missed_shot():
+    table = Table(discs=2)
+    table.board = replace(table.board, discs=(Disc(99, B, (0, 250)),))
+    table.tell(Rest(table.board, is_first=True))
+    table.play(15, 10)
+    table.board = replace(table.board, discs=table.board.discs[1:])
+    table.tell(Rest(table.board, marks=frozenset([99])))
+    table.play(5, 5)
+    table.wait(5)
+    assert table.rounds == [(20, 15, OK)]
+    assert [shot.turn for shot in table.of(RoundEnded)[0].shots.facts] == [0, 1, 2, 3]
 
 
 def test_a_round_of_twenties_that_may_have_ended_unseen_is_not_joined_to_the_next_unasked():

@@ -8,8 +8,7 @@ import numpy as np
 from calibration.find import calibrate
 from crokinole import samples
 from crokinole.doubts import worded
-from vision.live.phase import Phase
-from vision.live.reader import UnwordedRest
+from vision.live.track.tracker import Phase, UnwordedRest
 from vision.live.watcher import Watcher
 
 FPS = 15

@@ -22,8 +22,7 @@ from tests.vision.live.film import (
     shaded,
     with_arm,
 )
-from vision.live.phase import Phase
-from vision.live.reader import UnwordedRest
+from vision.live.track.tracker import Phase, UnwordedRest
 
 
 def test_it_starts_in_mid_round():

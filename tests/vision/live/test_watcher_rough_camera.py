@@ -16,8 +16,7 @@ from tests.vision.live.film import (
     frame_at,
     moved,
 )
-from vision.live.phase import Phase
-from vision.live.reader import UnwordedRest
+from vision.live.track.tracker import Phase, UnwordedRest
 from vision.live.watcher import Watcher
 
 ROUGH_FROM_S = 0.7

@@ -4,7 +4,7 @@ import pytest
 from scoring.position import Disc, Position
 from vision.shots.evidence import ShotEvidence
 from vision.shots.paths import paths_of
-from vision.shots.tracks import Waypoint, Track
+from vision.shots.tracks import Track, Waypoint
 
 
 @pytest.mark.parametrize(

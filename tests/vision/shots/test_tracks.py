@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from vision.shots.tracks import Waypoint, Track, extend_tracks
+from vision.shots.tracks import Track, Waypoint, extend_tracks
 
 
 def seen(frame, x_mm, y_mm, color=None):

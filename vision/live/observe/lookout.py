@@ -29,9 +29,9 @@ from vision.reading import PLAIN_LOG_ODDS, SURE_LOG_ODDS
 
 AVERAGED_FRAMES = 8  # for a measurement: they have lost most of a webcam's noise
 REPLAY_VIEWS = 150
-MIN_MEASURED_PROBABILITY = 0.4
 MAY_BE_HIDDEN_PROBABILITY = 0.15  # such a cell is not learnt as part of the board
 CLEAR_OF_COVER_MM = 35.0
+SIGHTED_PAST_THE_RING_MM = 22.0  # a disc further out is in the ditch, or about to be
 MEASURED_PAST_PLAY_MM = 6.0  # further out, a disc is dead or is being set up
 CLOSE_CALL_GAP_MM = 3.0  # a disc this near to a line is measured a second time
 _FLAWS_OF_THE_LIGHT = (Flaw.GLARE, Flaw.OVEREXPOSED, Flaw.NO_COLOR)
@@ -82,8 +82,8 @@ class Lookout:
             return None
         look = last if last and pace is Pace.REPEAT else self._look_at(tracked.view, time_s)
         spots = self._spots.of(look.peaks, time_s, look.is_by_a_hand, is_repeat=look is last)
-        for peak, sighting, spot in zip(look.peaks, look.sightings, spots):
-            self._measure_if_due(peak, sighting, spot, look)
+        for sighting, spot in zip(look.sightings, spots):
+            self._measure_if_due(sighting, spot, look)
         sightings = tuple(
             replace(sighting, is_still=spot.is_still, measurement=spot.measurement)
             for sighting, spot in zip(look.sightings, spots)
@@ -134,20 +134,25 @@ class Lookout:
         assert self._gauge
         earlier = self._look.view if self._look else view
         peaks, hidden = self._observer.look(view, earlier, self._empty.tones)
+        on_the_surface_mm = self.lock.board.outer_ring_mm + SIGHTED_PAST_THE_RING_MM
+        peaks = [peak for peak in peaks if lengths(self._base_of(peak)) < on_the_surface_mm]
         sightings = []
         if peaks:
-            centres_mm = np.array([peak.centre_mm for peak in peaks])
-            bases_mm = self._gauge.shape.base(self.lock.board.camera, centres_mm)
-            bases_mm[[peak.is_sunk for peak in peaks]] = 0
             light = self._gauge.light.on(view.surface_bgr)
             labs = light.lab(view.bgr_of(np.array([peak.tones for peak in peaks])))
             sightings = [
-                Sighting(base_mm, peak.probability, peak.streak_mm, lab)
-                for peak, base_mm, lab in zip(peaks, bases_mm, labs)
+                Sighting(self._base_of(peak), peak.probability, peak.streak_mm, lab)
+                for peak, lab in zip(peaks, labs)
             ]
         may_be_hidden, cover = hidden > MAY_BE_HIDDEN_PROBABILITY, self._cover_of(hidden > 0.5)
         self._look = _Look(time_s, view, peaks, sightings, may_be_hidden, cover)
         return self._look
+
+    def _base_of(self, peak: Peak) -> np.ndarray:
+        assert self._gauge
+        if peak.is_sunk:
+            return np.zeros(2)
+        return self._gauge.shape.base(self.lock.board.camera, peak.centre_mm)
 
     def _cover_of(self, hidden: np.ndarray) -> Cover:
         """By where a disc would stand, rather than where its outline would be."""
@@ -156,22 +161,22 @@ class Lookout:
         cells = COVER_CELLS.to_pixels(centres_mm).astype(np.float32)
         return Cover(cv2.remap(hidden.view(np.uint8), cells, None, cv2.INTER_NEAREST) > 0)
 
-    def _measure_if_due(self, peak: Peak, sighting: Sighting, spot: Spot, look: _Look) -> None:
+    def _measure_if_due(self, sighting: Sighting, spot: Spot, look: _Look) -> None:
         assert self._gauge
         board, time_s = self.lock.board, self._frames[-1][0]
         in_play_mm = board.outer_ring_mm - self._gauge.shape.radius_mm + MEASURED_PAST_PLAY_MM
-        if lengths(sighting.xy_mm) > in_play_mm or peak.probability < MIN_MEASURED_PROBABILITY:
+        if lengths(sighting.xy_mm) > in_play_mm:
             return
         is_in_the_clear = not look.is_by_a_hand(sighting.xy_mm)
-        if not spot.is_due(peak, time_s, is_in_the_clear=is_in_the_clear):
+        if not spot.is_due(time_s, is_in_the_clear=is_in_the_clear):
             return
-        peak = replace(peak, centre_mm=spot.centre_mm)
-        frames = [frame for at_s, frame in self._frames if at_s > spot.since_s]
+        peak = replace(spot.peak, centre_mm=spot.centre_mm)
+        frames = [frame for at_s, frame in self._frames if at_s > spot.since_s or at_s == time_s]
         found = self._gauge.measure(frames, look.view, board, peak)
         gap_mm = call_line(float(lengths(found.xy_mm)), found.disc_radius_mm, board.rings).gap_mm
         is_plain = abs(gap_mm) > CLOSE_CALL_GAP_MM and found.log_odds > PLAIN_LOG_ODDS
         is_second = spot.measurement is not None
-        spot.note(found, peak, time_s, is_final=is_in_the_clear and (is_plain or is_second))
+        spot.note(found, time_s, is_final=is_in_the_clear and (is_plain or is_second))
 
 
 def _discs_and_marks(found: Detections) -> tuple[list[Measurement], tuple[Measurement, ...]]:

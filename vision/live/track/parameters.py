@@ -6,11 +6,12 @@ PLAIN_PROBABILITY = 0.8  # to say that something slides, or to count a disc that
 SAME_PLACE_MM = 8.0  # a sighting this near to a disc is that disc
 SAME_DISC_DISTANCE = 30.0  # Lab, from one look at a disc to the next, in any light
 UNMOVED_MM = 0.8  # two measurements of a still disc agree this well, beyond their own errors
-SLIDING_STREAK_MM = 14.0
+SLIDING_STREAK_MM = 30.0
 
 # Hands.
 UNDER_COVER_MM = 11.0  # from the centre of a covered cell, which is 15 mm wide
 REACH_MM = 28.0  # from a cover, within which fingers may hold a disc
+HOLDING_S = 0.5  # what leaves or moves this soon after a hand was there may be in that hand
 SET_UP_ZONE_MM = 5.0  # a disc that a hand leaves this near to the shooting line is being set up
 COVERED_SHARE = 0.35  # of the board: play could go on unseen
 HOLE_HIDDEN_S = 1.5  # longer than it takes to lift a 20 out

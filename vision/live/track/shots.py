@@ -54,7 +54,7 @@ class Flick:
         frames = [[self._waypoints[one] for one in frame] for frame in motion.frames]
         run = find_flick(frames, before)
         self.run = run if any(self._glimpses[point].is_free for point in run) else []
-        free = [point for point, one in self._glimpses.items() if one.is_free]
+        free = [point for point, one in self._glimpses.items() if one.is_free and one.is_sure]
         first = self.run[0] if self.run and self.run[0].time_s <= self._struck_s else free[0]
         set_up = {_waypoint(one): one for one in motion.set_up_discs()}
         origin = set_off_from(list(set_up), first, motion.frame_s)
@@ -84,17 +84,16 @@ class Flick:
             and self.time_s - parameters.REBOUND_S < one.left_s <= self.time_s
             for one in left
         )
+        has_a_result = has_gained or self._struck_s < np.inf
+        is_set_up, has_a_run = self.set_up is not None, len(self.run) > 1
+        if not (has_a_result or self._motion.has_slid_inside):
+            return False
         if was_pushed:
-            return len(self.run) > 1 and self.set_up is not None
-        was_struck = self._struck_s < np.inf
-        return len(self.run) > 1 or has_gained or (was_struck and self.set_up is not None) or (
-            was_struck and not any(one.left_by_a_hand for one in left)
-        ) or (self.set_up is not None and self._was_streaked)
-
-    @property
-    def _was_streaked(self) -> bool:
-        streaks_mm = [lengths(one.sighting.streak_mm) for one in self._motion.glimpses if one.is_free]
-        return max(streaks_mm) > parameters.SLIDING_STREAK_MM
+            return is_set_up and has_a_run
+        signs = is_set_up + has_a_run + has_a_result
+        if self._motion.began_by_a_hand:  # a disc that is carried may seem to slide
+            return signs > 1
+        return has_a_run or has_a_result or (is_set_up and bool(self.run))
 
     def record(self, color: str, outcome: Outcome, sides: Sides, survey: Survey) -> ShotRecord:
         colored = {one: _waypoint(one, sides) for one in self._waypoints}

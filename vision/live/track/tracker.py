@@ -70,7 +70,9 @@ class _LastShot:
 
 
 class Tracker:
-    def __init__(self, colors: Sequence[str] | None, overhang_mm: float | None, survey: Survey | None = None) -> None:
+    def __init__(
+        self, colors: Sequence[str] | None, overhang_mm: float | None, survey: Survey | None = None
+    ) -> None:
         self.board = BoardState(colors, overhang_mm)
         self.outages = Outages()
         self.phase = Phase.NO_VIEW
@@ -93,22 +95,23 @@ class Tracker:
             return [Tick(busy=True)]
 
         motion, time_s = self._motion, seen.time_s
-        others = associate(self.board.tracks, seen, is_in_a_shot=motion.began_s is not None)
-        motion.add(others, seen)
+        unknown = associate(self.board.tracks, seen, is_in_a_shot=motion.began_s is not None)
+        others = [one for one in unknown if one.probability > parameters.SURE_PROBABILITY]
         self.board.note_marks(seen)
         has_a_hand = bool(seen.cover.cells[self._in_play(margin_mm=EDGE_ZONE_MM)].any())
         if has_a_hand:
             self._hand_in_play_s = time_s
+        motion.add(unknown, seen, had_a_hand=time_s - self._hand_in_play_s < parameters.HOLDING_S)
         if not self._is_still(others, seen):
             self.phase = Phase.MOVING if self._has_read else Phase.FIRST_LOOK
             return [Tick(busy=True)]
         events = self._come_to_rest(others, seen)
         is_hidden = any(track.presence is Presence.HIDDEN for track in self.board.tracks)
         self.phase = Phase.HAND if is_hidden or hides_the_hole(seen) else Phase.AT_REST
-        return [*events, Tick(busy=has_a_hand)]
+        return [*events, Tick(busy=has_a_hand or motion.is_being_aimed)]
 
     def _in_play(self, margin_mm: float = 0.0) -> np.ndarray:
-        return _CELLS_FROM_HOLE_MM < self._motion.ring_mm - margin_mm
+        return self._motion.ring_mm - margin_mm > _CELLS_FROM_HOLE_MM
 
     def _note_time(self, seen: Observation) -> None:
         """Keep account of the time in which play could have gone on unseen."""
@@ -141,11 +144,12 @@ class Tracker:
             self._first_look_s = min(self._first_look_s, time_s)
             has_waited = time_s - self._first_look_s > FIRST_LOOK_S
             return has_waited or all(one.is_still for one in others)
-        if time_s - motion.slid_s < parameters.REST_S or time_s - motion.exit_s < parameters.RETURN_S:
+        if (
+            time_s - motion.slid_s < parameters.REST_S
+            or time_s - motion.exit_s < parameters.RETURN_S
+        ):
             return False
-        if motion.began_s is None:
-            return True
-        is_settling = any(
+        is_settling = motion.began_s is not None and any(
             not one.is_still and seen.cover.distance_mm(one.xy_mm) > parameters.REACH_MM
             for one in others
             if lengths(one.xy_mm) < motion.ring_mm
@@ -159,8 +163,8 @@ class Tracker:
     def _come_to_rest(self, others: list[Sighting], seen: Observation) -> list[TrackerEvent]:
         board, motion, time_s = self.board, self._motion, seen.time_s
         has_slid = motion.began_s is not None
-        left = [track for track in board.tracks if self._has_left(track, time_s)]
-        found = [disc for one in others if (disc := self._arrival(one, seen))]
+        found = [disc for one in [*others, *motion.snatched] if (disc := self._arrival(one, seen))]
+        left = [track for track in board.tracks if self._has_left(track, time_s, bool(found))]
         if has_slid:
             nudged = [t for t in board.tracks if t.presence is Presence.SEEN and self._is_nudged(t)]
             left, found = left + nudged, found + [track.measurement for track in nudged]
@@ -178,11 +182,18 @@ class Tracker:
         outage = self.outages.report()
         was_brought = self._has_read and (has_slid or bool(outage) or self._had_a_hand)
         arrived = [
-            board.add(disc, time_s, has_arrived=was_brought or self._slid_to(disc), has_slid=has_slid)
+            board.add(
+                disc, time_s, has_arrived=was_brought or self._slid_to(disc), has_slid=has_slid
+            )
             for disc in found
         ]
+        for track in arrived:
+            if any(one.measurement is track.measurement for one in motion.snatched):
+                track.hand_s = time_s
         if flick:
-            events, rest = self._after_a_shot(flick, Outcome(before, before, left, arrived, bool(outage)), seen)
+            events, rest = self._after_a_shot(
+                flick, Outcome(before, before, left, arrived, bool(outage)), seen
+            )
         else:
             events, rest = self._after_no_shot(left, arrived, is_rebound=is_rebound, outage=outage)
         rest = replace(
@@ -209,9 +220,10 @@ class Tracker:
         assert flick
         return flick.time_s - self._last_shot.ended_s < parameters.REBOUND_S and not flick.set_up
 
-    def _has_left(self, track: Track, time_s: float) -> bool:
+    def _has_left(self, track: Track, time_s: float, others_came: bool) -> bool:
         has_a_cause = (
-            track.left_by_a_hand
+            others_came
+            or track.left_by_a_hand
             or self._motion.began_s is not None
             or track.left_s - track.seen_s > parameters.MAX_FRAME_S
         )
@@ -265,12 +277,18 @@ class Tracker:
             outcome = replace(outcome, before=before, after=after, is_partly_hidden=is_unclear)
             record = flick.record(color, outcome, board.sides, board.survey)
             origin_mm = record.origin_mm
-            events.append(Shot(record, origin_mm and quadrant_of(origin_mm, board.survey.quadrant_rad)))
+            events.append(
+                Shot(record, origin_mm and quadrant_of(origin_mm, board.survey.quadrant_rad))
+            )
         handled = any(track.left_by_a_hand and track.left_s > motion.slid_s for track in left)
-        may_have_sunk = motion.has_hidden_the_hole and lost_discs > 0 and not any(
-            disc.in_hole for disc in after.discs
+        may_have_sunk = (
+            motion.has_hidden_the_hole
+            and lost_discs > 0
+            and not any(disc.in_hole for disc in after.discs)
         )
-        outage = Outage(OutageCause.COVERED, motion.slid_s - flick.time_s) if may_have_sunk else None
+        outage = (
+            Outage(OutageCause.COVERED, motion.slid_s - flick.time_s) if may_have_sunk else None
+        )
         return events, Rest(after, handled, outage=outage, marks=marks)
 
     def _struck_under_cover(self, outcome: Outcome) -> list[Track]:

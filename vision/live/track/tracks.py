@@ -9,7 +9,7 @@ from crokinole_imaging.geometry import lengths
 from scoring.position import Disc
 from vision.color import color_distance
 from vision.findings import Finding
-from vision.live.observations import Measurement, Observation, Sighting
+from vision.live.observations import NO_DISC_LOG_ODDS, Measurement, Observation, Sighting
 from vision.live.track import parameters
 
 
@@ -32,7 +32,6 @@ class Track:
     left_s: float = np.inf  # when it was first not seen
     missing_s: float = np.inf  # since when its place has been seen empty
     hand_s: float = -np.inf  # when a hand was last within reach of it
-    is_within_reach: bool = False
     xy_mm: np.ndarray = field(init=False)
 
     def __post_init__(self) -> None:
@@ -40,27 +39,34 @@ class Track:
 
     @property
     def left_by_a_hand(self) -> bool:
-        return self.hand_s >= self.seen_s
+        return self.hand_s >= self.seen_s - parameters.HOLDING_S
 
     def is_sighted_by(self, sighting: Sighting) -> bool:
         if lengths(sighting.streak_mm) > parameters.SLIDING_STREAK_MM:
             return False
+        if self.presence is Presence.MISSING and sighting.probability < parameters.SURE_PROBABILITY:
+            return False
         if sighting.measurement is self.measurement:
             return True
         if sighting.measurement:
+            is_ruled_out = sighting.measurement.log_odds < NO_DISC_LOG_ODDS
+            if is_ruled_out and sighting.probability < parameters.PLAIN_PROBABILITY:
+                return False
             return self.is_measured_by(sighting.measurement)
         return bool(lengths(sighting.xy_mm - self.xy_mm) < parameters.SAME_PLACE_MM)
 
     def is_measured_by(self, new: Measurement) -> bool:
         same_place = lengths(new.xy_mm - self.xy_mm) < parameters.SAME_PLACE_MM
-        same_color = color_distance(new.color.lab, self.measurement.color.lab) < parameters.SAME_DISC_DISTANCE
+        same_color = (
+            color_distance(new.color.lab, self.measurement.color.lab)
+            < parameters.SAME_DISC_DISTANCE
+        )
         return bool(same_place and same_color and new.in_hole == self.disc.in_hole)
 
     def note(self, sighting: Sighting | None, seen: Observation, *, is_in_a_shot: bool) -> None:
         """In a shot, only what is right over a disc hides it. Otherwise fingers may."""
         time_s, from_cover_mm = seen.time_s, seen.cover.distance_mm(self.xy_mm)
-        self.is_within_reach = from_cover_mm < parameters.REACH_MM
-        if self.is_within_reach:
+        if from_cover_mm < parameters.REACH_MM and self.presence is not Presence.MISSING:
             self.hand_s = time_s
         if sighting:
             self.presence, self.seen_s = Presence.SEEN, time_s
@@ -81,11 +87,13 @@ class Track:
     def has_shifted(self) -> bool:
         """Whether its latest measurement is of another place than it is counted at."""
         errors_mm = np.hypot(self.measurement.error_mm, self.disc.error_mm or 0)
-        return bool(lengths(self.measurement.xy_mm - self.xy_mm) > parameters.UNMOVED_MM + errors_mm)
+        return bool(
+            lengths(self.measurement.xy_mm - self.xy_mm) > parameters.UNMOVED_MM + errors_mm
+        )
 
 
 def associate(tracks: list[Track], seen: Observation, *, is_in_a_shot: bool) -> list[Sighting]:
-    """Give each track its sighting, sure or weak. Returns the sure ones that are left over."""
+    """Give each track its sighting, sure or weak. Returns those that are left over."""
     free = list(seen.sightings)
     for track in tracks:
         fitting = filter(track.is_sighted_by, free)
@@ -93,4 +101,4 @@ def associate(tracks: list[Track], seen: Observation, *, is_in_a_shot: bool) -> 
         track.note(own, seen, is_in_a_shot=is_in_a_shot)
         if own:
             free.remove(own)
-    return [one for one in free if one.probability > parameters.SURE_PROBABILITY]
+    return free

@@ -1,7 +1,7 @@
 import pytest
 
 from scoring.events import Outage, OutageCause
-from vision.live.outages import Outages
+from vision.live.track.outages import Outages
 
 DARK, COVERED, WATCHED = OutageCause.DARK, OutageCause.COVERED, None
 
