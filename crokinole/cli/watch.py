@@ -130,8 +130,8 @@ def watch(
     from crokinole.live.session import Session
     from crokinole.live.sources import open_source
     from crokinole.live.sources.video import video_digest
+    from crokinole.live.trace_file import TraceWriter, is_trace
     from crokinole.video.ffmpeg import check_targets
-    from vision.live.trace import TraceWriter, is_trace
 
     sides, place = parse_colors(colors), _place(game_id, table_name)
     digest = video_digest(Path(source))  # None unless it is a file

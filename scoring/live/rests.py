@@ -37,6 +37,7 @@ def at_rest(
     state = replace(twenties.with_none_new(state), awaits_rest=False)
 
     change = unseen.BoardChange(previous.seen, rest.position)
+    state = unseen.asking_after_a_lost_disc(state, rest, change)
     is_counting = previous.phase in (RoundPhase.COUNTING, RoundPhase.CLEARING)
     has_only_lost_some = change.gone and not (change.all_have_gone or change.arrived or by_shot)
     if is_counting and rest.outage and has_only_lost_some:

@@ -192,3 +192,7 @@ class RoundState:
         if any(known.id == doubt.id for known in self.doubts):
             return self
         return replace(self, doubts=(*self.doubts, doubt))
+
+    def without_doubt(self, kind: DoubtKind, key: str) -> "RoundState":
+        doubt_id = general_doubt(kind, "", key=key).id
+        return replace(self, doubts=tuple(doubt for doubt in self.doubts if doubt.id != doubt_id))

@@ -101,6 +101,17 @@ def may_hide_a_twenty(previous: RoundState, rest: Rest, change: BoardChange) -> 
     return bool(rest.is_first or has_lost_its_disc or change.lost - ruled_off)
 
 
+def asking_after_a_lost_disc(state: RoundState, rest: Rest, change: BoardChange) -> RoundState:
+    """The question is withdrawn if that disc comes to light."""
+    key = f"lost{len(state.turns)}"
+    if rest.may_have_sunk and not state.is_over:
+        message = f"A disc of shot {len(state.turns)} was lost from sight by the hole: was it a 20?"
+        return state.with_doubt(DoubtKind.TWENTIES, message, key)
+    if rest.is_rebound and change.gained:
+        return state.without_doubt(DoubtKind.TWENTIES, key)
+    return state
+
+
 def without_marks(state: RoundState, marks: frozenset[int]) -> RoundState:
     """They passed for discs at the first look, and so for shots that had been missed."""
     if not marks:
@@ -111,10 +122,9 @@ def without_marks(state: RoundState, marks: frozenset[int]) -> RoundState:
             turns.remove(Turn(disc.color))
             shots = tuple(replace(shot, turn=shot.turn - 1) for shot in shots)
     if len(turns) == len(shots) < len(state.turns):
-        began = DoubtKind.UNSEEN + BEGAN_IN_PLAY
-        doubts = tuple(doubt for doubt in state.doubts if doubt.id != began)
         stretches = state.unseen_stretches - 1
-        state = replace(state, doubts=doubts, unseen_stretches=stretches, may_be_miscounted=False)
+        state = replace(state, unseen_stretches=stretches, may_be_miscounted=False)
+        state = state.without_doubt(DoubtKind.UNSEEN, BEGAN_IN_PLAY)
 
     def unmarked(position: Position) -> Position:
         return replace(position, discs=tuple(d for d in position.discs if d.id not in marks))

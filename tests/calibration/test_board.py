@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from calibration.board import quadrant_of
 from calibration.find import calibrate
 from tests.support import (
     picture,

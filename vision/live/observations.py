@@ -12,7 +12,8 @@ from vision.findings import PictureFlaw
 from vision.rectify import BoardGrid
 
 COVER_CELLS = BoardGrid(48, 15.0)
-NO_DISC_LOG_ODDS = -4.0  # of a measurement, against anything that the observer says
+NO_DISC_LOG_ODDS = -4.0  # by a close look
+CERTAIN_PROBABILITY = 0.95  # by the observer: then not even that rules a disc out
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +49,15 @@ class Sighting:
     lab: np.ndarray  # its colour, roughly
     is_still: bool = False
     measurement: Measurement | None = None  # once it is still, if it may be in play
+
+    @property
+    def is_ruled_out(self) -> bool:
+        return is_no_disc(self.measurement, self.probability)
+
+
+def is_no_disc(measurement: Measurement | None, probability: float) -> bool:
+    is_denied = measurement is not None and measurement.log_odds < NO_DISC_LOG_ODDS
+    return is_denied and probability < CERTAIN_PROBABILITY
 
 
 @dataclass(frozen=True, eq=False)

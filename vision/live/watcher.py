@@ -106,7 +106,7 @@ class Watcher:
         return events or [self._tick]
 
     def take(self, board: int, seen: Observation) -> list[TrackerEvent]:
-        """An observation, just made or from a trace. There are no events of a board not followed."""
+        """An observation, just made or from a trace."""
         if self._record:
             self._record(board, seen)
         if board not in self._trackers:

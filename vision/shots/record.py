@@ -43,7 +43,7 @@ def bare_record(evidence: ShotEvidence, color: str, time_s: float) -> ShotRecord
 
 def record_shot(evidence: ShotEvidence, color: str, time_s: float) -> ShotRecord:
     """`time_s` stands in for the time of the flick if that was not seen."""
-    flick = straightened(evidence.shot_discs_run) if len(evidence.shot_discs_run) > 1 else []
+    flick = straightened(evidence.shot_discs_run)
     shot_disc, first, origin_mm = Track(color, []), UNKNOWN_CONTACT, None
     if flick:
         origin, speed = _origin_of(flick, evidence.before.rings.radii_mm[2])

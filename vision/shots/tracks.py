@@ -29,7 +29,6 @@ class Waypoint:
     xy_mm: np.ndarray
     error_mm: float
     color: str | None = None  # None if it could be either side's
-    streak_mm: np.ndarray | None = None  # its blur, either way round
 
 
 Frames = Sequence[Sequence[Waypoint]]

@@ -7,7 +7,7 @@ from crokinole.live.sources.camera import COMMAND_ADVICE, Webcam, device_of
 from crokinole.live.sources.stream import Stream
 from crokinole.live.sources.trace import Trace
 from crokinole.live.sources.video import Video
-from vision.live.trace import is_trace
+from crokinole.live.trace_file import is_trace
 
 __all__ = ["Frame", "Source", "SourceError", "open_source"]
 

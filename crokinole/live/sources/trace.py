@@ -9,7 +9,7 @@ import numpy as np
 from crokinole.live.sources.base import Frame
 from crokinole.live.sources.capture import USUAL_FPS
 from crokinole.live.sources.stream import display_name
-from vision.live.trace import read_trace
+from crokinole.live.trace_file import read_trace
 
 _NO_PICTURE = np.full((90, 160, 3), 128, np.uint8)
 

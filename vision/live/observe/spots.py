@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from crokinole_imaging.geometry import lengths
-from vision.live.observations import NO_DISC_LOG_ODDS, Measurement
+from vision.live.observations import Measurement, is_no_disc
 from vision.live.observe.observer import Peak
 
 STOPPED_WITHIN_MM = 2.0  # over `STOPPED_S`, a disc that still slides goes further
@@ -40,7 +40,7 @@ class Spot:
     def may_be_a_disc(self) -> bool:
         """What is very faint, or a close look has ruled out, is learnt as part of the board."""
         if self.measurement:
-            return self.measurement.log_odds > NO_DISC_LOG_ODDS
+            return not is_no_disc(self.measurement, self.peak.probability)
         return self.peak.probability > MIN_MEASURED_PROBABILITY
 
     def takes(self, peak: Peak) -> bool:

@@ -6,9 +6,9 @@ from dataclasses import replace
 from crokinole_imaging.geometry import as_point, lengths
 from scoring.position import Disc, Position
 from vision.findings import Finding, Flaw, MaybeDisc, Reading, UnclearSide
-from vision.live.observations import Measurement, Observation, Survey
+from vision.live.observations import NO_DISC_LOG_ODDS, Measurement, Observation, Survey
 from vision.live.track.sides import Sides
-from vision.live.track.tracks import Track, associate
+from vision.live.track.tracks import Presence, Track, associate
 from vision.reading import SURE_LOG_ODDS, SURE_SIDE_PROBABILITY, misnamed
 
 MARK_AFTER_SHOTS = 2  # by each of two sides: a third that has had none is no side
@@ -44,6 +44,10 @@ class BoardState:
             findings.append(MaybeDisc(maybe, is_counted=False))
         return Reading(position, tuple(findings))
 
+    @property
+    def hidden(self) -> set[Track]:
+        return {track for track in self.tracks if track.presence is Presence.HIDDEN}
+
     def take_survey(self, survey: Survey) -> None:
         self.survey = survey
         if not self.tracks:  # or a value could change with nothing having moved
@@ -59,7 +63,7 @@ class BoardState:
             self.tracks.remove(track)
 
     def add(self, disc: Measurement, time_s: float, *, has_arrived: bool, has_slid: bool) -> Track:
-        """What was seen to slide there is a disc, whatever a close look makes of it."""
+        """What was seen to slide there is a disc, unless a close look flatly denies it."""
         assert self.survey
         if not self.tracks:
             self._sizes = replace(
@@ -71,7 +75,9 @@ class BoardState:
         side = next(iter(sides))
         counted = Disc(self._last_id, side, as_point(disc.xy_mm), error_mm, disc.in_hole)
         findings: list[Finding] = []
-        if disc.log_odds < SURE_LOG_ODDS and (disc.in_hole or not has_slid):
+        if disc.log_odds < SURE_LOG_ODDS and (
+            disc.in_hole or disc.log_odds < NO_DISC_LOG_ODDS or not has_slid
+        ):
             findings.append(MaybeDisc(counted, is_counted=True))
         if sides[side] < SURE_SIDE_PROBABILITY:
             findings.append(UnclearSide(counted, tuple(sides)))

@@ -6,22 +6,30 @@ PLAIN_PROBABILITY = 0.8  # to say that something slides, or to count a disc that
 SAME_PLACE_MM = 8.0  # a sighting this near to a disc is that disc
 SAME_DISC_DISTANCE = 30.0  # Lab, from one look at a disc to the next, in any light
 UNMOVED_MM = 0.8  # two measurements of a still disc agree this well, beyond their own errors
-SLIDING_STREAK_MM = 30.0
+SLIDING_STEP_MM, SLIDING_STREAK_MM = 3.0, 30.0
+SLID_UNSEEN_MM = 80.0  # between where a disc was last seen to slide and where it stops
+
+# Places.
+ON_THE_LINE_MM = 24.0  # from the shooting line to a disc that is to be shot
+SET_UP_GAP_MM = 5.0  # a disc that a hand leaves this near to that line is being set up
+DEAD_GAP_MM = -2.0  # one that slides less far over it is shown, as a close call
+EDGE_ZONE_MM = 70.0  # inside that line, where shooters' hands are, and discs come and go
+BY_THE_HOLE_MM = 45.0
 
 # Hands.
 UNDER_COVER_MM = 11.0  # from the centre of a covered cell, which is 15 mm wide
 REACH_MM = 28.0  # from a cover, within which fingers may hold a disc
 HOLDING_S = 0.5  # what leaves or moves this soon after a hand was there may be in that hand
-SET_UP_ZONE_MM = 5.0  # a disc that a hand leaves this near to the shooting line is being set up
 COVERED_SHARE = 0.35  # of the board: play could go on unseen
 HOLE_HIDDEN_S = 1.5  # longer than it takes to lift a 20 out
 
 # Time.
-REST_S = 0.2  # with no motion, before the board is at rest
+REST_S = 0.2  # with nothing sliding, before the board is at rest
 GONE_S = 0.15  # with its place in plain view, before a disc has left
 VANISHED_S = 1.5  # and before one has, that no hand or disc came near
 RETURN_S = 0.45  # for a disc that left the surface to come back off the rail
 REBOUND_S = 0.8  # what slides this soon after a shot is still that shot
+AIMING_S = 3.0  # the shooter's own hand may hide the disc for so long
 LONGEST_SHOT_S = 5.0
 MAX_FRAME_S = 0.9  # a longer step is a gap in the stream
 

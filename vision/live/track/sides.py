@@ -8,7 +8,7 @@ import numpy as np
 
 from crokinole_imaging.geometry import lengths
 from scoring.colors import MAX_SIDES
-from vision.color import ColorSample
+from vision.color import ColorSample, color_distance
 from vision.live.observations import Measurement
 from vision.live.track import parameters
 from vision.mixture import sort_into_sides
@@ -43,6 +43,12 @@ class Sides:
         probabilities = self.palette.probabilities(color)
         self.palette = self.palette.with_side(next(iter(probabilities)))
         return probabilities
+
+    def glimpsed(self, lab: np.ndarray) -> str | None:
+        """The side whose colour is plainly the nearest to a rough one."""
+        distances = {side: color_distance(lab, own) for side, own in self.palette.seen.items()}
+        near = [side for side in distances if distances[side] < parameters.SAME_DISC_DISTANCE]
+        return near[0] if len(near) == 1 else None
 
     def forget(self, side: str) -> None:
         """It was made for a mark on the board."""

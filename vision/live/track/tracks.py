@@ -9,7 +9,7 @@ from crokinole_imaging.geometry import lengths
 from scoring.position import Disc
 from vision.color import color_distance
 from vision.findings import Finding
-from vision.live.observations import NO_DISC_LOG_ODDS, Measurement, Observation, Sighting
+from vision.live.observations import Measurement, Observation, Sighting
 from vision.live.track import parameters
 
 
@@ -49,10 +49,7 @@ class Track:
         if sighting.measurement is self.measurement:
             return True
         if sighting.measurement:
-            is_ruled_out = sighting.measurement.log_odds < NO_DISC_LOG_ODDS
-            if is_ruled_out and sighting.probability < parameters.PLAIN_PROBABILITY:
-                return False
-            return self.is_measured_by(sighting.measurement)
+            return not sighting.is_ruled_out and self.is_measured_by(sighting.measurement)
         return bool(lengths(sighting.xy_mm - self.xy_mm) < parameters.SAME_PLACE_MM)
 
     def is_measured_by(self, new: Measurement) -> bool:
@@ -67,7 +64,7 @@ class Track:
         """In a shot, only what is right over a disc hides it. Otherwise fingers may."""
         time_s, from_cover_mm = seen.time_s, seen.cover.distance_mm(self.xy_mm)
         if from_cover_mm < parameters.REACH_MM and self.presence is not Presence.MISSING:
-            self.hand_s = time_s
+            self.note_a_hand(time_s)
         if sighting:
             self.presence, self.seen_s = Presence.SEEN, time_s
             self.left_s = self.missing_s = np.inf
@@ -79,6 +76,9 @@ class Track:
             self.presence, self.missing_s = Presence.HIDDEN, np.inf
         else:
             self.presence, self.missing_s = Presence.MISSING, min(self.missing_s, time_s)
+
+    def note_a_hand(self, time_s: float) -> None:
+        self.hand_s = time_s
 
     def has_gone(self, time_s: float) -> bool:
         return time_s - self.missing_s >= parameters.GONE_S

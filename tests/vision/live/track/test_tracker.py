@@ -8,7 +8,7 @@ from scoring.events import KnockedOut, OutageCause, Shot, Sunk
 from scoring.live.announcements import ShotCalled
 from scoring.rules import Call
 from tests.vision.live.track.stage import DITCH, HOLE, Stage
-from vision.live.track import shots
+from vision.live.track import flick
 from vision.live.track.tracker import Phase, UnwordedRest
 
 FIFTEEN, TEN, FIVE = (0, -60), (10, 150), (-240, 0)
@@ -93,6 +93,23 @@ def test_a_disc_that_vanishes_by_a_hidden_hole_holds_its_round():
     assert stage.rounds == [({"black": 10}, Status.REVIEW)]
 
 
+def test_a_disc_that_fades_from_sight_at_the_hole_holds_its_round():
+    stage = Stage(discs=1)
+    stage.discs.remove(stage.shoot("red", (0, -15), speed_mm_s=600, rest_s=0))
+    stage.shoot("black", TEN)
+    stage.wait(5)
+    assert stage.rounds == [({"black": 10}, Status.REVIEW)]
+
+
+def test_a_twenty_that_sank_under_a_hand_counts_when_it_shows_and_is_no_doubt():
+    stage = Stage()
+    stage.hands_mm = [np.zeros(2)]
+    stage.shoot("red", HOLE, rest_s=0.3)
+    stage.hands_mm = []
+    stage.wait(0.5)
+    assert (stage.score, stage.log.state.doubts) == ({"red": 20}, ())
+
+
 def test_a_twenty_that_is_struck_out_of_the_hole_counts_no_more():
     stage = Stage()
     red = stage.shoot("red", HOLE)
@@ -170,7 +187,7 @@ def test_a_board_with_no_pegs_to_be_found_is_refereed():
 
 
 def test_a_fault_in_the_referee_does_not_stop_the_scoring(monkeypatch, caplog):
-    monkeypatch.setattr(shots, "record_shot", lambda *evidence: 1 / 0)
+    monkeypatch.setattr(flick, "record_shot", lambda *evidence: 1 / 0)
     stage = Stage()
     stage.shoot("red", FIFTEEN)
     assert (calls(stage), stage.score) == ([Call.UNSURE], {"red": 15})

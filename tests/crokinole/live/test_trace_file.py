@@ -3,9 +3,9 @@ from contextlib import closing
 
 import pytest
 
+from crokinole.live.trace_file import TraceError, TraceWriter, is_trace, read_trace
 from scoring.events import OutageCause, Shot, Tick
 from tests.vision.live.track.stage import HOLE, Stage
-from vision.live.trace import TraceError, TraceWriter, is_trace, read_trace
 from vision.live.watcher import Watcher
 
 

@@ -1,0 +1,134 @@
+"""What changed the board: a shot, a hand, or the last shot, whose end was hidden till now."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from calibration.board import quadrant_of
+from crokinole_imaging.geometry import lengths
+from scoring.events import KnockedOut, Rest, Shot, Sunk
+from vision.live.observations import Observation
+from vision.live.track import parameters
+from vision.live.track.board_state import BoardState
+from vision.live.track.changes import Change
+from vision.live.track.flick import Flick
+from vision.live.track.hands import Hands
+from vision.live.track.motion import Motion
+from vision.live.track.tracks import Track
+
+Explanation = tuple[list[Shot | Sunk | KnockedOut], Rest]
+
+
+class Causes:
+    def __init__(self, board: BoardState, hands: Hands) -> None:
+        self._board, self._hands = board, hands
+        # Of the last shot.
+        self._ended_s = -np.inf
+        self._hidden: set[Track] = set()  # discs that it may have struck unseen
+        self._lost_discs = 0  # that may have stopped under a cover
+        self._lifted_since = 0
+
+    def explain(self, change: Change, motion: Motion, rest: Rest, seen: Observation) -> Explanation:
+        """Make the change to the board. `rest` comes with the board as it was before."""
+        board = self._board
+        flick = Flick(motion, rest.position, change.left) if motion.slides else None
+        is_rebound = flick is not None and flick.follows(self._ended_s)
+        if flick and (is_rebound or not flick.is_a_shot(has_gained=change.has_gained)):
+            flick = None
+        board.remove(change.left)
+        board.sides.learn(change.came, were_shot=flick is not None and change.has_gained)
+        had_a_hand = self._hands.were_in_play(parameters.VANISHED_S)
+        was_brought = not rest.is_first and bool(motion.slides or rest.outage or had_a_hand)
+        arrived = []
+        for disc in change.came:
+            has_slid = motion.led_to(disc.xy_mm)
+            track = board.add(
+                disc, seen.time_s, has_arrived=was_brought or has_slid, has_slid=has_slid
+            )
+            if any(one.sighting.measurement is disc for one in motion.snatched):
+                track.note_a_hand(seen.time_s)
+            arrived.append(track)
+        if flick:
+            return self._by_a_shot(flick, motion, change.left, arrived, rest, seen)
+        rest = replace(rest, handled=bool(change) and had_a_hand, is_rebound=is_rebound)
+        return self._by_no_shot(change.left, arrived, rest)
+
+    def _by_a_shot(
+        self,
+        flick: Flick,
+        motion: Motion,
+        left: list[Track],
+        arrived: list[Track],
+        rest: Rest,
+        seen: Observation,
+    ) -> Explanation:
+        board = self._board
+        assert board.survey
+        left = [*left, *self._struck_under_cover(_by_side(arrived) - _by_side(left))]
+        color = board.sides.shooter(_by_side(arrived) - _by_side(left), flick.labs, flick.origin_mm)
+        marks = board.take_for_marks(board.of_no_side_that_plays())
+        self._ended_s, self._hidden = motion.slides[-1].time_s, board.hidden
+        self._lost_discs, self._lifted_since = len(left) + 1 - len(arrived), 0
+
+        struck = [track for track in left if not track.left_by_a_hand]
+        sunk = [Sunk(track.disc.color) for track in arrived if track.disc.in_hole]
+        events = [*(KnockedOut(track.disc.color) for track in struck if track.disc.in_hole), *sunk]
+        shots = []
+        if color:
+            after, discs = board.position, rest.position.discs
+            before = replace(rest.position, discs=tuple(d for d in discs if d.id not in marks))
+            is_unclear = bool(rest.outage or self._hidden) or not seen.has_color
+            record = flick.record(color, replace(before, colors=after.colors), board, is_unclear)
+            origin_mm, quadrant_rad = record.origin_mm, board.survey.quadrant_rad
+            shots.append(Shot(record, quadrant_of(origin_mm, quadrant_rad) if origin_mm else None))
+        may_have_sunk = motion.has_hidden_the_hole or _faded_at_the_hole(motion, arrived)
+        return [*events, *shots], replace(
+            rest,
+            handled=any(one.left_by_a_hand and one.left_s > self._ended_s for one in left),
+            marks=marks,
+            may_have_sunk=may_have_sunk and self._lost_discs > 0 and not sunk,
+        )
+
+    def _struck_under_cover(self, gained: Counter[str]) -> list[Track]:
+        """A shot brings one disc. If more have come, they are discs that were hidden."""
+        struck = []
+        for track in sorted(self._board.hidden, key=lambda track: track.disc.id):
+            if gained.total() > 1 and gained[track.disc.color]:
+                gained = gained - _by_side([track])
+                struck.append(track)
+        self._board.remove(struck)
+        return struck
+
+    def _by_no_shot(self, left: list[Track], arrived: list[Track], rest: Rest) -> Explanation:
+        board, gained = self._board, len(arrived) - len(left)
+        comes_to_light = (
+            (left or arrived) and set(left) <= self._hidden and gained <= self._lost_discs
+        )
+        self._hidden &= board.hidden
+        if rest.is_rebound or (comes_to_light and not rest.outage):
+            self._lost_discs -= gained
+            rest = replace(rest, handled=False, is_rebound=True)
+        elif left:
+            self._lost_discs = 0
+            rest = replace(rest, handled=rest.handled or any(one.left_by_a_hand for one in left))
+        if rest.handled:
+            self._lifted_since += len(left)
+            if self._lifted_since > 1 and not any(one.has_arrived for one in board.tracks):
+                board.take_for_marks(list(board.tracks))  # they have outlasted a clearing
+        is_put_there = rest.handled and not rest.outage
+        return [
+            Sunk(one.disc.color) for one in arrived if one.disc.in_hole and not is_put_there
+        ], rest
+
+
+def _by_side(tracks: list[Track]) -> Counter[str]:
+    return Counter(track.disc.color for track in tracks)
+
+
+def _faded_at_the_hole(motion: Motion, arrived: list[Track]) -> bool:
+    """Whether a slow disc was last seen beside the hole, and none has come to lie near there."""
+    ends_mm = np.array([glimpse.xy_mm for glimpse in motion.slides[-2:]])
+    is_found = any(lengths(one.xy_mm - ends_mm[-1]) < parameters.SLID_UNSEEN_MM for one in arrived)
+    is_slow = len(ends_mm) > 1 and lengths(ends_mm[1] - ends_mm[0]) < parameters.BY_THE_HOLE_MM
+    return bool(is_slow and lengths(ends_mm[-1]) < parameters.BY_THE_HOLE_MM and not is_found)

@@ -1,0 +1,65 @@
+"""Which discs have left, and which have come, since the last rest."""
+
+from dataclasses import dataclass
+
+from crokinole_imaging.geometry import lengths
+from vision.live.observations import Measurement, Sighting
+from vision.live.track import parameters
+from vision.live.track.board_state import BoardState
+from vision.live.track.hands import Hands
+from vision.live.track.motion import Motion
+from vision.live.track.tracks import Presence, Track
+
+
+@dataclass(frozen=True, eq=False)
+class Change:
+    """A disc that has moved is among both."""
+
+    left: list[Track]
+    came: list[Measurement]
+
+    def __bool__(self) -> bool:
+        return bool(self.left or self.came)
+
+    @property
+    def has_gained(self) -> bool:
+        return len(self.came) > len(self.left)
+
+
+def change_of(
+    board: BoardState, unknown: list[Sighting], motion: Motion, hands: Hands, time_s: float
+) -> Change:
+    sightings = [*unknown, *(glimpse.sighting for glimpse in motion.snatched)]
+    came = [one.measurement for one in sightings if _has_come(one, board, motion, hands)]
+    has_a_cause = bool(came or motion.slides)
+    left = [track for track in board.tracks if _has_left(track, time_s, has_a_cause)]
+    nudged = [track for track in board.tracks if motion.slides and _is_nudged(track, motion)]
+    return Change([*left, *nudged], [*filter(None, came), *(one.measurement for one in nudged)])
+
+
+def _has_come(sighting: Sighting, board: BoardState, motion: Motion, hands: Hands) -> bool:
+    """To lie in play. What was not seen to slide there must be plain, and be let go of."""
+    disc = sighting.measurement
+    if disc is None or sighting.is_ruled_out or board.is_a_mark(disc):
+        return False
+    gap_mm = board.gap_to_the_shooting_line_mm(disc)
+    if motion.led_to(disc.xy_mm):
+        return (
+            sighting.probability > parameters.SURE_PROBABILITY and gap_mm > parameters.DEAD_GAP_MM
+        )
+    is_plain = disc.log_odds > 0 and sighting.probability > parameters.PLAIN_PROBABILITY
+    return is_plain and gap_mm > parameters.SET_UP_GAP_MM and not hands.reach(disc.xy_mm)
+
+
+def _has_left(track: Track, time_s: float, has_a_cause: bool) -> bool:
+    """With no cause, it is likelier that the picture is poor for a moment."""
+    was_unwatched = track.left_s - track.seen_s > parameters.MAX_FRAME_S
+    if has_a_cause or was_unwatched or track.left_by_a_hand:
+        return track.has_gone(time_s)
+    return time_s - track.missing_s > parameters.VANISHED_S
+
+
+def _is_nudged(track: Track, motion: Motion) -> bool:
+    touching_mm = 2 * track.measurement.disc_radius_mm + parameters.REACH_MM
+    passed = (lengths(one.xy_mm - track.xy_mm) < touching_mm for one in motion.glimpses)
+    return track.presence is Presence.SEEN and track.has_shifted and any(passed)
