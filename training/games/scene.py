@@ -152,15 +152,13 @@ def _random_body(rng: Generator, eye_mm: np.ndarray) -> list[Limb]:
     centre_mm = at_height(rng.uniform(100, 420) * random_direction(rng))
     centre_mm += (eye_mm - centre_mm) * rng.uniform(0.02, 0.3)
     radius_mm = log_uniform(rng, 30, 130)
-    return [
-        Limb(
-            *(centre_mm + rng.normal(0, 0.7 * radius_mm, (2, 3)) * [1, 1, 0.3]),
-            radius_mm * rng.uniform(0.7, 1),
-            radius_mm * rng.uniform(0.7, 1),
-            Material(rng.choice([Material.SKIN, Material.CLOTH, Material.CLOTH, Material.TRINKET])),
-        )
-        for _ in range(rng.integers(1, 4))
-    ]
+    limbs = []
+    for _ in range(rng.integers(1, 4)):
+        start_mm, end_mm = centre_mm + rng.normal(0, 0.7 * radius_mm, (2, 3)) * [1, 1, 0.3]
+        radii_mm = radius_mm * rng.uniform(0.7, 1), radius_mm * rng.uniform(0.7, 1)
+        material = rng.choice([Material.SKIN, Material.CLOTH, Material.CLOTH, Material.TRINKET])
+        limbs.append(Limb(start_mm, end_mm, *radii_mm, Material(material)))
+    return limbs
 
 
 def _film(

@@ -13,6 +13,7 @@ from vision.live.watcher import Watcher
 
 FPS = 15
 EMPTY_S, TWENTY_S, ONE_DISC_S, TWO_DISCS_S = 1.0, 4.3, 10.5, 14.5
+SUNK_S = 3.9  # when that 20 drops in
 SKIN = (70, 100, 160)
 
 

@@ -13,6 +13,7 @@ from tests.vision.live.film import (
     FPS,
     ONE_DISC_S,
     SKIN,
+    SUNK_S,
     TWENTY_S,
     TWO_DISCS_S,
     Film,
@@ -67,21 +68,20 @@ def test_an_arm_fidgeting_on_the_rail_does_not_hold_the_score_up():
     assert film.values == [15]
 
 
-def test_the_shooters_hand_is_a_doubt_only_while_a_disc_may_be_under_it():
-    def arm(time_s):
-        return with_arm(frame_at(time_s), (0, -262), width_px=60)
-
-    film = Film(frame_at(EMPTY_S)).show(arm(TWO_DISCS_S), 1)
-    assert (film.values, film.status) == ([15, 15], "ok")
-    film.show(arm(ONE_DISC_S), 1)
-    assert (film.values, film.status) == ([15], "review")
-    assert film.show(frame_at(ONE_DISC_S), 1).status == "ok"
-
-
-def test_a_twenty_snatched_before_any_rest_is_seen_once():
-    empty, sunk = frame_at(EMPTY_S), frame_at(TWENTY_S)
-    film = Film(empty).show(sunk, 0.2).show(with_arm(sunk, (0, 10)), 0.3).show(empty, 2)
+def test_a_twenty_snatched_as_it_sinks_is_seen_once():
+    film = Film(frame_at(EMPTY_S)).play(2.8, SUNK_S + 0.2)
+    film.show(with_arm(frame_at(TWENTY_S), (0, 10)), 0.3).show(frame_at(EMPTY_S), 1)
     assert (film.of(Sunk), film.values) == ([Sunk("red")], [])
+
+
+@pytest.mark.parametrize("repeats", [2, 4])
+def test_repeated_frames_make_no_twenty_of_a_disc_that_slides_over_the_hole(repeats):
+    studio = Studio(frame_at(EMPTY_S))
+    frames = [studio.with_discs(np.array([[0.0, y_mm]]), ["red"]) for y_mm in range(-240, 41, 40)]
+    film = Film(frame_at(EMPTY_S))
+    for count, bgr in enumerate(np.repeat([*frames, *[frames[-1]] * 10], repeats, 0)):
+        film.events += film.watcher.see(bgr, 1 + count / FPS / repeats)
+    assert (film.of(Sunk), len(film.of(Shot)), film.values) == ([], 1, [15])
 
 
 def test_a_twenty_is_seen_in_a_small_blurred_picture_and_an_empty_hole_is_not():
@@ -139,7 +139,7 @@ def test_marks_that_a_small_knock_shifts_are_no_shot():
 
 
 def test_a_twenty_that_goes_with_no_disc_near_it_was_not_knocked_out():
-    film = Film(frame_at(EMPTY_S)).show(frame_at(TWENTY_S), 1).show(frame_at(EMPTY_S), 1)
+    film = Film(frame_at(EMPTY_S)).show(frame_at(TWENTY_S), 1).show(frame_at(EMPTY_S), 2)
     assert (film.of(Sunk), film.of(KnockedOut), film.values) == ([Sunk("red")], [], [])
 
 

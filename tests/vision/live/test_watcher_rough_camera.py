@@ -117,7 +117,7 @@ def test_a_camera_that_is_waved_about_is_told_so():
     assert watcher.lasting_outage_cause is OutageCause.SHAKING
 
 
-@pytest.mark.parametrize("degrees", [4, 25])
+@pytest.mark.parametrize("degrees", [4, 25, 28])
 def test_discs_keep_their_places_when_the_picture_turns(degrees):
     bgr = frame_at(TWO_DISCS_S)
     film = Film(bgr)

@@ -14,7 +14,15 @@ from vision.detect import Detections, detect
 from vision.findings import Flaw
 from vision.flaws import flaws_of_the_view
 from vision.hole import twenty_log_odds
-from vision.live.observations import COVER_CELLS, Cover, Measurement, Observation, Sighting, Survey
+from vision.live.observations import (
+    CLOSE_CALL_GAP_MM,
+    COVER_CELLS,
+    Cover,
+    Measurement,
+    Observation,
+    Sighting,
+    Survey,
+)
 from vision.live.observe.board_lock import BoardLock
 from vision.live.observe.empty_board import EmptyBoard
 from vision.live.observe.frames import RegisteredFrame
@@ -33,7 +41,6 @@ MAY_BE_HIDDEN_PROBABILITY = 0.15  # such a cell is not learnt as part of the boa
 CLEAR_OF_COVER_MM = 35.0
 SIGHTED_PAST_THE_RING_MM = 22.0  # a disc further out is in the ditch, or about to be
 MEASURED_PAST_PLAY_MM = 6.0  # further out, a disc is dead or is being set up
-CLOSE_CALL_GAP_MM = 3.0  # a disc this near to a line is measured a second time
 _FLAWS_OF_THE_LIGHT = (Flaw.GLARE, Flaw.OVEREXPOSED, Flaw.NO_COLOR)
 
 
@@ -113,7 +120,9 @@ class Lookout:
     def _first_look(self, tracked: TrackedFrame) -> Survey:
         """Read the picture as a photo, to learn what is board and what may be a disc on it."""
         gauge, bgr = self._gauge, tracked.registered.bgr
-        found = detect(bgr, self.lock.board, earlier=gauge and gauge.light, may_rescale=not gauge)
+        found = detect(
+            bgr, self.lock.board, earlier=gauge.light if gauge else None, may_rescale=not gauge
+        )
         board = found.calibration
         if board is not self.lock.board:  # its discs have shown that it is a small one
             self.lock.rescale(board)

@@ -6,7 +6,13 @@ from dataclasses import replace
 from crokinole_imaging.geometry import as_point, lengths
 from scoring.position import Disc, Position
 from vision.findings import Finding, Flaw, MaybeDisc, Reading, UnclearSide
-from vision.live.observations import NO_DISC_LOG_ODDS, Measurement, Observation, Survey
+from vision.live.observations import (
+    CLOSE_CALL_GAP_MM,
+    NO_DISC_LOG_ODDS,
+    Measurement,
+    Observation,
+    Survey,
+)
 from vision.live.track.sides import Sides
 from vision.live.track.tracks import Presence, Track, associate
 from vision.reading import SURE_LOG_ODDS, SURE_SIDE_PROBABILITY, misnamed
@@ -62,7 +68,7 @@ class BoardState:
         for track in tracks:
             self.tracks.remove(track)
 
-    def add(self, disc: Measurement, time_s: float, *, has_arrived: bool, has_slid: bool) -> Track:
+    def add(self, disc: Measurement, time_s: float, *, was_brought: bool, has_slid: bool) -> Track:
         """What was seen to slide there is a disc, unless a close look flatly denies it."""
         assert self.survey
         if not self.tracks:
@@ -75,21 +81,21 @@ class BoardState:
         side = next(iter(sides))
         counted = Disc(self._last_id, side, as_point(disc.xy_mm), error_mm, disc.in_hole)
         findings: list[Finding] = []
-        if disc.log_odds < SURE_LOG_ODDS and (
-            disc.in_hole or disc.log_odds < NO_DISC_LOG_ODDS or not has_slid
-        ):
+        least_log_odds = NO_DISC_LOG_ODDS if has_slid and not disc.in_hole else SURE_LOG_ODDS
+        if disc.log_odds < least_log_odds:
             findings.append(MaybeDisc(counted, is_counted=True))
         if sides[side] < SURE_SIDE_PROBABILITY:
             findings.append(UnclearSide(counted, tuple(sides)))
-        self.tracks.append(Track(counted, disc, time_s, has_arrived, tuple(findings)))
+        self.tracks.append(Track(counted, disc, time_s, was_brought or has_slid, tuple(findings)))
         return self.tracks[-1]
 
     def measure_again(self) -> bool:
-        """Take the better of two measurements of a disc that has not moved. Whether any was."""
+        """Take the better of two measurements of a close call. Whether there was any."""
         better = [
             track
             for track in self.tracks
-            if track.disc.error_mm and track.measurement.error_mm < track.disc.error_mm
+            if track.measurement.error_mm < (track.disc.error_mm or 0)
+            and abs(self._sizes.line_call(track.disc).gap_mm) < CLOSE_CALL_GAP_MM
         ]
         for track in better:
             found = track.measurement

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from calibration.board import quadrant_of
-from crokinole_imaging.geometry import lengths
+from crokinole_imaging.geometry import as_point, lengths
 from scoring.events import KnockedOut, Rest, Shot, Sunk
+from vision.findings import Flaw, PictureFlaw
 from vision.live.observations import Observation
 from vision.live.track import parameters
 from vision.live.track.board_state import BoardState
@@ -27,7 +28,18 @@ class Causes:
         self._ended_s = -np.inf
         self._hidden: set[Track] = set()  # discs that it may have struck unseen
         self._lost_discs = 0  # that may have stopped under a cover
+        self._last_slid_mm, self._has_stayed_covered = np.zeros(2), False
         self._lifted_since = 0
+
+    def note_hands(self) -> None:
+        self._has_stayed_covered &= self._hands.reach(self._last_slid_mm)
+
+    @property
+    def cover_of_a_lost_disc(self) -> PictureFlaw | None:
+        """A hand that is where a disc of the last shot was lost from sight."""
+        if self._lost_discs > 0 and self._has_stayed_covered:
+            return PictureFlaw(Flaw.HIDDEN, as_point(self._last_slid_mm))
+        return None
 
     def explain(self, change: Change, motion: Motion, rest: Rest, seen: Observation) -> Explanation:
         """Make the change to the board. `rest` comes with the board as it was before."""
@@ -43,9 +55,7 @@ class Causes:
         arrived = []
         for disc in change.came:
             has_slid = motion.led_to(disc.xy_mm)
-            track = board.add(
-                disc, seen.time_s, has_arrived=was_brought or has_slid, has_slid=has_slid
-            )
+            track = board.add(disc, seen.time_s, was_brought=was_brought, has_slid=has_slid)
             if any(one.sighting.measurement is disc for one in motion.snatched):
                 track.note_a_hand(seen.time_s)
             arrived.append(track)
@@ -68,12 +78,15 @@ class Causes:
         left = [*left, *self._struck_under_cover(_by_side(arrived) - _by_side(left))]
         color = board.sides.shooter(_by_side(arrived) - _by_side(left), flick.labs, flick.origin_mm)
         marks = board.take_for_marks(board.of_no_side_that_plays())
+        self._last_slid_mm = max(motion.glimpses, key=lambda one: (one.is_sure, one.time_s)).xy_mm
+        is_in_play = lengths(self._last_slid_mm) < motion.ring_mm - parameters.ON_THE_LINE_MM
+        self._has_stayed_covered = bool(is_in_play) and self._hands.reach(self._last_slid_mm)
         self._ended_s, self._hidden = motion.slides[-1].time_s, board.hidden
         self._lost_discs, self._lifted_since = len(left) + 1 - len(arrived), 0
 
         struck = [track for track in left if not track.left_by_a_hand]
         sunk = [Sunk(track.disc.color) for track in arrived if track.disc.in_hole]
-        events = [*(KnockedOut(track.disc.color) for track in struck if track.disc.in_hole), *sunk]
+        knocked_out = [KnockedOut(track.disc.color) for track in struck if track.disc.in_hole]
         shots = []
         if color:
             after, discs = board.position, rest.position.discs
@@ -83,7 +96,7 @@ class Causes:
             origin_mm, quadrant_rad = record.origin_mm, board.survey.quadrant_rad
             shots.append(Shot(record, quadrant_of(origin_mm, quadrant_rad) if origin_mm else None))
         may_have_sunk = motion.has_hidden_the_hole or _faded_at_the_hole(motion, arrived)
-        return [*events, *shots], replace(
+        return [*knocked_out, *sunk, *shots], replace(
             rest,
             handled=any(one.left_by_a_hand and one.left_s > self._ended_s for one in left),
             marks=marks,
@@ -102,9 +115,8 @@ class Causes:
 
     def _by_no_shot(self, left: list[Track], arrived: list[Track], rest: Rest) -> Explanation:
         board, gained = self._board, len(arrived) - len(left)
-        comes_to_light = (
-            (left or arrived) and set(left) <= self._hidden and gained <= self._lost_discs
-        )
+        fits_the_shot = set(left) <= self._hidden and gained <= self._lost_discs
+        comes_to_light = (left or arrived) and fits_the_shot
         self._hidden &= board.hidden
         if rest.is_rebound or (comes_to_light and not rest.outage):
             self._lost_discs -= gained
@@ -117,9 +129,8 @@ class Causes:
             if self._lifted_since > 1 and not any(one.has_arrived for one in board.tracks):
                 board.take_for_marks(list(board.tracks))  # they have outlasted a clearing
         is_put_there = rest.handled and not rest.outage
-        return [
-            Sunk(one.disc.color) for one in arrived if one.disc.in_hole and not is_put_there
-        ], rest
+        sunk = (track for track in arrived if track.disc.in_hole and not is_put_there)
+        return [Sunk(track.disc.color) for track in sunk], rest
 
 
 def _by_side(tracks: list[Track]) -> Counter[str]:

@@ -62,7 +62,10 @@ class Flick:
         """By three signs. A disc that is carried or swept may seem to slide, and show one."""
         motion, is_set_up, has_a_run = self._motion, bool(self._set_up), bool(self._run)
         has_a_result = has_gained or self._struck_s < np.inf
-        if not (has_a_result or any(map(motion.is_inside, motion.slides))):
+        start_mm = motion.slides[0].xy_mm if self.origin_mm is None else self.origin_mm
+        run_mm = max(lengths(one.xy_mm - start_mm) for one in motion.slides)
+        has_crossed = run_mm > parameters.LONG_RUN_MM and any(map(motion.is_inside, motion.slides))
+        if not (has_a_result or has_crossed):
             return False
         if any(map(self._was_pushed, self._left)):
             return is_set_up and has_a_run

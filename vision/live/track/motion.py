@@ -93,11 +93,9 @@ class Motion:
             for one in self._latest
             if lengths(one.xy_mm) < self.ring_mm
         )
-        return is_settling or any(
-            time_s - one.time_s
-            < (parameters.REST_S if self.is_inside(one) else parameters.RETURN_S)
-            for one in self.slides
-        )
+        by_the_edge = (one for one in self.slides if not self.is_inside(one))
+        may_return = any(time_s - one.time_s < parameters.RETURN_S for one in by_the_edge)
+        return is_settling or may_return or time_s - self.slides[-1].time_s < parameters.REST_S
 
     def led_to(self, xy_mm: np.ndarray) -> bool:
         """Whether a disc came there with no hand on it."""
@@ -107,10 +105,9 @@ class Motion:
         return bool(lengths(glimpse.xy_mm) < self.ring_mm - parameters.EDGE_ZONE_MM)
 
     def _forget_before(self, time_s: float) -> None:
-        self.frames = {at: g for at, g in self.frames.items() if time_s - at < parameters.HOLDING_S}
-        self._on_the_line = [
-            g for g in self._on_the_line if time_s - g.time_s < parameters.AIMING_S
-        ]
+        held_s, aimed_s = time_s - parameters.HOLDING_S, time_s - parameters.AIMING_S
+        self.frames = {at_s: frame for at_s, frame in self.frames.items() if at_s > held_s}
+        self._on_the_line = [disc for disc in self._on_the_line if disc.time_s > aimed_s]
 
     def _is_set_up(self, glimpse: Glimpse) -> bool:
         is_on_the_line = abs(lengths(glimpse.xy_mm) - self.ring_mm) < parameters.ON_THE_LINE_MM
@@ -122,7 +119,9 @@ class Motion:
         is_plain = glimpse.is_free and sighting.probability > parameters.PLAIN_PROBABILITY
         if not is_plain or lengths(glimpse.xy_mm) > self.ring_mm:
             return False
-        return lengths(sighting.streak_mm) > parameters.SLIDING_STREAK_MM or any(
+        if lengths(sighting.streak_mm) > parameters.SLIDING_STREAK_MM:
+            return True
+        return any(
             lengths(glimpse.xy_mm - last.xy_mm) < FASTEST_MM_S * (glimpse.time_s - last.time_s)
             and color_distance(sighting.lab, last.sighting.lab) < parameters.SAME_DISC_DISTANCE
             and not _is_at(last.xy_mm, frame, parameters.SLIDING_STEP_MM)

@@ -55,6 +55,7 @@ class Tracker:
         self.phase = Phase.NO_VIEW
         self._hands, self._motion = Hands(), Motion(Rings().radii_mm[2])
         self._causes = Causes(self.board, self._hands)
+        self._cover: Finding | None = None  # that the last rest told of
         self._time_s: float | None = None
         self._has_read = self._has_a_new_survey = False
         if survey:
@@ -66,6 +67,7 @@ class Tracker:
             self._take_survey(seen.survey)
         board, hands, motion = self.board, self._hands, self._motion
         hands.note(seen.cover, motion.ring_mm, seen.time_s)
+        self._causes.note_hands()
         self._note_any_outage(seen)
         if board.survey is None or seen.outage not in (None, OutageCause.SHAKING):
             self.phase = Phase.NO_VIEW
@@ -79,7 +81,10 @@ class Tracker:
             return [Tick(busy=True)]
         events = self._come_to_rest(unknown, seen)
         self.phase = Phase.HAND if board.hidden or hands.hide_the_hole else Phase.AT_REST
-        return [*events, Tick(busy=hands.were_in_play(0) or motion.is_being_aimed)]
+        return [
+            *events,
+            Tick(busy=hands.were_in_play(0) or motion.is_being_aimed or bool(self._cover)),
+        ]
 
     def _take_survey(self, survey: Survey) -> None:
         self.board.take_survey(survey)
@@ -98,9 +103,7 @@ class Tracker:
             self.outages.note_watched(step_s)
 
     def _is_still(self, unknown: list[Sighting], time_s: float) -> bool:
-        if not (
-            self._has_read or self._motion.slides
-        ):  # the discs that are there are to be measured
+        if not (self._has_read or self._motion.slides):  # wait to measure the discs that are there
             plain = (one for one in unknown if one.probability > parameters.PLAIN_PROBABILITY)
             return all(one.is_still or self._hands.reach(one.xy_mm) for one in plain)
         is_leaving = any(
@@ -112,10 +115,9 @@ class Tracker:
     def _come_to_rest(self, unknown: list[Sighting], seen: Observation) -> list[TrackerEvent]:
         board, motion = self.board, self._motion
         change = change_of(board, unknown, motion, self._hands, seen.time_s)
-        is_news = (
-            change or motion.slides or self._has_a_new_survey or self.outages.has_one_to_report
-        )
-        if not (is_news or board.measure_again()):
+        is_uncovered = self._cover and not self._causes.cover_of_a_lost_disc
+        has_another_view = self._has_a_new_survey or self.outages.has_one_to_report or is_uncovered
+        if not (change or motion.slides or has_another_view or board.measure_again()):
             return []
         outage = self.outages.report()
         rest = Rest(board.position, outage=outage, is_first=not self._has_read)
@@ -124,5 +126,6 @@ class Tracker:
         if motion.slides:
             rest = replace(rest, changed=Area(tuple(as_point(g.xy_mm) for g in motion.glimpses)))
             self._motion = Motion(motion.ring_mm)
-        reading = board.reading
-        return [*events, UnwordedRest(replace(rest, position=reading.position), reading.findings)]
+        reading, self._cover = board.reading, self._causes.cover_of_a_lost_disc
+        findings = (*reading.findings, self._cover) if self._cover else reading.findings
+        return [*events, UnwordedRest(replace(rest, position=reading.position), findings)]

@@ -41,24 +41,29 @@ class Track:
     def left_by_a_hand(self) -> bool:
         return self.hand_s >= self.seen_s - parameters.HOLDING_S
 
-    def is_sighted_by(self, sighting: Sighting) -> bool:
-        if lengths(sighting.streak_mm) > parameters.SLIDING_STREAK_MM:
+    def is_sighted_by(self, sighting: Sighting, time_s: float) -> bool:
+        """Once it has gone, what passes its place is another disc until it is measured there."""
+        is_sure = sighting.probability > parameters.SURE_PROBABILITY
+        if self.presence is Presence.MISSING and not is_sure:
             return False
-        if self.presence is Presence.MISSING and sighting.probability < parameters.SURE_PROBABILITY:
-            return False
-        if sighting.measurement is self.measurement:
-            return True
-        if sighting.measurement:
-            return not sighting.is_ruled_out and self.is_measured_by(sighting.measurement)
-        return bool(lengths(sighting.xy_mm - self.xy_mm) < parameters.SAME_PLACE_MM)
+        if found := sighting.measurement:
+            return found is self.measurement or (
+                self.is_measured_by(found) and not sighting.is_ruled_out
+            )
+        return bool(
+            lengths(sighting.xy_mm - self.xy_mm) < parameters.SAME_PLACE_MM
+            and lengths(sighting.streak_mm) < parameters.SLIDING_STREAK_MM
+            and not self.has_gone(time_s)
+            and (sighting.is_still or self._has_its_color(sighting.lab))
+        )
+
+    def _has_its_color(self, lab: np.ndarray) -> bool:
+        return color_distance(lab, self.measurement.color.lab) < parameters.SAME_DISC_DISTANCE
 
     def is_measured_by(self, new: Measurement) -> bool:
         same_place = lengths(new.xy_mm - self.xy_mm) < parameters.SAME_PLACE_MM
-        same_color = (
-            color_distance(new.color.lab, self.measurement.color.lab)
-            < parameters.SAME_DISC_DISTANCE
-        )
-        return bool(same_place and same_color and new.in_hole == self.disc.in_hole)
+        is_alike = new.in_hole == self.disc.in_hole and self._has_its_color(new.color.lab)
+        return bool(same_place and is_alike)
 
     def note(self, sighting: Sighting | None, seen: Observation, *, is_in_a_shot: bool) -> None:
         """In a shot, only what is right over a disc hides it. Otherwise fingers may."""
@@ -96,7 +101,7 @@ def associate(tracks: list[Track], seen: Observation, *, is_in_a_shot: bool) -> 
     """Give each track its sighting, sure or weak. Returns those that are left over."""
     free = list(seen.sightings)
     for track in tracks:
-        fitting = filter(track.is_sighted_by, free)
+        fitting = (one for one in free if track.is_sighted_by(one, seen.time_s))
         own = min(fitting, key=lambda one: float(lengths(one.xy_mm - track.xy_mm)), default=None)
         track.note(own, seen, is_in_a_shot=is_in_a_shot)
         if own:

@@ -57,10 +57,22 @@ def test_a_disc_that_stops_under_an_arm_counts_once_it_shows_and_was_not_put_the
     stage = Stage()
     stage.hands_mm = [np.array([100, -150])]
     stage.shoot("red", (100, -150))
+    assert stage.log.state.running_score.status is Status.REVIEW
     stage.hands_mm = []
     stage.wait(0.5)
     assert (stage.shooters, stage.score) == (["red"], {"red": 10})
     assert stage.of(UnwordedRest)[-1].rest.is_rebound
+    assert stage.log.state.running_score.status is Status.OK
+
+
+def test_a_hand_under_which_a_disc_was_lost_is_a_doubt_only_until_it_leaves():
+    stage = Stage()
+    stage.hands_mm = [np.array([100, -150])]
+    stage.discs.remove(stage.shoot("red", (100, -150)))
+    assert stage.log.state.running_score.status is Status.REVIEW
+    stage.hands_mm = []
+    stage.wait(0.5)
+    assert stage.log.state.running_score.status is Status.OK
 
 
 @pytest.mark.parametrize("struck_to_mm", [(250, -300), (200, -150)], ids=["out", "in view"])
