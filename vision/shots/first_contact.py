@@ -21,6 +21,7 @@ FRICTION_RANGE_MM_S2 = (200, 2000)  # from a waxed board to a dry one
 MAX_GLIDE_STEPS, GLIDE_SLACK_MM = 4, 3.0  # past its last observation, that a disc may go unseen
 MISSED_STEP_SLACK_MM, MAX_MISSED_STEPS = 5.0, 2
 MISS_PROBABILITY = 0.1  # that an observation is lost, or is not where one contact would put it
+CAROM_STRIKES_PROBABILITY = 0.4  # that a disc which comes off a peg goes on to strike another
 MIN_MEAN_WEIGHT = 0.01  # with less, no trial explains what was seen
 DETOUR_FACTOR = 1.15  # a bent path between two observations is at most so much longer
 
@@ -130,6 +131,7 @@ def _weighed(
     at_a_peg = strikes & targets.is_peg[trials.first_target]
     at_a_moved_disc = strikes & (trials.first_target < len(evidence.moved))
     weights = np.where(strikes, at_a_peg | at_a_moved_disc, not evidence.moved).astype(float)
+    weights[at_a_peg] *= CAROM_STRIKES_PROBABILITY if evidence.moved else 1
     # Had the run gone on for long, it would have been seen to.
     missed_steps = np.maximum(unseen_mm[strikes] - MISSED_STEP_SLACK_MM, 0) // max(step_mm, 1)
     weights[strikes] *= MISS_PROBABILITY ** np.minimum(missed_steps, MAX_MISSED_STEPS)

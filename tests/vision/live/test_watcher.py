@@ -69,7 +69,8 @@ def test_an_arm_fidgeting_on_the_rail_does_not_hold_the_score_up():
 
 
 def test_a_twenty_snatched_as_it_sinks_is_seen_once():
-    film = Film(frame_at(EMPTY_S)).play(2.8, SUNK_S + 0.2)
+    film = Film(frame_at(EMPTY_S)).play(2.8, SUNK_S)
+    film.show(lambda step: with_arm(frame_at(TWENTY_S), (0, 70 * step - 260)), 0.2)
     film.show(with_arm(frame_at(TWENTY_S), (0, 10)), 0.3).show(frame_at(EMPTY_S), 1)
     assert (film.of(Sunk), film.values) == ([Sunk("red")], [])
 

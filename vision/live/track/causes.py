@@ -32,7 +32,7 @@ class Causes:
         self._lifted_since = 0
 
     def note_hands(self) -> None:
-        self._has_stayed_covered &= self._hands.reach(self._last_slid_mm)
+        self._has_stayed_covered &= self._hands.reach(self._last_slid_mm, 2 * parameters.REACH_MM)
 
     @property
     def cover_of_a_lost_disc(self) -> PictureFlaw | None:
@@ -80,7 +80,8 @@ class Causes:
         marks = board.take_for_marks(board.of_no_side_that_plays())
         self._last_slid_mm = max(motion.glimpses, key=lambda one: (one.is_sure, one.time_s)).xy_mm
         is_in_play = lengths(self._last_slid_mm) < motion.ring_mm - parameters.ON_THE_LINE_MM
-        self._has_stayed_covered = bool(is_in_play) and self._hands.reach(self._last_slid_mm)
+        self._has_stayed_covered = bool(is_in_play)
+        self.note_hands()
         self._ended_s, self._hidden = motion.slides[-1].time_s, board.hidden
         self._lost_discs, self._lifted_since = len(left) + 1 - len(arrived), 0
 

@@ -18,6 +18,7 @@ from vision.shots.record import bare_record, record_shot
 from vision.shots.tracks import Waypoint
 
 WAYPOINT_ERROR_MM, ERROR_A_STREAK_MM = 1.2, 0.02
+LINKING_ERROR_MM = 1.9  # wider, so that a sighting that a peg or a line has shifted ends no run
 
 _log = logging.getLogger(__name__)
 
@@ -28,7 +29,10 @@ class Flick:
     def __init__(self, motion: Motion, before: Position, left: Sequence[Track]) -> None:
         self._motion, self._left = motion, left
         self._struck_s = min((one.left_s for one in left if not one.left_by_a_hand), default=np.inf)
-        points = {one: _waypoint(one) for one in [*motion.glimpses, *motion.set_up_discs]}
+        points = {
+            one: _waypoint(one, LINKING_ERROR_MM)
+            for one in [*motion.glimpses, *motion.set_up_discs]
+        }
         glimpses = {point: glimpse for glimpse, point in points.items()}
         frames = [[points[one] for one in frame] for frame in motion.frames.values()]
         run = [glimpses[point] for point in find_flick(frames, before)]
@@ -64,8 +68,8 @@ class Flick:
         has_a_result = has_gained or self._struck_s < np.inf
         start_mm = motion.slides[0].xy_mm if self.origin_mm is None else self.origin_mm
         run_mm = max(lengths(one.xy_mm - start_mm) for one in motion.slides)
-        has_crossed = run_mm > parameters.LONG_RUN_MM and any(map(motion.is_inside, motion.slides))
-        if not (has_a_result or has_crossed):
+        is_borne_out = run_mm > parameters.LONG_RUN_MM or (is_set_up and has_a_run)
+        if not (has_a_result or (is_borne_out and any(map(motion.is_inside, motion.slides)))):
             return False
         if any(map(self._was_pushed, self._left)):
             return is_set_up and has_a_run
@@ -81,7 +85,10 @@ class Flick:
     ) -> ShotRecord:
         assert board.survey
         motion = self._motion
-        points = {g: _waypoint(g, board.sides.glimpsed(g.sighting.lab)) for g in motion.glimpses}
+        points = {
+            g: _waypoint(g, WAYPOINT_ERROR_MM, board.sides.glimpsed(g.sighting.lab))
+            for g in motion.glimpses
+        }
         evidence = ShotEvidence(
             frames=[
                 [points[one] for one in frame if one.is_sure or one in self._run]
@@ -103,6 +110,6 @@ class Flick:
             return bare_record(evidence, color, self._time_s)
 
 
-def _waypoint(glimpse: Glimpse, color: str | None = None) -> Waypoint:
-    error_mm = WAYPOINT_ERROR_MM + ERROR_A_STREAK_MM * float(lengths(glimpse.sighting.streak_mm))
+def _waypoint(glimpse: Glimpse, error_mm: float, color: str | None = None) -> Waypoint:
+    error_mm += ERROR_A_STREAK_MM * float(lengths(glimpse.sighting.streak_mm))
     return Waypoint(glimpse.time_s, glimpse.xy_mm, error_mm, color)

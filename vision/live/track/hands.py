@@ -34,6 +34,6 @@ class Hands:
         """Further in than a shooter's is."""
         return self._time_s - self._in_play_s <= within_s
 
-    def reach(self, xy_mm: np.ndarray) -> bool:
+    def reach(self, xy_mm: np.ndarray, within_mm: float = parameters.REACH_MM) -> bool:
         """In this frame or the last, since a hand that moves fast may be lost for one."""
-        return any(cover.distance_mm(xy_mm) < parameters.REACH_MM for cover in self._covers)
+        return any(cover.distance_mm(xy_mm) < within_mm for cover in self._covers)

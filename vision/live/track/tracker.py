@@ -81,10 +81,8 @@ class Tracker:
             return [Tick(busy=True)]
         events = self._come_to_rest(unknown, seen)
         self.phase = Phase.HAND if board.hidden or hands.hide_the_hole else Phase.AT_REST
-        return [
-            *events,
-            Tick(busy=hands.were_in_play(0) or motion.is_being_aimed or bool(self._cover)),
-        ]
+        is_busy = hands.were_in_play(0) or motion.is_being_aimed or self._cover is not None
+        return [*events, Tick(is_busy)]
 
     def _take_survey(self, survey: Survey) -> None:
         self.board.take_survey(survey)

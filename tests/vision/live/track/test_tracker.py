@@ -35,6 +35,15 @@ def test_a_take_out_is_one_shot_at_any_speed_and_frame_rate(fps, speed_mm_s):
     assert (stage.shooters, stage.score) == (["red", "black"], {"black": 15})
 
 
+@pytest.mark.parametrize("beside_mm", [0, 4, 7, 12])
+def test_a_disc_that_stops_where_the_one_that_it_struck_stood_is_another_disc(beside_mm):
+    stage = Stage()
+    red = stage.shoot("red", FIFTEEN)
+    stage.shoot("black", (beside_mm, -60), strikes=red, struck_to_mm=FIVE, speed_mm_s=400)
+    assert (stage.shooters, stage.score) == (["red", "black"], {"red": 5, "black": 15})
+    assert (stage.log.state.doubts, stage.log.state.why_unseen) == ((), "")
+
+
 def test_a_shot_that_leaves_no_disc_is_still_its_shooters():
     stage = Stage()
     red = stage.shoot("red", FIFTEEN)
