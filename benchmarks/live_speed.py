@@ -1,5 +1,6 @@
 """What watching a clip costs against decoding it, and whether memory stays flat when it loops."""
 
+import os
 import resource
 import time
 from pathlib import Path
@@ -14,6 +15,12 @@ from crokinole import samples
 from crokinole.live.session import Session
 from crokinole.live.sources import Frame
 from crokinole.live.sources.video import Video
+
+
+def cpu_s() -> float:
+    """Of this process, and of those that it has started and that have ended."""
+    times = os.times()
+    return times.user + times.system + times.children_user + times.children_system
 
 
 def still_board_ms(clip: Path) -> float:
@@ -68,9 +75,12 @@ def main(
         return print(f"held in a hand, it takes {swaying_share(clip):.0%} of one core")
     if hours:
         return loop(clip, hours)
-    decode_s, count = timed(lambda: sum(1 for _ in decoded(clip)))
-    watch_s, peak_mb = run_command("watch", clip, "--json")
-    print(f"{count} frames: decode {decode_s:.1f} s, watch {watch_s:.1f} s, start-up included")
+    started_s = cpu_s()
+    count = sum(1 for _ in decoded(clip))
+    decode_s = cpu_s() - started_s
+    _, peak_mb = run_command("watch", clip, "--json")
+    watch_s = cpu_s() - started_s - decode_s
+    print(f"{count} frames: decode {decode_s:.1f} s of CPU, watch {watch_s:.1f} s with start-up")
     print(f"{watch_s / decode_s:.2f}x the decode, {peak_mb:.0f} MB")
     print(f"a still board: {still_board_ms(clip):.2f} ms a frame")
     if live:

@@ -44,7 +44,7 @@ class BoardLock:
         self._why_never_found = OutageCause.NO_BOARD
         self._searched_at_s = self._seen_at_s = self._reviewed_at_s = -np.inf
         self._time_s: float | None = None
-        self._is_stale = False
+        self._is_stale = self._seems_stale = False
 
     @property
     def board(self) -> Calibration:
@@ -91,7 +91,12 @@ class BoardLock:
         self.keyframe.renew(tracked.registered, cover)
         is_broken = self.board.broken_arc_mm is not None
         may_be_bettered = is_broken and time_s - self._searched_at_s > REFIT_PAUSE_S
-        self._is_stale = may_be_bettered or self.keyframe.is_stale(tracked.registered)
+        # Twice running, since rings that are out of focus for a moment seem to have moved.
+        seemed_stale, self._seems_stale = (
+            self._seems_stale,
+            self.keyframe.is_stale(tracked.registered),
+        )
+        self._is_stale = may_be_bettered or (seemed_stale and self._seems_stale)
 
     def _register(
         self, bgr: np.ndarray, time_s: float, frame_s: float

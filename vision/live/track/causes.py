@@ -54,12 +54,13 @@ class Causes:
         was_brought = not rest.is_first and bool(motion.slides or rest.outage or had_a_hand)
         arrived = []
         for disc in change.came:
-            has_slid = motion.led_to(disc.xy_mm)
+            has_slid = motion.led_to(disc)
             track = board.add(disc, seen.time_s, was_brought=was_brought, has_slid=has_slid)
             if any(one.sighting.measurement is disc for one in motion.snatched):
                 track.note_a_hand(seen.time_s)
             arrived.append(track)
         if flick:
+            rest = replace(rest, may_have_sunk=change.has_an_unclear_hole)
             return self._by_a_shot(flick, motion, change.left, arrived, rest, seen)
         rest = replace(rest, handled=bool(change) and had_a_hand, is_rebound=is_rebound)
         return self._by_no_shot(change.left, arrived, rest)
@@ -96,7 +97,9 @@ class Causes:
             record = flick.record(color, replace(before, colors=after.colors), board, is_unclear)
             origin_mm, quadrant_rad = record.origin_mm, board.survey.quadrant_rad
             shots.append(Shot(record, quadrant_of(origin_mm, quadrant_rad) if origin_mm else None))
-        may_have_sunk = motion.has_hidden_the_hole or _faded_at_the_hole(motion, arrived)
+        may_have_sunk = (
+            rest.may_have_sunk or motion.has_hidden_the_hole or _faded_at_the_hole(motion, arrived)
+        )
         return [*knocked_out, *sunk, *shots], replace(
             rest,
             handled=any(one.left_by_a_hand and one.left_s > self._ended_s for one in left),
@@ -117,7 +120,8 @@ class Causes:
     def _by_no_shot(self, left: list[Track], arrived: list[Track], rest: Rest) -> Explanation:
         board, gained = self._board, len(arrived) - len(left)
         fits_the_shot = set(left) <= self._hidden and gained <= self._lost_discs
-        comes_to_light = (left or arrived) and fits_the_shot
+        is_in_an_open_hole = any(one.disc.in_hole for one in arrived) and not rest.handled
+        comes_to_light = (left or arrived) and fits_the_shot and not is_in_an_open_hole
         self._hidden &= board.hidden
         if rest.is_rebound or (comes_to_light and not rest.outage):
             self._lost_discs -= gained

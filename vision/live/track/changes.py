@@ -9,6 +9,7 @@ from vision.live.track.board_state import BoardState
 from vision.live.track.hands import Hands
 from vision.live.track.motion import Motion
 from vision.live.track.tracks import Presence, Track
+from vision.reading import PLAIN_LOG_ODDS
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +18,7 @@ class Change:
 
     left: list[Track]
     came: list[Measurement]
+    has_an_unclear_hole: bool  # something there was not counted
 
     def __bool__(self) -> bool:
         return bool(self.left or self.came)
@@ -30,11 +32,24 @@ def change_of(
     board: BoardState, unknown: list[Sighting], motion: Motion, hands: Hands, time_s: float
 ) -> Change:
     sightings = [*unknown, *(glimpse.sighting for glimpse in motion.snatched)]
-    came = [one.measurement for one in sightings if _has_come(one, board, motion, hands)]
+    come = (one.measurement for one in sightings if _has_come(one, board, motion, hands))
+    came = list(filter(None, come))
     has_a_cause = bool(came or motion.slides)
     left = [track for track in board.tracks if _has_left(track, time_s, has_a_cause)]
+    # Out of focus, a dark floor passes for a disc. So a 20 that is not plain must be explained.
+    is_one_too_many = len(came) > len(left) + len(board.hidden) + 1
+    unclear = [
+        disc
+        for disc in came
+        if disc.in_hole
+        and board.sides.log_odds_with_color(disc) < PLAIN_LOG_ODDS
+        and (is_one_too_many or not motion.led_to(disc))
+    ]
+    came = [disc for disc in came if disc not in unclear]
     nudged = [track for track in board.tracks if motion.slides and _is_nudged(track, motion)]
-    return Change([*left, *nudged], [*filter(None, came), *(one.measurement for one in nudged)])
+    return Change(
+        [*left, *nudged], [*came, *(track.measurement for track in nudged)], bool(unclear)
+    )
 
 
 def _has_come(sighting: Sighting, board: BoardState, motion: Motion, hands: Hands) -> bool:
@@ -43,7 +58,7 @@ def _has_come(sighting: Sighting, board: BoardState, motion: Motion, hands: Hand
     if disc is None or sighting.is_ruled_out or board.is_a_mark(disc):
         return False
     gap_mm = board.gap_to_the_shooting_line_mm(disc)
-    if motion.led_to(disc.xy_mm):
+    if motion.led_to(disc):
         return (
             sighting.probability > parameters.SURE_PROBABILITY and gap_mm > parameters.DEAD_GAP_MM
         )

@@ -34,9 +34,9 @@ class Flick:
             for one in [*motion.glimpses, *motion.set_up_discs]
         }
         glimpses = {point: glimpse for glimpse, point in points.items()}
-        frames = [[points[one] for one in frame] for frame in motion.frames.values()]
-        run = [glimpses[point] for point in find_flick(frames, before)]
-        self._run = run if any(one.is_free for one in run) else []
+        free = [[points[one] for one in frame if one.is_free] for frame in motion.frames.values()]
+        run = [glimpses[point] for point in find_flick(free, before)]
+        self._run = run if any(one in motion.slides for one in run) else []
         first = self._run[0] if self._early else motion.slides[0]
         on_the_line = [points[one] for one in motion.set_up_discs]
         origin = set_off_from(on_the_line, points[first], motion.frame_s)
@@ -73,6 +73,8 @@ class Flick:
             return False
         if any(map(self._was_pushed, self._left)):
             return is_set_up and has_a_run
+        if has_a_run and len(motion.slides) >= parameters.FREE_SLIDES:
+            return True
         return is_set_up + has_a_run + has_a_result > motion.began_by_a_hand
 
     def _was_pushed(self, track: Track) -> bool:
@@ -105,8 +107,8 @@ class Flick:
         )
         try:
             return record_shot(evidence, color, self._time_s)
-        except Exception:  # a fault in the referee must never stop the scoring
-            _log.exception("The shot at %.1f s could not be judged.", self._time_s)
+        except Exception as error:  # a fault in the referee must never stop the scoring
+            _log.warning("The shot at %.1f s could not be judged: %r", self._time_s, error)
             return bare_record(evidence, color, self._time_s)
 
 

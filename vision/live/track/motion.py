@@ -7,7 +7,7 @@ import numpy as np
 
 from crokinole_imaging.geometry import lengths
 from vision.color import color_distance
-from vision.live.observations import Observation, Sighting
+from vision.live.observations import Measurement, Observation, Sighting
 from vision.live.track import parameters
 from vision.live.track.hands import Hands
 from vision.shots.tracks import FASTEST_MM_S
@@ -73,7 +73,7 @@ class Motion:
             self._on_the_line += filter(self._is_set_up, glimpses)
             self.began_by_a_hand = hands.were_in_play(parameters.HOLDING_S)
         # A 20 may be plucked before the other discs have stopped.
-        stopped = (g for g in self._latest if g.sighting.measurement and self.led_to(g.xy_mm))
+        stopped = (g for g in self._latest if (m := g.sighting.measurement) and self.led_to(m))
         reached = [*self.snatched, *(disc for disc in stopped if hands.reach(disc.xy_mm))]
         self.snatched = [disc for disc in reached if not _is_at(disc.xy_mm, glimpses)]
         if not seen.is_repeat:
@@ -97,9 +97,11 @@ class Motion:
         may_return = any(time_s - one.time_s < parameters.RETURN_S for one in by_the_edge)
         return is_settling or may_return or time_s - self.slides[-1].time_s < parameters.REST_S
 
-    def led_to(self, xy_mm: np.ndarray) -> bool:
-        """Whether a disc came there with no hand on it."""
-        return _is_at(xy_mm, self.slides, parameters.SLID_UNSEEN_MM)
+    def led_to(self, disc: Measurement) -> bool:
+        """Whether something of its colour came there with no hand on it."""
+        lab, most = disc.color.lab, parameters.SAME_DISC_DISTANCE
+        alike = (one for one in self.slides if color_distance(one.sighting.lab, lab) < most)
+        return _is_at(disc.xy_mm, alike, parameters.SLID_UNSEEN_MM)
 
     def is_inside(self, glimpse: Glimpse) -> bool:
         return bool(lengths(glimpse.xy_mm) < self.ring_mm - parameters.EDGE_ZONE_MM)

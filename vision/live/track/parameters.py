@@ -9,6 +9,7 @@ UNMOVED_MM = 0.8  # two measurements of a still disc agree this well, beyond the
 SLIDING_STEP_MM, SLIDING_STREAK_MM = 3.0, 30.0
 SLID_UNSEEN_MM = 80.0  # between where a disc was last seen to slide and where it stops
 LONG_RUN_MM = 150.0  # fingertips and glints do not run so far
+FREE_SLIDES = 5  # sightings clear of hands: a disc that is carried has fewer
 
 # Places.
 ON_THE_LINE_MM = 24.0  # from the shooting line to a disc that is to be shot

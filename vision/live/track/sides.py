@@ -44,6 +44,9 @@ class Sides:
         self.palette = self.palette.with_side(next(iter(probabilities)))
         return probabilities
 
+    def log_odds_with_color(self, disc: Measurement) -> float:
+        return disc.log_odds + self.palette.log_odds_by_color(disc.color)
+
     def glimpsed(self, lab: np.ndarray) -> str | None:
         """The side whose colour is plainly the nearest to a rough one."""
         distances = {side: color_distance(lab, own) for side, own in self.palette.seen.items()}

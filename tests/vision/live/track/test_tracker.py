@@ -131,6 +131,17 @@ def test_a_twenty_that_sank_under_a_hand_counts_when_it_shows_and_is_no_doubt():
     assert (stage.score, stage.log.state.doubts) == ({"red": 20}, ())
 
 
+@pytest.mark.parametrize("in_a_shot", [False, True])
+def test_a_floor_that_passes_for_a_disc_of_no_side_is_no_twenty(in_a_shot):
+    stage = Stage()
+    play_out(stage, 1)
+    if not in_a_shot:
+        stage.shoot("red", (400, 100), rest_s=1)
+    stage.put("blue", HOLE)
+    stage.shoot("black", (40, 30)) if in_a_shot else stage.wait(2)
+    assert (stage.of(Sunk), stage.log.state.doubts) == ([], ())
+
+
 def test_a_twenty_that_is_struck_out_of_the_hole_counts_no_more():
     stage = Stage()
     red = stage.shoot("red", HOLE)
