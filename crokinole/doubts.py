@@ -58,6 +58,19 @@ def worded(reading: Reading) -> Position:
     return replace(reading.position, suspicions=tuple(map(doubt_about, reading.findings)))
 
 
+def worded_for_live_play(reading: Reading) -> Position:
+    """Glare is only a remark here, since a disc that is lost in it is asked about."""
+    doubts = (
+        replace(doubt_about(found), remark=True) if _is_glare(found) else doubt_about(found)
+        for found in reading.findings
+    )
+    return replace(reading.position, suspicions=tuple(doubts))
+
+
+def _is_glare(finding: Finding) -> bool:
+    return isinstance(finding, PictureFlaw) and finding.flaw is Flaw.GLARE
+
+
 def doubt_about(finding: Finding) -> Doubt:
     match finding:
         case MaybeDisc():

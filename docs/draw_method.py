@@ -41,7 +41,7 @@ CYAN, YELLOW, MAGENTA, WHITE, BLACK = (
 )
 CLIP_FPS = 15
 AFTER_THE_SHOT_S = 15.0  # of the sample clip
-MID_SHOT_S = 9.0  # of the sample game
+MID_SHOT_S = 15.2  # of the sample game
 Color = tuple[int, ...]
 
 

@@ -65,7 +65,7 @@ class Rest:
     outage: Outage | None = None  # since the last rest
     is_first: bool = False  # of the watch
     is_rebound: bool = False  # what has changed is the last shot's doing: it came back, or to light
-    may_have_sunk: bool = False  # the shot has lost a disc, which may have gone in unseen
+    has_lost_a_disc: bool = False  # from sight, in this shot: it may be in play, or a 20
     marks: frozenset[int] = (
         frozenset()
     )  # the ids of what passed for discs, and is part of the board

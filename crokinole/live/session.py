@@ -12,7 +12,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from crokinole.doubts import worded
+from crokinole.doubts import worded_for_live_play
 from crokinole.games.records import Game, Place
 from crokinole.games.store import Store
 from crokinole.live.advice import OUTAGE_ADVICE, WAITING_FOR
@@ -240,5 +240,5 @@ class Session:
 def _as_event(event: TrackerEvent) -> CameraEvent:
     """`vision` words nothing, so a rest's findings become doubts here."""
     if isinstance(event, UnwordedRest):
-        return replace(event.rest, position=worded(event.reading))
+        return replace(event.rest, position=worded_for_live_play(event.reading))
     return event

@@ -92,6 +92,7 @@ class RoundState:
     @property
     def phase(self) -> RoundPhase:
         is_plain = not (self.twenties or self.outages or self.unseen_stretches or self.is_over)
+        is_plain &= len(self.final_board.in_play) <= len(self.turns)
         if is_plain and 0 < len(self.turns) <= WARM_UP_SHARE * self.shots_in_full_round:
             return RoundPhase.WARM_UP
         if self.before_clearing is not None:

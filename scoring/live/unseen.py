@@ -104,8 +104,8 @@ def may_hide_a_twenty(previous: RoundState, rest: Rest, change: BoardChange) -> 
 def asking_after_a_lost_disc(state: RoundState, rest: Rest, change: BoardChange) -> RoundState:
     """The question is withdrawn if that disc comes to light."""
     key = f"lost{len(state.turns)}"
-    if rest.may_have_sunk and not state.is_over:
-        message = f"A disc of shot {len(state.turns)} was lost from sight by the hole: was it a 20?"
+    if rest.has_lost_a_disc and not state.is_over:
+        message = f"A disc of shot {len(state.turns)} was lost from sight: {_ADVICE}"
         return state.with_doubt(DoubtKind.TWENTIES, message, key)
     if rest.is_rebound and change.gained:
         return state.without_doubt(DoubtKind.TWENTIES, key)

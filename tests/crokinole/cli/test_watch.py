@@ -162,7 +162,7 @@ def test_a_game_with_hands_is_followed_and_its_trace_replays_to_the_same_events(
     for arguments, words in (
         ([trace, "--annotate", tmp_path / "out.mp4"], "holds no picture"),
         ([trace, "--trace", trace], "being read"),
-        ([samples.CLIP, "--trace", samples.CLIP], "written over"),
+        ([samples.CLIP, "--trace", shutil.copy(samples.CLIP, tmp_path)], "written over"),
         ([samples.CLIP, "--trace", tmp_path / "absent" / "a.trace"], "cannot be written"),
     ):
         refused = cli("watch", *arguments, "--json")

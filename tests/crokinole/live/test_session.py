@@ -4,8 +4,11 @@ from dataclasses import replace
 
 from crokinole.games.records import Place
 from crokinole.live.session import Session
+from crokinole.live.sources import Frame
+from scoring.doubts import DoubtKind
 from tests.crokinole.live.routes import ROUND, TOTALS, live, new_game, play_round, totals
 from tests.scripted import ScriptedBoard
+from tests.support import with_glare
 
 
 def test_the_next_game_brings_its_own_colours_rules_and_discs(api, board):
@@ -39,3 +42,11 @@ def test_screens_do_not_wait_for_the_frame_loop(api):
     api.sessions.append(session)
     play_round(ScriptedBoard(session.tell))  # it announces while it holds its lock
     assert set(answers) == {200}
+
+
+def test_glare_is_told_of_in_live_play_and_holds_no_round():
+    session, bgr = Session(), with_glare()
+    for count in range(8):
+        session.see(Frame(bgr, count / 10))
+    (glare,) = (d for d in session.view.round_state.board.doubts if d.kind is DoubtKind.GLARE)
+    assert glare.remark

@@ -60,7 +60,7 @@ class Causes:
                 track.note_a_hand(seen.time_s)
             arrived.append(track)
         if flick:
-            rest = replace(rest, may_have_sunk=change.has_an_unclear_hole)
+            rest = replace(rest, has_lost_a_disc=change.has_an_unclear_hole)
             return self._by_a_shot(flick, motion, change.left, arrived, rest, seen)
         rest = replace(rest, handled=bool(change) and had_a_hand, is_rebound=is_rebound)
         return self._by_no_shot(change.left, arrived, rest)
@@ -97,14 +97,14 @@ class Causes:
             record = flick.record(color, replace(before, colors=after.colors), board, is_unclear)
             origin_mm, quadrant_rad = record.origin_mm, board.survey.quadrant_rad
             shots.append(Shot(record, quadrant_of(origin_mm, quadrant_rad) if origin_mm else None))
-        may_have_sunk = (
-            rest.may_have_sunk or motion.has_hidden_the_hole or _faded_at_the_hole(motion, arrived)
+        has_lost_a_disc = (
+            rest.has_lost_a_disc or motion.has_hidden_the_hole or _has_faded(motion, arrived)
         )
         return [*knocked_out, *sunk, *shots], replace(
             rest,
             handled=any(one.left_by_a_hand and one.left_s > self._ended_s for one in left),
             marks=marks,
-            may_have_sunk=may_have_sunk and self._lost_discs > 0 and not sunk,
+            has_lost_a_disc=has_lost_a_disc and self._lost_discs > 0 and not sunk,
         )
 
     def _struck_under_cover(self, gained: Counter[str]) -> list[Track]:
@@ -142,9 +142,9 @@ def _by_side(tracks: list[Track]) -> Counter[str]:
     return Counter(track.disc.color for track in tracks)
 
 
-def _faded_at_the_hole(motion: Motion, arrived: list[Track]) -> bool:
-    """Whether a slow disc was last seen beside the hole, and none has come to lie near there."""
-    ends_mm = np.array([glimpse.xy_mm for glimpse in motion.slides[-2:]])
-    is_found = any(lengths(one.xy_mm - ends_mm[-1]) < parameters.SLID_UNSEEN_MM for one in arrived)
-    is_slow = len(ends_mm) > 1 and lengths(ends_mm[1] - ends_mm[0]) < parameters.BY_THE_HOLE_MM
-    return bool(is_slow and lengths(ends_mm[-1]) < parameters.BY_THE_HOLE_MM and not is_found)
+def _has_faded(motion: Motion, arrived: list[Track]) -> bool:
+    """Whether a slow disc was last seen well inside the board, and none has come to lie there."""
+    *earlier, last = motion.slides
+    is_slow = bool(earlier) and lengths(last.xy_mm - earlier[-1].xy_mm) < parameters.SLOW_STEP_MM
+    is_found = any(lengths(one.xy_mm - last.xy_mm) < parameters.SLID_UNSEEN_MM for one in arrived)
+    return bool(is_slow and motion.is_inside(last) and not is_found)

@@ -86,7 +86,7 @@ class Motion:
 
     def goes_on(self, time_s: float) -> bool:
         """Whether a disc slides, has yet to be measured, or may yet come back off the rail."""
-        if not self.slides or time_s - self.slides[0].time_s > parameters.LONGEST_SHOT_S:
+        if not self.slides or time_s - self.slides[0].time_s > parameters.LONGEST_MOTION_S:
             return False
         is_settling = any(
             one.is_sure and one.is_free and not one.sighting.is_still
@@ -133,6 +133,6 @@ class Motion:
 
 
 def _is_at(
-    xy_mm: np.ndarray, glimpses: Iterable[Glimpse], within_mm: float = parameters.SAME_PLACE_MM
+    xy_mm: np.ndarray, glimpses: Iterable[Glimpse], within_mm: float = parameters.SAME_DISC_MM
 ) -> bool:
     return any(lengths(glimpse.xy_mm - xy_mm) < within_mm for glimpse in glimpses)

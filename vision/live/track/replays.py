@@ -59,7 +59,7 @@ def _are_among(some: Position, others: Position) -> bool:
     return all(
         any(
             disc.color == other.color
-            and math.dist(disc.xy_mm, other.xy_mm) < parameters.SAME_PLACE_MM
+            and math.dist(disc.xy_mm, other.xy_mm) < parameters.SAME_DISC_MM
             for other in others.discs
         )
         for disc in some.discs

@@ -51,7 +51,7 @@ class Track:
                 self.is_measured_by(found) and not sighting.is_ruled_out
             )
         return bool(
-            lengths(sighting.xy_mm - self.xy_mm) < parameters.SAME_PLACE_MM
+            lengths(sighting.xy_mm - self.xy_mm) < parameters.SAME_DISC_MM
             and lengths(sighting.streak_mm) < parameters.SLIDING_STREAK_MM
             and not self.has_gone(time_s)
             and (sighting.is_still or self._has_its_color(sighting.lab))
@@ -61,7 +61,7 @@ class Track:
         return color_distance(lab, self.measurement.color.lab) < parameters.SAME_DISC_DISTANCE
 
     def is_measured_by(self, new: Measurement) -> bool:
-        same_place = lengths(new.xy_mm - self.xy_mm) < parameters.SAME_PLACE_MM
+        same_place = lengths(new.xy_mm - self.xy_mm) < parameters.SAME_DISC_MM
         is_alike = new.in_hole == self.disc.in_hole and self._has_its_color(new.color.lab)
         return bool(same_place and is_alike)
 
