@@ -34,8 +34,13 @@ def origin_on(ring_mm: float, xy_mm: np.ndarray, heading: np.ndarray) -> np.ndar
     return xy_mm - heading * (along_mm + np.sqrt(max(ring_mm**2 - xy_mm @ xy_mm + along_mm**2, 0)))
 
 
-def find_flick(frames: Frames, board: Position) -> list[Waypoint]:
-    """Empty if there is none. Two observations count only if no longer run overlaps them."""
+def find_flick(
+    frames: Frames, board: Position, *, is_behind_an_arm: bool = False
+) -> list[Waypoint]:
+    """Empty if there is none. Two waypoints count only if no longer run overlaps them.
+
+    From behind an arm it may come into sight anywhere, as long as it heads for the middle.
+    """
     brief: list[Waypoint] = []
     for index, (frame, following) in enumerate(pairwise(frames)):
         if brief and frame and frame[0].time_s > brief[-1].time_s:
@@ -43,7 +48,9 @@ def find_flick(frames: Frames, board: Position) -> list[Waypoint]:
         runs = [
             _extended([first, second], frames[index + 2 :], board)
             for first, second in product(frame, following)
-            if _could_start_a_flick(first, second, following, board.rings.radii_mm[2])
+            if _could_start_a_flick(
+                first, second, following, board.rings.radii_mm[2], is_behind_an_arm
+            )
         ]
         long_enough = [run for run in runs if distance_mm(run[0], run[-1]) > MIN_RUN_MM]
         run = max(long_enough, key=len, default=[])
@@ -67,7 +74,11 @@ def set_off_from(set_up: Sequence[Waypoint], first: Waypoint, frame_s: float) ->
 
 
 def _could_start_a_flick(
-    first: Waypoint, second: Waypoint, following: Sequence[Waypoint], ring_mm: float
+    first: Waypoint,
+    second: Waypoint,
+    following: Sequence[Waypoint],
+    ring_mm: float,
+    is_behind_an_arm: bool,
 ) -> bool:
     speed = speed_mm_s(first, second)
     if not SLOWEST_FLICK_MM_S < speed < FASTEST_MM_S:
@@ -78,7 +89,8 @@ def _could_start_a_flick(
     origin_mm = origin_on(ring_mm, first.xy_mm, heading)
     heads_inward = -(origin_mm @ heading) > INWARD_COSINE * ring_mm
     unseen_mm = UNDER_THE_HAND_MM + FIRST_STEPS_UNSEEN * distance_mm(first, second)
-    return bool(heads_inward and lengths(first.xy_mm - origin_mm) < unseen_mm)
+    comes_into_sight = is_behind_an_arm and first.xy_mm @ heading < 0
+    return bool(heads_inward and (comes_into_sight or lengths(first.xy_mm - origin_mm) < unseen_mm))
 
 
 def _extended(run: list[Waypoint], later: Frames, board: Position) -> list[Waypoint]:

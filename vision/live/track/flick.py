@@ -35,7 +35,10 @@ class Flick:
         }
         glimpses = {point: glimpse for glimpse, point in points.items()}
         free = [[points[one] for one in frame if one.is_free] for frame in motion.frames.values()]
-        run = [glimpses[point] for point in find_flick(free, before)]
+        run = [
+            glimpses[point]
+            for point in find_flick(free, before, is_behind_an_arm=motion.began_by_a_hand)
+        ]
         self._run = run if any(one in motion.slides for one in run) else []
         first = self._run[0] if self._early else motion.slides[0]
         on_the_line = [points[one] for one in motion.set_up_discs]
@@ -73,7 +76,7 @@ class Flick:
             return False
         if any(map(self._was_pushed, self._left)):
             return is_set_up and has_a_run
-        if has_a_run and len(motion.slides) >= parameters.FREE_SLIDES:
+        if (has_a_run or has_gained) and len(motion.slides) >= parameters.FREE_SLIDES:
             return True
         return is_set_up + has_a_run + has_a_result > motion.began_by_a_hand
 

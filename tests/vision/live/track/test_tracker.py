@@ -51,6 +51,15 @@ def test_a_shot_that_leaves_no_disc_is_still_its_shooters():
     assert (stage.shooters, stage.score) == (["red", "black"], {})
 
 
+@pytest.mark.parametrize("hidden_mm", [100, 180])
+@pytest.mark.parametrize("to_mm", [(0, 60), (60, 400)], ids=["it stays", "it leaves"])
+def test_a_shot_is_seen_though_the_near_players_arm_hides_its_start(to_mm, hidden_mm):
+    stage = Stage()
+    stage.hands_mm = [np.array([10, y_mm - 325]) for y_mm in range(0, hidden_mm, 30)]
+    stage.shoot("red", to_mm, rest_s=1)
+    assert stage.shooters == ["red"]
+
+
 def test_a_hidden_disc_stays_until_its_place_is_seen_again():
     stage = Stage()
     disc = stage.shoot("red", FIFTEEN)
