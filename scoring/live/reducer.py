@@ -20,7 +20,7 @@ from scoring.events import (
     Sunk,
     Tick,
 )
-from scoring.live import kept_shots, twenties
+from scoring.live import kept_shots, twenties, unseen
 from scoring.live.amendments import Amendments
 from scoring.live.announcements import Announcement, ShotCalled
 from scoring.live.ending import end_round, has_a_result, next_round
@@ -117,7 +117,7 @@ def _with_shot(state: RoundState, shot: Shot, outbox: list[Announcement]) -> Rou
         twenties_after=state.twenty_counts,
     )
     state = replace(
-        state,
+        state.without_doubt(DoubtKind.HAND, unseen.PUSHED),
         turns=(*state.turns, turn),
         kept_shots=(*state.kept_shots, kept),
         awaits_rest=True,

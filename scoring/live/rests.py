@@ -64,6 +64,7 @@ def at_rest(
     state = replace(state, moved_by_last_shot=state.moved_by_last_shot | arrived)
     if gone and rest.handled:
         lifted = [disc for disc in state.counted.on_surface if disc.id in gone]
+        state = unseen.asking_if_that_was_a_shot(state, rest, lifted)
         return _after_lifting(state, lifted, time_s, outbox)
     return replace(state, counted=state.board) if state.recount_at_s is None else state
 

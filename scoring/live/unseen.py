@@ -15,7 +15,7 @@ QUICKEST_TURN_S = 3.0  # from one shot to the next, between players in a hurry
 MOST_TAKEN_OUT = 2  # more discs than this are seldom lost to the shots of one outage
 UNTIMED_TURNS = 3  # taken to be hidden where the picture jumps, as at a cut in a video
 CLEARING_TURNS = 1  # clearing the board takes at least as long as this many shots
-BEGAN_IN_PLAY = "first"  # the key of that doubt
+BEGAN_IN_PLAY, PUSHED = "first", "pushed"  # the keys of those doubts
 
 _OUTAGE_WORDS = {
     OutageCause.DARK: "It was too dark to see the board",
@@ -109,6 +109,15 @@ def asking_after_a_lost_disc(state: RoundState, rest: Rest, change: BoardChange)
         return state.with_doubt(DoubtKind.TWENTIES, message, key)
     if rest.is_rebound and change.gained:
         return state.without_doubt(DoubtKind.TWENTIES, key)
+    return state
+
+
+def asking_if_that_was_a_shot(state: RoundState, rest: Rest, lifted: Sequence[Disc]) -> RoundState:
+    """A take-out right at the shooter's hand looks like a push. The next shot settles it."""
+    is_the_first = state.before_clearing is None and not state.all_discs_shot
+    if is_the_first and rest.changed.centres_mm and len(lifted) <= MOST_TAKEN_OUT:
+        message = "A disc slid away by a hand, with shots still to come: was that the last shot?"
+        return state.with_doubt(DoubtKind.HAND, message, PUSHED)
     return state
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from scoring.area import Area
 from scoring.doubts import Status
 from scoring.events import EndRound, Outage, OutageCause, Rest, Sunk
 from scoring.live.announcements import RoundEnded
@@ -202,6 +203,20 @@ def test_arms_that_cover_the_board_as_they_sweep_it_change_no_result():
     table.sees_again(2)
     table.lift()
     assert table.rounds == [(20, 15, OK)]
+
+
+@pytest.mark.parametrize(("shots_after", "result"), [(0, (20, 10, REVIEW)), (1, (10, 10, OK))])
+def test_a_take_out_that_passed_for_a_push_is_a_doubt_if_it_may_have_been_the_last_shot(
+    shots_after, result
+):
+    table = Table(discs=3)
+    struck, *others = table.play(15, 10, 5)
+    table.board = replace(table.board, discs=tuple(others))
+    table.tell(Rest(table.board, handled=True, changed=Area((struck.xy_mm,))))
+    if shots_after:
+        table.shoot(B, 5), table.shoot(N)
+    table.lift()
+    assert table.rounds == [result]
 
 
 def test_what_proves_to_be_a_mark_was_no_missed_shot():

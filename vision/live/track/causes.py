@@ -46,10 +46,11 @@ class Causes:
         board = self._board
         flick = Flick(motion, rest.position, change.left) if motion.slides else None
         is_rebound = flick is not None and flick.follows(self._ended_s)
-        if flick and (is_rebound or not flick.is_a_shot(has_gained=change.has_gained)):
+        has_gained = len(change.came) > len(change.left) + len(board.hidden)
+        if flick and (is_rebound or not flick.is_a_shot(has_gained=has_gained)):
             flick = None
         board.remove(change.left)
-        board.sides.learn(change.came, were_shot=flick is not None and change.has_gained)
+        board.sides.learn(change.came, were_shot=flick is not None and has_gained)
         had_a_hand = self._hands.were_in_play(parameters.VANISHED_S)
         was_brought = not rest.is_first and bool(motion.slides or rest.outage or had_a_hand)
         arrived = []

@@ -23,10 +23,6 @@ class Change:
     def __bool__(self) -> bool:
         return bool(self.left or self.came)
 
-    @property
-    def has_gained(self) -> bool:
-        return len(self.came) > len(self.left)
-
 
 def change_of(
     board: BoardState, unknown: list[Sighting], motion: Motion, hands: Hands, time_s: float

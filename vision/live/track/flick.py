@@ -74,9 +74,12 @@ class Flick:
         is_borne_out = run_mm > parameters.LONG_RUN_MM or (is_set_up and has_a_run)
         if not (has_a_result or (is_borne_out and any(map(motion.is_inside, motion.slides)))):
             return False
+        has_slid_freely = len(motion.slides) >= parameters.FREE_SLIDES
+        if has_gained and has_slid_freely:  # hands that sweep bring no disc
+            return True
         if any(map(self._was_pushed, self._left)):
             return is_set_up and has_a_run
-        if (has_a_run or has_gained) and len(motion.slides) >= parameters.FREE_SLIDES:
+        if has_a_run and has_slid_freely:
             return True
         return is_set_up + has_a_run + has_a_result > motion.began_by_a_hand
 
