@@ -40,6 +40,7 @@ def test_it_stays_small_where_an_open_file_cannot_be_renamed(home, monkeypatch):
             raise PermissionError
         Path(old).replace(new)
 
+    monkeypatch.setattr(logging.root, "handlers", [])  # pytest's cannot report a lone surrogate
     monkeypatch.setattr(logs, "MAX_LOG_BYTES", 1000)
     monkeypatch.setattr(os, "rename", rename_as_on_windows)
     with logging_to_file(), logging_to_file():  # as two commands do
