@@ -49,7 +49,7 @@ def test_a_trace_that_cannot_be_read_says_why(traced, damage, words):
         list(read_trace(path))
 
 
-@pytest.mark.parametrize("content", [b"", b"a video", gzip.compress(b"{}")])
+@pytest.mark.parametrize("content", [b"", b"a video", gzip.compress(b"{}", mtime=0)])
 def test_other_files_are_no_traces(tmp_path, content):
     (tmp_path / "file").write_bytes(content)
     assert not any(map(is_trace, (tmp_path / "file", tmp_path, tmp_path / "absent")))
