@@ -223,7 +223,7 @@ class Session:
     def _start_watcher(self) -> None:
         """Between rounds, look at the board afresh, for the sides that now play."""
         self._colors = self.options.colors_for(self.keeper.game)
-        self.watcher = self.watcher.afresh(self._colors)
+        self.watcher.start_afresh(self._colors)
         self._rounds.start_afresh(self.watcher.position)
 
     def _current_view(self) -> View:

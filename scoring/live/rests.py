@@ -98,8 +98,9 @@ def _ids_in_play(position: Position) -> frozenset[int]:
 def _with_board_of(state: RoundState, rest: Rest) -> RoundState:
     """With what the camera now sees, and the amendments that still hold."""
     before, now = _ids_in_play(state.board), _ids_in_play(state.amendments.over(rest.position))
-    # A sweep takes several discs, and leaves none but those that the camera never saw.
-    swept = rest.handled and len(before - now) > 1 and all(is_added(disc_id) for disc_id in now)
+    # A sweep takes several discs, at once or not, and leaves none but those that the camera never saw.
+    gone = len(before - now) + (state.before_clearing is not None or state.is_over)
+    swept = rest.handled and before > now and gone > 1 and all(is_added(disc_id) for disc_id in now)
     amendments = state.amendments.after(rest, swept=swept)
     board = amendments.over(rest.position)
     return replace(state, seen=rest.position, amendments=amendments, board=board)

@@ -39,18 +39,13 @@ class Watcher:
         self.rest_frame: RegisteredFrame | None = None
         self.replay: list[np.ndarray] = []  # views of the last shot
 
-    def afresh(self, colors: Sequence[str] | None) -> "Watcher":
-        """One that knows the board as this does, and nothing of its discs or sides."""
-        watcher = Watcher(colors, self._overhang_mm, self._record)
-        watcher._followed, watcher._is_settled = self._followed, self._is_settled
-        watcher._lookouts, watcher._trackers = (
-            self._lookouts,
-            {
-                board: Tracker(colors, self._overhang_mm, tracker.board.survey)
-                for board, tracker in self._trackers.items()
-            },
-        )
-        return watcher
+    def start_afresh(self, colors: Sequence[str] | None) -> None:
+        """Forget the discs and the sides, and keep what is known of the board."""
+        self._colors, self._replays, self._untold = colors, Replays(), {}
+        self._trackers = {
+            board: Tracker(colors, self._overhang_mm, tracker.board.survey)
+            for board, tracker in list(self._trackers.items())
+        }
 
     @property
     def _tracker(self) -> Tracker:

@@ -60,6 +60,10 @@ class _Look:
 
 
 class Lookout:
+    # Both are set once the board has been found.
+    _empty: EmptyBoard
+    _observer: Observer
+
     def __init__(self, board: Calibration | None = None) -> None:
         """It finds the largest board in view, unless it is given one."""
         self.lock = BoardLock(board)

@@ -98,7 +98,12 @@ class Motion:
         return is_settling or may_return or time_s - self.slides[-1].time_s < parameters.REST_S
 
     def led_to(self, disc: Measurement) -> bool:
-        """Whether something of its colour came there with no hand on it."""
+        """Whether something of its colour came there with no hand on it.
+
+        The hole's shade changes a colour, so a run that ends on the disc is taken for its own.
+        """
+        if _is_at(disc.xy_mm, self.slides[-1:], disc.disc_radius_mm + parameters.SAME_DISC_MM):
+            return True
         lab, most = disc.color.lab, parameters.SAME_DISC_DISTANCE
         alike = (one for one in self.slides if color_distance(one.sighting.lab, lab) < most)
         return _is_at(disc.xy_mm, alike, parameters.SLID_UNSEEN_MM)

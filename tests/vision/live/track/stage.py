@@ -17,6 +17,7 @@ from vision.live.track.tracker import UnwordedRest
 from vision.live.watcher import Watcher
 
 LABS = {"red": (40, 55, 35), "black": (12, 0, 0), "white": (95, 0, 3), "blue": (30, 19, -47)}
+LABS["shaded red"] = (22, 33, 18)
 SEATS_MM = {"red": (0, -305), "black": (0, 305), "blue": (305, 0)}
 PEGS_MM = Rings().radii_mm[0] * unit_circle(16)[1::2]
 HOLE, DITCH = (0, 0), (-250, 250)

@@ -151,6 +151,17 @@ def test_a_floor_that_passes_for_a_disc_of_no_side_is_no_twenty(in_a_shot):
     assert (stage.of(Sunk), stage.log.state.doubts) == ([], ())
 
 
+@pytest.mark.parametrize("fps", [15, 30, 60])
+def test_a_twenty_counts_with_its_shot_though_the_hole_changes_its_colour(fps):
+    stage = Stage(fps=fps)
+    play_out(stage, 1)
+    disc = stage.shoot("red", (0, -12), speed_mm_s=500, rest_s=0)
+    stage.discs.remove(disc)
+    stage.put("shaded red", HOLE)
+    stage.wait(1)
+    assert (stage.of(Sunk), stage.log.state.doubts) == ([Sunk("red")], ())
+
+
 def test_a_twenty_that_is_struck_out_of_the_hole_counts_no_more():
     stage = Stage()
     red = stage.shoot("red", HOLE)
