@@ -98,7 +98,7 @@ def _ids_in_play(position: Position) -> frozenset[int]:
 def _with_board_of(state: RoundState, rest: Rest) -> RoundState:
     """With what the camera now sees, and the amendments that still hold."""
     before, now = _ids_in_play(state.board), _ids_in_play(state.amendments.over(rest.position))
-    # A sweep takes several discs, at once or not, and leaves none but those that the camera never saw.
+    # A sweep takes several discs, at once or not, and leaves only those that the camera never saw.
     gone = len(before - now) + (state.before_clearing is not None or state.is_over)
     swept = rest.handled and before > now and gone > 1 and all(is_added(disc_id) for disc_id in now)
     amendments = state.amendments.after(rest, swept=swept)
