@@ -1,9 +1,8 @@
 """Live play as a pure reducer: a round's state and an event give the next state.
 
-The steps here, in `rests` and in `ending` put what they have to announce in an `outbox`.
+The steps here, in `calls`, in `rests` and in `ending` put what they have to announce in an `outbox`.
 """
 
-from collections import Counter
 from dataclasses import replace
 
 from scoring.doubts import Correction, DoubtKind
@@ -20,18 +19,12 @@ from scoring.events import (
     Sunk,
     Tick,
 )
-from scoring.live import kept_shots, twenties, unseen
+from scoring.live import calls, kept_shots, twenties
 from scoring.live.amendments import Amendments
-from scoring.live.announcements import Announcement, ShotCalled
+from scoring.live.announcements import Announcement
 from scoring.live.ending import end_round, has_a_result, next_round
-from scoring.live.kept_shots import KeptShot
 from scoring.live.rests import after_a_wait, at_rest
 from scoring.live.state import RoundState
-from scoring.live.turns import OUT_OF_TURN, Turn, conduct_notes
-from scoring.rules import Call
-from scoring.shots import Ruling, ShotRecord, rule_on, ruling_for
-
-_NO_CALL = Ruling(Call.UNSURE, foul=False)  # what a shot is kept with, if there is no referee
 
 
 def advance(
@@ -46,7 +39,7 @@ def advance(
     match event:
         case Shot():
             state = _round_of_a_new_shot(state, time_s, outbox)
-            state = _with_shot(state, event, outbox)
+            state = calls.with_shot(state, event, outbox)
         case Sunk(color):  # this is the first sign of the shot that sank it
             state = _round_of_a_new_shot(state, time_s, outbox)
             if not state.is_over:
@@ -64,7 +57,7 @@ def advance(
         case Corrected(correction):
             state = _corrected(state, correction)
         case Overrule(foul) if state.last_shot:
-            state = _overruled(state, state.last_shot, outbox, foul=foul)
+            state = calls.overruled(state, state.last_shot, outbox, foul=foul)
         case EndRound(cut_short):
             state = _with_doubts_of_ending_now(state, cut_short=cut_short)
             state = end_round(state, time_s, outbox)
@@ -92,77 +85,6 @@ def _round_of_a_new_shot(
         message = "Another game was started while the board was empty: is this round part of it?"
         state = state.with_doubt(DoubtKind.GAME, message)
     return state
-
-
-def _with_shot(state: RoundState, shot: Shot, outbox: list[Announcement]) -> RoundState:
-    record = replace(
-        shot.record,
-        before=state.amendments.over(shot.record.before),
-        after=state.amendments.over(shot.record.after),
-    )
-    turn = Turn(record.color, shot.quadrant)
-    notes: tuple[str, ...] = ()
-    if not state.outages:  # after one, it is not known whose turn it is
-        colors = record.before.colors
-        notes = conduct_notes(turn, state.turns, colors, doubles=state.settings.doubles)
-    called = ShotCalled(record, _ruling(state, record), notes)
-    if state.settings.referee:
-        outbox.append(called)
-    if state.is_over:
-        return replace(state, awaits_rest=True)
-    kept = KeptShot(
-        called,
-        turn=len(state.turns),
-        twenties_before=state.twenty_counts - Counter(state.just_sunk),
-        twenties_after=state.twenty_counts,
-    )
-    state = replace(
-        state.without_doubt(DoubtKind.HAND, unseen.PUSHED),
-        turns=(*state.turns, turn),
-        kept_shots=(*state.kept_shots, kept),
-        awaits_rest=True,
-        may_be_miscounted=state.may_be_miscounted or OUT_OF_TURN in notes,
-        before_clearing=None,  # play goes on, so whatever was lifted was no clearing
-        recount_at_s=None,
-    )
-    return _with_last_call(state, called)
-
-
-def _ruling(state: RoundState, record: ShotRecord) -> Ruling:
-    ruling = rule_on(record, state.settings.foul_rules)
-    if ruling.foul and state.amendments.mislead_the_referee(state.seen):
-        return ruling_for(record, state.settings.foul_rules, Call.UNSURE)
-    return ruling
-
-
-def _with_last_call(state: RoundState, called: ShotCalled) -> RoundState:
-    ruling = called.ruling if state.settings.referee else _NO_CALL
-    *earlier, last = state.kept_shots
-    # The kept record stays, since it may have been corrected.
-    last = replace(last, called=replace(called, record=last.called.record, ruling=ruling))
-    return replace(
-        state,
-        last_shot=called,
-        kept_shots=(*earlier, last),
-        fouled_twenties=(*state.fouled_twenties, *ruling.lost_twenties),
-    )
-
-
-def _overruled(
-    state: RoundState, last: ShotCalled, outbox: list[Announcement], *, foul: bool
-) -> RoundState:
-    if foul:
-        # A miss is a foul under any rules, so it gives the penalty. Which foul it was, nobody said.
-        penalty = ruling_for(last.record, state.settings.foul_rules, Call.MISS)
-        call = Call.UNSURE if last.ruling.call is Call.VALID else last.ruling.call
-        ruling = replace(penalty, call=call)
-    else:
-        ruling = ruling_for(last.record, state.settings.foul_rules, Call.VALID)
-    called = replace(last, ruling=ruling, overruled=True)
-    outbox.append(called)
-    for color in last.ruling.lost_twenties:
-        state = replace(state, fouled_twenties=twenties.without_one(state.fouled_twenties, color))
-    return _with_last_call(state, called)
 
 
 def _corrected(state: RoundState, correction: Correction) -> RoundState:
