@@ -1,6 +1,6 @@
 """Live play as a pure reducer: a round's state and an event give the next state.
 
-The steps here, in `calls`, in `rests` and in `ending` put what they have to announce in an `outbox`.
+The steps here and in `calls`, `rests` and `ending` put what they have to announce in an `outbox`.
 """
 
 from dataclasses import replace
