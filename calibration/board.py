@@ -1,5 +1,6 @@
 """The result of calibration."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
 
@@ -17,6 +18,9 @@ PEG_RING_INLIER_FRACTION = 0.5  # what a ring of pegs counts for, where it hides
 MIN_ZONE_MM = 32.0  # a disc's width
 USUAL_BORDER_MM = 25.0  # from the outer ring to the surface's edge
 QUADRANT_BORDER_RAD = 0.07  # a disc on a quadrant line belongs to both quadrants
+# So short that only the slope counts. The fit's valley is curved, so over a whole standard error
+# the result would depend on the sign of each axis, which is the linear algebra library's choice.
+SIGMA_STEP = 1e-4
 
 
 class NoBoardCause(IntEnum):
@@ -41,10 +45,9 @@ class NoBoardError(CrokinoleError):
 
 @dataclass(frozen=True, eq=False)
 class SigmaPoint:
-    """The fit, moved one standard error along one axis of its covariance.
+    """The fit, moved `SIGMA_STEP` standard errors along one axis of its covariance.
 
-    Work anything out again with each sigma point: its changes, added in quadrature, are its
-    standard error.
+    Work anything out again with each sigma point, and give the results to `standard_error`.
     """
 
     camera: Camera
@@ -150,6 +153,11 @@ class Calibration:
             pegs_mm=self.pegs_mm * factor,
             broken_arc_mm=None if self.broken_arc_mm is None else self.broken_arc_mm * factor,
         )
+
+
+def standard_error(fitted: float, at_sigma_points: Sequence[float]) -> float:
+    """Of anything that is worked out from a fit: its changes, added in quadrature."""
+    return float(np.linalg.norm(np.subtract(at_sigma_points, fitted))) / SIGMA_STEP
 
 
 def quadrant_of(xy_mm: tuple[float, float], quadrant_rad: float | None) -> int | None:

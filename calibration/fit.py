@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from calibration.board import SIGMA_STEP
 from calibration.jacobian import PRINCIPAL, TILT, Param, linearised, stepped
 from calibration.model import (
     DIVISION_K1_SIGMA,
@@ -35,12 +36,12 @@ class Fit:
     covariance: np.ndarray  # by `Param`
 
     def sigma_points(self) -> list[Model]:
-        """The model moved one standard error along each principal axis of camera and rings."""
+        """The model moved a little along each principal axis of camera and rings."""
         marginal = self.covariance[np.ix_(_CAMERA_AND_RINGS, _CAMERA_AND_RINGS)]
         variances, axes = np.linalg.eigh(marginal)
         steps = np.zeros((len(variances), len(Param)))
         steps[:, _CAMERA_AND_RINGS] = (axes * np.sqrt(np.maximum(variances, 0))).T
-        return [stepped(self.model, step) for step in steps]
+        return [stepped(self.model, SIGMA_STEP * step) for step in steps]
 
 
 def fit_model(measured: Measurements, start: Model, priors: Priors) -> Fit:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from calibration.board import Calibration
+from calibration.board import Calibration, standard_error
 from calibration.camera import Camera
 from crokinole_imaging.geometry import lengths
 from scoring.values import call_line
@@ -66,7 +66,7 @@ def _error_from_the_fit_mm(board: Calibration, outlines: Outlines, index: int, r
 
     fitted_mm = gap_mm(board.camera, board.rings.radii_mm[ring])
     moved_mm = [gap_mm(point.camera, point.rings.radii_mm[ring]) for point in board.sigma_points]
-    return float(np.linalg.norm(np.subtract(moved_mm, fitted_mm)))
+    return standard_error(fitted_mm, moved_mm)
 
 
 def _log_odds_by_edge(camera: Camera, covariance: np.ndarray) -> float:

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from calibration.board import standard_error
 from calibration.fit import fit_model
 from calibration.model import USUAL_RADII_MM, Model, Priors
 from tests.calibration.drawn import SIZE, camera_at
@@ -36,6 +37,26 @@ def test_the_stated_error_matches_the_scatter_over_many_fits(tilt):
     for seed in range(60):
         fit = fitted(true, seed)
         measured = gap(fit.model)
-        error = np.linalg.norm([gap(other) - measured for other in fit.sigma_points()])
+        error = standard_error(measured, [gap(other) for other in fit.sigma_points()])
         scores.append((measured - (RADII[1] - 180)) / error)
     assert 0.6 < np.sqrt(np.mean(np.square(scores))) < 1.4
+
+
+@pytest.mark.parametrize("tilt", [2, 40, 74])
+def test_the_stated_error_does_not_depend_on_the_signs_of_the_axes(tilt, monkeypatch):
+    true, eigh, rng = camera_at(tilt), np.linalg.eigh, np.random.default_rng(tilt)
+    fit, pixel = fitted(true, seed=0), true.to_pixels(np.array([0.0, 290.0]))
+
+    def with_any_signs(matrix):
+        variances, axes = eigh(matrix)
+        return variances, axes * rng.choice([-1, 1], len(axes))
+
+    def distance(model):
+        return np.hypot(*model.camera.to_board(pixel))
+
+    monkeypatch.setattr(np.linalg, "eigh", with_any_signs)
+    errors = [
+        standard_error(distance(fit.model), list(map(distance, fit.sigma_points())))
+        for _ in range(8)
+    ]
+    assert max(errors) < 1.01 * min(errors)

@@ -9,7 +9,7 @@ import pytest
 
 import crokinole
 from benchmarks.stages import compare
-from calibration.board import SigmaPoint
+from calibration.board import SIGMA_STEP, SigmaPoint
 from scoring.values import Rings
 from tests.support import (
     SAMPLES,
@@ -49,7 +49,7 @@ def test_a_disc_is_measured_against_the_line_as_it_is_drawn(scored):
 def test_what_the_fit_does_not_know_adds_to_a_discs_error_in_quadrature(scored):
     board = scored("overhead").calibration
     outlines = Outlines(DiscShape(), 0.1, np.array([[0.0, 180.0]]), 0.01 * np.eye(2)[None])
-    wider = SigmaPoint(board.camera, Rings(tuple(np.add(board.rings.radii_mm, 1.5))))
+    wider = SigmaPoint(board.camera, Rings(tuple(np.add(board.rings.radii_mm, 1.5 * SIGMA_STEP))))
     sure, unsure = (
         measure(replace(board, sigma_points=points), outlines, 0, 5, ColorSample(np.zeros(3)))
         for points in ((), (wider,))
