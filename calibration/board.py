@@ -15,6 +15,7 @@ from scoring.values import HOLE_RADIUS_MM, QUADRANTS, Rings
 OUTER_RING_MM = Rings().radii_mm[2]  # a photo has no scale of its own, so this sets it
 MIN_INLIER_FRACTION = 0.3  # of the three rings; grain and artwork alone reach about 0.15
 PEG_RING_INLIER_FRACTION = 0.5  # what a ring of pegs counts for, where it hides the inner line
+MIN_BURNT_OUT_FRACTION = 0.5
 MIN_ZONE_MM = 32.0  # a disc's width
 USUAL_BORDER_MM = 25.0  # from the outer ring to the surface's edge
 QUADRANT_BORDER_RAD = 0.07  # a disc on a quadrant line belongs to both quadrants
@@ -68,11 +69,13 @@ class Calibration:
     radial_residual_mm: np.ndarray  # (3, n): how far outside its circle each ring is, by angle
     radial_error_mm: np.ndarray  # (3, n): wider where the ring could not be seen
     sigma_points: tuple[SigmaPoint, ...]
+    burnt_out_fraction: float = 0.0  # of the rings' visible length: too bright to show a line
     hole_radius_mm: float = HOLE_RADIUS_MM
     edge_radius_mm: float | None = None  # None if the surface runs to the rail, or is not round
     pegs_mm: np.ndarray = field(default_factory=lambda: np.zeros((0, 2)))
     quadrant_rad: float | None = None  # the angle of one quadrant line
     broken_arc_mm: np.ndarray | None = None  # a point of a long arc that is not where it belongs
+    covered_arc_mm: np.ndarray | None = None  # the same, where an arm may be the cause
     other_boards_px: tuple[np.ndarray, ...] = ()  # the holes of others of like size in view
 
     @property
@@ -88,6 +91,12 @@ class Calibration:
         if len(self.pegs_mm):
             inner = max(inner, PEG_RING_INLIER_FRACTION)
         return self.is_possible and (inner + middle + outer) / 3 >= MIN_INLIER_FRACTION
+
+    @property
+    def is_a_burnt_out_board(self) -> bool:
+        """Whether its pegs show a board whose lines no picture this bright could show."""
+        is_too_bright = self.burnt_out_fraction > MIN_BURNT_OUT_FRACTION
+        return self.is_possible and is_too_bright and len(self.pegs_mm) > 0
 
     @property
     def outer_ring_mm(self) -> float:
@@ -135,6 +144,7 @@ class Calibration:
             pegs_mm=self.pegs_mm @ turn,
             quadrant_rad=None if self.quadrant_rad is None else self.quadrant_rad - angle_rad,
             broken_arc_mm=None if self.broken_arc_mm is None else self.broken_arc_mm @ turn,
+            covered_arc_mm=None if self.covered_arc_mm is None else self.covered_arc_mm @ turn,
         )
 
     def rescaled(self, factor: float) -> "Calibration":
@@ -152,6 +162,7 @@ class Calibration:
             edge_radius_mm=None if self.edge_radius_mm is None else self.edge_radius_mm * factor,
             pegs_mm=self.pegs_mm * factor,
             broken_arc_mm=None if self.broken_arc_mm is None else self.broken_arc_mm * factor,
+            covered_arc_mm=None if self.covered_arc_mm is None else self.covered_arc_mm * factor,
         )
 
 

@@ -49,8 +49,13 @@ _ADVICE = {
 Failures = dict[NoBoardCause, Alignment | None]  # the first attempt that failed for each cause
 
 
-def calibrate(bgr: np.ndarray, *, focal_px: float | None = None) -> Calibration:
+def calibrate(
+    bgr: np.ndarray, *, focal_px: float | None = None, may_guess_rings: bool = False
+) -> Calibration:
     """Fit the largest board in a BGR picture. `focal_px` is a hint, such as EXIF gives.
+
+    With `may_guess_rings`, lines that are burnt out are placed by the hole, pegs and edge. That
+    is for a photo: a camera does better to wait for its exposure to settle.
 
     Raises `NoBoardError` with the cause.
     """
@@ -64,7 +69,7 @@ def calibrate(bgr: np.ndarray, *, focal_px: float | None = None) -> Calibration:
         boards = _recognised(pyramid, propose_boards(pyramid, pixel_count), failures)
         for rank, board in enumerate(boards):
             found = _measure(bgr, board, priors)
-            if not found.is_a_board:
+            if not (found.is_a_board or (may_guess_rings and found.is_a_burnt_out_board)):
                 failures.setdefault(NoBoardCause.NO_RINGS, board)
             elif found.camera.tilt_deg > EDGE_ON_DEG:
                 failures.setdefault(NoBoardCause.TOO_LOW, board)

@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from calibration.board import Calibration, SigmaPoint
+from calibration.board import MIN_INLIER_FRACTION, Calibration, SigmaPoint
 from calibration.fit import Fit, fit_model
 from calibration.jacobian import residuals_in_errors
 from calibration.line_width import line_width_mm
 from calibration.model import Measurements, Model, Part, Priors
 from calibration.pegs import find_peg_ring, measure_pegs, peg_places_mm, with_pegs
 from calibration.quadrants import find_quadrants, measure_quadrants
-from calibration.residuals import broken_arc_mm, radial_residuals, ring_inliers
+from calibration.residuals import broken_arc_mm, covered_arc_mm, radial_residuals, ring_inliers
 from calibration.rings import (
     NARROW_SEARCH_STEPS,
     POINTS_A_RING,
@@ -118,7 +118,9 @@ def _calibration(
     residuals_px = (residuals_mm * points.px_per_mm)[points.is_found]
     is_inlier = ring_inliers(points, residuals_mm)
     inlier_fractions = is_inlier.sum(1) / np.maximum(is_visible.sum(1), MIN_JUDGED_POINTS)
-    width_mm, width_error_mm = line_width_mm(points, is_inlier)
+    # What lies on a ring that is hardly seen is its pegs, or a disc, and has another width.
+    is_seen = inlier_fractions[:, None] >= MIN_INLIER_FRACTION
+    width_mm, width_error_mm = line_width_mm(points, is_inlier & is_seen)
     radial_mm, radial_error_mm = radial_residuals(points, residuals_mm, is_inlier)
     # Rings share one width. A border among lines counts as the line whose inner edge it would be.
     radial_mm[[marking.is_border for marking in points.markings]] += width_mm / 2
@@ -136,6 +138,8 @@ def _calibration(
             SigmaPoint(moved.camera, Rings(moved.rings_mm, width_mm))
             for moved in fit.sigma_points()
         ),
+        burnt_out_fraction=(points.is_burnt_out & is_visible).sum() / max(is_visible.sum(), 1),
         hole_radius_mm=float(model.radii_mm[Part.HOLE]),
         broken_arc_mm=broken_arc_mm(points, model.rings_mm, is_inlier, is_visible),
+        covered_arc_mm=covered_arc_mm(points, model.rings_mm, is_inlier),
     )

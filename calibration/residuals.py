@@ -75,6 +75,13 @@ def broken_arc_mm(
     return None
 
 
+def covered_arc_mm(
+    points: RingPoints, radii_mm: Sequence[float], is_inlier: np.ndarray
+) -> np.ndarray | None:
+    """As `broken_arc_mm`, with no allowance for what the tracer takes for an arm."""
+    return broken_arc_mm(points, radii_mm, is_inlier, points.is_in_frame)
+
+
 def _sudden_gaps(is_inlier: np.ndarray, signal_to_noise: np.ndarray) -> list[np.ndarray]:
     """The indices in each long gap of one ring that has a plain line at both ends."""
     # Three in a row are no accident.

@@ -46,6 +46,20 @@ _FLAWS = {
         DoubtKind.COLORS,
         "The picture has no colour, and its discs look alike: check that they are all one side's.",
     ),
+    Flaw.TOO_DARK: (
+        DoubtKind.COLORS,
+        "The picture is very dark: check that every disc is found, and on its own side. "
+        "More light would settle it.",
+    ),
+    Flaw.DAMAGED: (
+        DoubtKind.FIT,
+        "The file seems to be damaged: check the discs, or copy it from the camera again.",
+    ),
+    Flaw.ALL_ALIKE: (
+        DoubtKind.COLORS,
+        "More discs look alike than one side has, those in the ditch included: "
+        "check that those on the board are all one side's.",
+    ),
     Flaw.OTHER_BOARD: (
         DoubtKind.BOARDS,
         "There is another board of like size in view. The largest was scored.",

@@ -39,7 +39,7 @@ def _view(
     photo: Photo, size_wh: tuple[int, int], zoom: float, corner_px: np.ndarray
 ) -> Image.Image:
     """The part of the photo that starts at `corner_px`, zoomed."""
-    source = photo.bgr
+    source = photo.levelled
     if zoom < ALIASING_ZOOM:
         source = cv2.GaussianBlur(source, (0, 0), ANTI_ALIAS_SIGMA_PX / zoom)
     shift_px = (0.5 - corner_px) * zoom - 0.5

@@ -4,15 +4,18 @@ import io
 import struct
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, BinaryIO
 
+import cv2
 import numpy as np
 import pillow_heif
 from PIL import ExifTags, Image, ImageCms, ImageOps, TiffImagePlugin, UnidentifiedImageError
 
 from crokinole.files import MAX_PHOTO_BYTES, VIDEO_SUFFIXES
+from crokinole_imaging.levels import Levels
 from crokinole_imaging.pyramid import shrink
 from crokinole_imaging.sampling import size_wh_of
 from scoring.errors import CrokinoleError, InputError
@@ -22,6 +25,7 @@ ENOUGH_PX = 1500  # on the long side: about 0.5 mm a pixel on a board that fills
 FILM_DIAGONAL_MM = 43.27  # of 35 mm film, in whose terms EXIF gives the focal length
 PLAUSIBLE_FOCAL_MM = range(10, 251)  # in those terms, from an ultra-wide lens to a 10x zoom
 REDUCED_RESOLUTION = 1  # a bit of TIFF's NewSubfileType
+WILD_STEP_RATIO, WILD_STEP_OFFSET = 2, 8  # of a JPEG's quantisation step, to its neighbours'
 FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "TIFF", "BMP", "GIF")
 
 pillow_heif.register_heif_opener()
@@ -41,6 +45,7 @@ class Photo:
     bgr: np.ndarray
     full_size_wh: tuple[int, int]  # upright, before it was reduced to `bgr`
     focal_px: float | None = None  # in pixels of `bgr`, as EXIF has it
+    has_a_damaged_header: bool = False
 
     @classmethod
     def from_array(cls, bgr: np.ndarray) -> "Photo":
@@ -51,6 +56,11 @@ class Photo:
             )
         small = shrink(np.ascontiguousarray(bgr), 1 / _reduction(bgr.shape[:2]))
         return cls(small, size_wh_of(bgr))
+
+    @cached_property
+    def levelled(self) -> np.ndarray:
+        """`bgr`, brightened if it is dim and cleared if it is hazy."""
+        return Levels.of(self.bgr).applied_to(self.bgr)
 
     @property
     def _scale(self) -> np.ndarray:
@@ -161,7 +171,17 @@ def _decode(file: BinaryIO) -> Photo:
     width, height = image.size
     reduction = _reduction(image.size)
     image.draft(None, (width // reduction, height // reduction))  # a JPEG then decodes small
-    return _upright(image, (width, height))
+    return replace(_upright(image, (width, height)), has_a_damaged_header=_has_a_wild_step(image))
+
+
+def _has_a_wild_step(image: Image.Image) -> bool:
+    """A JPEG's quantisation tables are smooth. One changed byte puts a pattern on every edge."""
+    tables = np.reshape([*getattr(image, "quantization", {}).values()], (-1, 8, 8))
+    around = np.pad(np.zeros((1, 1), np.uint8), 1, constant_values=1)
+    return any(
+        (table > WILD_STEP_RATIO * (cv2.dilate(table, around) + WILD_STEP_OFFSET)).any()
+        for table in tables.astype(np.float32)
+    )
 
 
 def _upright(image: Image.Image, stored_size_wh: tuple[int, int]) -> Photo:

@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -19,7 +21,10 @@ from scoring.position import check_overhang
 from scoring.totals import MAX_DISCS_A_SIDE
 from scoring.values import Point
 from vision.board_memory import BoardMemory
+from vision.damage import shows_damage
 from vision.detect import detect
+from vision.findings import Flaw, PictureFlaw
+from vision.light import levels_on
 from vision.palette import Palette
 from vision.reading import find_sides, read_position
 
@@ -74,18 +79,23 @@ def with_discs(
 ) -> Result:
     """Read the discs, with a `memory` of earlier photos unless that is of another board."""
     photo, calibration = found.board()
-    detections = detect(photo.bgr, calibration, earlier=memory.light if memory else None)
+    levels = levels_on(calibration, photo.bgr)
+    look = partial(detect, levels.applied_to(photo.bgr), calibration, level_step=levels.gain)
+    detections = look(earlier=memory.light if memory else None)
     if memory and not memory.is_of(detections):
-        memory, detections = None, detect(photo.bgr, calibration)
-    palette = memory.palette(Palette.of(colors)) if memory else Palette.of(colors)
+        memory, detections = None, look()
+    known = memory.palette(Palette.of(colors)) if memory else Palette.of(colors)
+    palette = find_sides(detections, known)
     reading = read_position(
         detections,
-        find_sides(detections, palette),
+        palette,
         empty_hole=memory.empty_hole if memory else None,
         confirmed=memory.labs if memory else (),
         overhang_mm=overhang_mm,
         discs_a_side=discs_a_side,
     )
+    if photo.has_a_damaged_header or shows_damage(photo.bgr, calibration):
+        reading = replace(reading, findings=(PictureFlaw(Flaw.DAMAGED), *reading.findings))
     return Result(
         found.source,
         worded(reading),
@@ -93,6 +103,7 @@ def with_discs(
         detections.calibration,
         detections=detections,
         memory=memory,
+        palette=palette,
     )
 
 
@@ -104,6 +115,6 @@ def open_picture(picture: Picture) -> Photo:
 
 def find_board(photo: Photo, points: Sequence[Point] | None) -> Calibration:
     if points is None:
-        return calibrate(photo.bgr, focal_px=photo.focal_px)
+        return calibrate(photo.levelled, focal_px=photo.focal_px, may_guess_rings=True)
     pixels = photo.from_full(np.array(points, float).reshape(-1, 2))
-    return calibrate_from_points(photo.bgr, pixels, focal_px=photo.focal_px)
+    return calibrate_from_points(photo.levelled, pixels, focal_px=photo.focal_px)

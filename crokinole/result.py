@@ -15,6 +15,7 @@ from scoring.totals import SideTotal, lead
 from scoring.values import TWENTY, Point
 from vision.board_memory import BoardMemory
 from vision.detect import Detections
+from vision.palette import Palette
 from vision.shape import HOLE_DEPTH_MM
 
 
@@ -48,6 +49,7 @@ class Result:
     failure: str = ""
     detections: Detections | None = field(default=None, repr=False)  # for a game to learn from
     memory: BoardMemory | None = field(default=None, repr=False)  # what it was scored with
+    palette: Palette = field(default_factory=Palette, repr=False)  # the sides as they were found
 
     @property
     def scored(self) -> bool:

@@ -4,6 +4,7 @@ A colour here is picked from a list, so it means exactly that side, however like
 """
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from enum import StrEnum
 
@@ -26,7 +27,7 @@ def with_sides_changed(position: Position, action: SideAction, color: str, to: s
         raise InputError(f"No side is {color}. The sides are: {', '.join(position.colors)}.")
     if action is SideAction.REMOVE:
         return _removed(position, color)
-    return _renamed(position, color, to if to in position.colors else plain_color(to))
+    return with_sides_renamed(position, {color: to if to in position.colors else plain_color(to)})
 
 
 def _added(position: Position, color: str) -> Position:
@@ -51,11 +52,12 @@ def _removed(position: Position, color: str) -> Position:
     return replace(position, colors=others, suspicions=suspicions)
 
 
-def _renamed(position: Position, old: str, new: str) -> Position:
-    """Given another side's colour, the two become one."""
+def with_sides_renamed(position: Position, names: Mapping[str, str]) -> Position:
+    """`names` are the new ones, by the old. Two sides that then have one name become one."""
+    old_name = re.compile(rf"\b({'|'.join(map(re.escape, names))})\b")
 
     def reworded(text: str) -> str:
-        return re.sub(rf"\b{re.escape(old)}\b", new, text)
+        return old_name.sub(lambda found: names[found[0]], text)
 
     def renamed_choice(choice: Choice) -> Choice:
         color = choice.correction.color
@@ -68,7 +70,7 @@ def _renamed(position: Position, old: str, new: str) -> Position:
 
     return replace(
         position,
-        colors=tuple(dict.fromkeys(new if color == old else color for color in position.colors)),
-        discs=tuple(replace(d, color=new) if d.color == old else d for d in position.discs),
+        colors=tuple(dict.fromkeys(names.get(color, color) for color in position.colors)),
+        discs=tuple(replace(d, color=names.get(d.color, d.color)) for d in position.discs),
         suspicions=tuple(map(renamed_doubt, position.suspicions)),
     )

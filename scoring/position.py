@@ -150,7 +150,7 @@ class Position:
                     f"There are {count} {color} discs, 20s included, and a side has at most "
                     f"{self.discs_a_side}: check their colours, and for spare discs."
                 )
-                yield general_doubt(DoubtKind.COUNT, message, key=color)
+                yield general_doubt(DoubtKind.COUNT, message, key=f"{color}{count}")
 
     def check_twenties(self, twenties: Mapping[str, int]) -> None:
         for color, count in twenties.items():
@@ -178,32 +178,67 @@ class Position:
         if change.action is Action.DISMISS:
             return position
         if change.color:
-            color = side_meant(change.color, self.colors)
+            is_offered = change.color in self._offered_colors()
+            color = change.color if is_offered else side_meant(change.color, self.colors)
             position = position.with_sides([color])
         if change.action is Action.ADD:
-            return position._with_disc_added(color, change.xy_mm)
+            return position._with_disc_added(change, color)
         return position._with_disc_changed(change, color)
 
-    def _with_disc_added(self, color: str | None, xy_mm: Point | None) -> "Position":
+    def _offered_colors(self) -> set[str | None]:
+        """A doubt may offer a side that is not yet in view, however like another its name is."""
+        return {choice.correction.color for doubt in self.suspicions for choice in doubt.choices}
+
+    def _with_disc_added(self, change: Correction, color: str | None) -> "Position":
         if color is None:
             raise InputError("Say which colour the new disc is.")
         disc_id = max([self.last_id, *(disc.id for disc in self.discs)]) + 1
-        disc = self._placed(disc_id, color, xy_mm)
-        return replace(self, discs=(*self.discs, disc), last_id=disc_id)
+        disc = self._placed(disc_id, color, change.xy_mm)
+        if change.doubt and self._in_the_way_of(disc):  # the disc in doubt has been put in already
+            return self
+        return replace(self._with_room_for(disc), discs=(*self.discs, disc), last_id=disc_id)
+
+    def _in_the_way_of(self, disc: Disc) -> Disc | None:
+        def is_in_the_way(other: Disc) -> bool:
+            # A tap is not exact, so only one that lands on a disc is taken to be in its place.
+            is_on_it = math.dist(other.xy_mm, disc.xy_mm) < self.disc_radius_mm
+            return is_on_it or self.value(other) == self.value(disc) == TWENTY
+
+        return next((d for d in self.discs if d.id != disc.id and is_in_the_way(d)), None)
+
+    def _with_room_for(self, disc: Disc) -> "Position":
+        """A disc that a person puts where one was suspected answers that doubt."""
+        if other := self._in_the_way_of(disc):
+            if self.value(other) == TWENTY:
+                raise InputError(
+                    f"The hole already holds a {other.color} disc. "
+                    "Count any other 20 with those that were lifted out."
+                )
+            raise InputError(f"A {other.color} disc is already there. Change or remove that one.")
+
+        def is_answered(doubt: Doubt) -> bool:
+            is_of_an_empty_place = doubt.disc is None and doubt.kind in _ANSWERED_BY[Action.MOVE]
+            place_mm = doubt.xy_mm if is_of_an_empty_place else None
+            return place_mm is not None and math.dist(place_mm, disc.xy_mm) < self.disc_radius_mm
+
+        return replace(self, suspicions=tuple(d for d in self.suspicions if not is_answered(d)))
 
     def _with_disc_changed(self, change: Correction, color: str | None) -> "Position":
         old = next((disc for disc in self.discs if disc.id == change.disc), None)
         if old is None:
             known = ", ".join(str(disc.id) for disc in self.discs) or "none"
             raise InputError(f"There is no disc {change.disc}. The discs are: {known}.")
+        position = self
         if change.action is Action.REMOVE:
             discs = tuple(disc for disc in self.discs if disc is not old)
         else:
             new = self._changed(old, change, color)
+            if change.action is Action.MOVE or new.decided == TWENTY != self.value(old):
+                position = self._with_room_for(new)
             discs = tuple(new if disc is old else disc for disc in self.discs)
         answered = _ANSWERED_BY[change.action]
         unanswered = tuple(
-            doubt for doubt in self.suspicions if doubt.disc != old.id or doubt.kind not in answered
+            d for d in position.suspicions if d.disc != old.id or d.kind not in answered
         )
         return replace(self, discs=discs, suspicions=unanswered, last_id=max(self.last_id, old.id))
 

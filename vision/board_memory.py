@@ -6,19 +6,22 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from crokinole_imaging.geometry import lengths
+from scoring.colors import TWIN, kinship
 from scoring.doubts import DoubtKind
 from scoring.position import Disc, Position
 from scoring.values import TWENTY
-from vision.color import ColorSample
+from vision.color import ColorSample, color_distance
 from vision.detect import Detections
 from vision.hole import HoleAppearance
 from vision.light import Light
-from vision.palette import Palette
+from vision.names import fits_as_well
+from vision.palette import USUAL_SIDES, Palette
 
 SAME_RING_SHARE = 0.008  # of the outer ring: 2.5 mm, which two photos of one board agree within
 MAX_NUDGE_MM = 12.0  # a disc that a person moved this little is still the one that was seen
 STRANGER_LOG_ODDS = -3.0  # by colour, of a disc that is no known side's
 MAX_STRANGER_SHARE = 1 / 3
+SAME_SIDE_DISTANCE = 28.0  # Lab: a side moves this far with the lamp and the angle
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,13 +40,41 @@ class BoardMemory:
         known = Palette(dict(self.labs))
         discs = [one.color for one in detections.on_surface if one.log_odds > 0]
         strangers = sum(known.log_odds_by_color(disc) < STRANGER_LOG_ODDS for disc in discs)
-        ring_changes = np.subtract(_ring_shares(detections), self.ring_shares)
         return (
-            len(detections.calibration.pegs_mm) == self.peg_count
-            and bool(np.abs(ring_changes).max() <= SAME_RING_SHARE)
+            self._has_layout(_ring_shares(detections), len(detections.calibration.pegs_mm))
             and self.light.could_become(detections.light)
             and strangers <= max(MAX_STRANGER_SHARE * len(discs), 1)
         )
+
+    def _has_layout(self, ring_shares: tuple[float, float], peg_count: int) -> bool:
+        """From above, pegs may be missed, so a count of none says nothing."""
+        has_the_pegs = len({peg_count, self.peg_count} - {0}) <= 1
+        ring_changes = np.subtract(ring_shares, self.ring_shares)
+        return has_the_pegs and bool(np.abs(ring_changes).max() <= SAME_RING_SHARE)
+
+    def names_for(self, other: "BoardMemory") -> dict[str, str] | None:
+        """Its names for the sides that both have seen. None unless `other` is of the same set."""
+        if not self._has_layout(other.ring_shares, other.peg_count):
+            return None
+        has_the_wood, names = self.light.could_become(other.light), {}
+        for color, lab in other.labs.items():
+            relit = self.light.relit(lab, other.light)
+            distances = {name: color_distance(relit, own) for name, own in self.labs.items()}
+            name = min(distances, key=distances.__getitem__)
+            # A twin's name is never wrong. Any other must fit these discs as well as their own.
+            fits = kinship(name, color) <= TWIN or (has_the_wood and fits_as_well(lab, name, color))
+            if fits and distances[name] < SAME_SIDE_DISTANCE:
+                names[color] = name
+        new = other.labs.keys() - names.keys()
+        has_room = not new or len(self.labs) + len(new) <= USUAL_SIDES
+        return names if names and has_room else None
+
+    def with_sides_of(self, other: "BoardMemory", names: dict[str, str]) -> "BoardMemory":
+        """With those that are not among the `names` that it has for them."""
+        new = {
+            c: self.light.relit(lab, other.light) for c, lab in other.labs.items() if c not in names
+        }
+        return replace(self, labs=new | self.labs)
 
 
 def learn_board(

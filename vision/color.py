@@ -28,6 +28,11 @@ def to_lab(bgr: np.ndarray) -> np.ndarray:
     return lab.reshape(bgr.shape).astype(float)
 
 
+def from_lab(lab: np.ndarray) -> np.ndarray:
+    unit = cv2.cvtColor(lab.astype(np.float32).reshape(1, -1, 3), cv2.COLOR_Lab2BGR)
+    return WHITE * unit.reshape(lab.shape).astype(float)
+
+
 def color_distance(one: np.ndarray, other: np.ndarray) -> float:
     """Between two Lab colours, with lightness counting for less."""
     return float(np.linalg.norm((one - other) * [LIGHTNESS_WEIGHT, 1, 1]))

@@ -58,11 +58,17 @@ class Detections:
 
 
 def detect(
-    bgr: np.ndarray, board: Calibration, *, earlier: Light | None = None, may_rescale: bool = True
+    bgr: np.ndarray,
+    board: Calibration,
+    *,
+    earlier: Light | None = None,
+    level_step: float = 1.0,
+    may_rescale: bool = True,
 ) -> Detections:
     """Find and measure the discs. They may show that the board is smaller than was assumed.
 
     With the light of an `earlier` picture of the same board, colours can be compared between them.
+    `level_step` is the gain of the `Levels` that the picture has been given.
     """
     camera, pyramid = board.camera, Pyramid(bgr)
     proposals = propose_discs(pyramid, camera)
@@ -81,16 +87,24 @@ def detect(
     has_a_plain_disc = weights.sum() > PLAIN_DISC_PROBABILITY**2
     if may_rescale and has_a_plain_disc and shape.radius_mm > MAX_DISC_RADIUS_MM:
         smaller = board.rescaled(DISC_RADIUS_MM / shape.radius_mm)
-        return detect(bgr, smaller, earlier=earlier, may_rescale=False)
+        return detect(bgr, smaller, earlier=earlier, level_step=level_step, may_rescale=False)
 
     surface_bgr = surface_color(proposals.view, board.outer_ring_mm)
     light = earlier.on(surface_bgr) if earlier else estimate_light(pyramid, board, surface_bgr)
+    light = replace(light, level_step=level_step)
     gains = shade_gains(bgr, board, bases_mm, shape.radius_mm, surface_bgr)
     colors = list(map(light.color_sample, closeups.bgr * gains[:, None], closeups.color_error))
 
     obstacles = find_obstacles(pyramid, proposals, board, shape, verified)
     measured = tuple(
-        measure(board, outlines, row, float(log_odds[index]), colors[index])
+        measure(
+            board,
+            outlines,
+            row,
+            float(log_odds[index]),
+            colors[index],
+            is_burnt_out=light.is_burnt_out,
+        )
         for row, index in enumerate(in_play)
         if not obstacles.surround(outlines.centres_mm[row])  # on a bag, it is not in play
     )
@@ -101,7 +115,7 @@ def detect(
         for index in np.flatnonzero(is_in_ditch)
     )
     discs_mm = outlines.centres_mm[weights > 0]
-    flaws = find_flaws(bgr, board, proposals.view, obstacles, surface_bgr, discs_mm)
+    flaws = find_flaws(bgr, board, proposals.view, obstacles, light, discs_mm)
     return Detections(board, shape, light, on_surface, in_ditch, open_hole, flaws, obstacles)
 
 

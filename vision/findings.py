@@ -42,6 +42,9 @@ class Flaw(Enum):
     TOO_SMALL = auto()
     NO_COLOR = auto()  # a grey picture, in which two sides may look like one
     OTHER_BOARD = auto()
+    TOO_DARK = auto()  # two sides may look like one, and a pale disc like the wood
+    DAMAGED = auto()  # its file is
+    ALL_ALIKE = auto()  # more discs look alike than one side has
 
 
 @dataclass(frozen=True)

@@ -13,19 +13,22 @@ from crokinole_imaging.intensity import CLIPPED_INTENSITY, WHITE
 from crokinole_imaging.sampling import in_frame
 from scoring.values import DISC_RADIUS_MM
 from vision.findings import Flaw, PictureFlaw
+from vision.light import Light
 from vision.obstacles import MIN_OBSTACLE_CELLS, Obstacles
 from vision.rectify import VIEW
 from vision.shape import DiscShape
 
 WHITE_BOARD_INTENSITY = 235  # on a surface this bright, a clipped patch is no glare
+DARKEST_PERCENTILE, PALE_INTENSITY = 0.5, 170  # a disc or the hole is twice that of the middle
 HIDING_GLARE_RADIUS_MM = 1.3 * DISC_RADIUS_MM  # a disc under less than this still shows its rim
+TOO_DARK_LEVEL_STEP = 6.0  # the board then has 32 levels, and a pale disc differs from it by two
 COLORED_SHARE, GREY_CHANNEL_RANGE = 0.01, 4  # a grey picture's channels differ only by noise
 FAINT_INLIER_FRACTION = 1 / 3  # of the middle or the outer ring; pegs place the inner one
 TOO_LOW_DEG = 78  # from here a disc hides the next one whole
 MIN_DISC_AREA_PX = 130  # a smaller disc merges with a peg or a neighbour
 SAME_SIDE_COSINE = 0.8  # points of a ring within 37 degrees of each other
 _AROUND_THE_BOARD = unit_circle(120)
-_GREY_PROBES = np.s_[::8, ::8]
+_PROBES = np.s_[::8, ::8]
 
 
 def find_flaws(
@@ -33,16 +36,17 @@ def find_flaws(
     board: Calibration,
     view: np.ndarray,
     obstacles: Obstacles,
-    surface_bgr: np.ndarray,
+    light: Light,
     discs_mm: np.ndarray,
 ) -> tuple[PictureFlaw, ...]:
     in_play_mm = _in_play_mm(board)
     return (
         *_cut_off(bgr, board.camera, in_play_mm),
-        *_hidden(obstacles, in_play_mm),
-        *_burnt_out(view, surface_bgr, discs_mm, in_play_mm),
+        *(tuple(_hidden(obstacles, in_play_mm)) or _covered_by_nothing(board)),
+        *_burnt_out(view, light, discs_mm, in_play_mm),
         *_poor_fit(board),
         *([PictureFlaw(Flaw.NO_COLOR)] if is_grey(view) else []),
+        *([PictureFlaw(Flaw.TOO_DARK)] if light.level_step > TOO_DARK_LEVEL_STEP else []),
     )
 
 
@@ -52,7 +56,7 @@ def flaws_of_the_view(bgr: np.ndarray, board: Calibration) -> tuple[PictureFlaw,
 
 
 def is_grey(bgr: np.ndarray) -> bool:
-    blue, green, red = cv2.split(bgr[_GREY_PROBES])
+    blue, green, red = cv2.split(bgr[_PROBES])
     ranges = cv2.max(cv2.max(blue, green), red) - cv2.min(cv2.min(blue, green), red)
     return bool(np.count_nonzero(ranges > GREY_CHANNEL_RANGE) <= COLORED_SHARE * ranges.size)
 
@@ -82,12 +86,20 @@ def _hidden(obstacles: Obstacles, in_play_mm: float) -> Iterator[PictureFlaw]:
             yield PictureFlaw(Flaw.HIDDEN, as_point(inside_mm.mean(0)))
 
 
+def _covered_by_nothing(board: Calibration) -> Iterator[PictureFlaw]:
+    """What hides a long stretch of a ring can hide a disc, even if it is no hand or object."""
+    if board.covered_arc_mm is not None and board.broken_arc_mm is None:
+        yield PictureFlaw(Flaw.BROKEN_RING, as_point(board.covered_arc_mm))
+
+
 def _burnt_out(
-    view: np.ndarray, surface_bgr: np.ndarray, discs_mm: np.ndarray, in_play_mm: float
+    view: np.ndarray, light: Light, discs_mm: np.ndarray, in_play_mm: float
 ) -> Iterator[PictureFlaw]:
-    if np.median(surface_bgr) >= CLIPPED_INTENSITY:
+    middle = view[_PROBES][lengths(VIEW.points_mm[_PROBES]) < in_play_mm / 2]
+    is_all_pale = np.percentile(middle[:, 1], DARKEST_PERCENTILE) > PALE_INTENSITY
+    if is_all_pale or light.is_burnt_out:
         yield PictureFlaw(Flaw.OVEREXPOSED)
-    if surface_bgr.min() > WHITE_BOARD_INTENSITY:
+    if light.surface_bgr.min() > WHITE_BOARD_INTENSITY:
         return
     clipped = cv2.inRange(view, (CLIPPED_INTENSITY,) * 3, (WHITE,) * 3)
     room_mm = cv2.distanceTransform(clipped, cv2.DIST_L2, 3) * VIEW.mm_per_px

@@ -65,8 +65,10 @@ def log_odds_by_shape(hole: HoleAppearance, empty: HoleAppearance | None) -> flo
     """As far as that can be trusted of this hole."""
     by_shape = hole.log_odds_by_shape
     if empty is None:
-        # Some floors pass for a disc in any picture this coarse, which bounds what shape can prove.
-        by_shape = -np.logaddexp(-by_shape, _log_share_of_mimics(hole))
+        # In a picture this coarse, some floors pass for a disc and some discs for a floor. That
+        # bounds what shape can prove, either way.
+        log_share = _log_share_of_mimics(hole)
+        by_shape = np.logaddexp(by_shape, log_share) - np.logaddexp(0, by_shape + log_share)
     elif hole.has_color_of(empty):
         # What this floor has of a disc's shape is no evidence of one.
         by_shape -= max(empty.log_odds_by_shape + FULL_PRIOR_LOG_ODDS - SURELY_EMPTY_LOG_ODDS, 0)

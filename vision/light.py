@@ -15,13 +15,15 @@ from crokinole_imaging.intensity import (
     log_hues,
     log_intensity,
 )
+from crokinole_imaging.levels import Levels
 from crokinole_imaging.pyramid import Pyramid
 from crokinole_imaging.sampling import in_frame, sample
-from vision.color import ColorSample, to_lab
-from vision.rectify import VIEW, BoardGrid
+from vision.color import ColorSample, from_lab, to_lab
+from vision.rectify import VIEW, VIEW_WIDTH_MM, BoardGrid
 
 GAIN_OFFSET = 4  # added to both intensities of a ratio, which a black board would make wild
 SURFACE_PROBES_ACROSS = 40
+_LEVELS_PROBES = BoardGrid.of_the_view(mm_per_px=10)
 
 # Exposure.
 EXPOSURE_PERCENTILE, WELL_EXPOSED_INTENSITY = 97, 225.0  # of a well-exposed picture
@@ -45,6 +47,8 @@ SHADE_SHARE = 0.85  # of how much darker the wood beside a disc is: the rest may
 BARE_FROM_RADII = 1.3  # of any disc
 OWN_ERROR_SHARE = 0.4  # of a colour's error; the rest is shared by a picture's like discs
 WOOD_MIX_SIGMA = 0.08  # blur, and the lacquer's reflection, mix this share of the wood into a disc
+CHANNEL_SIGMA_STEPS = 0.4  # a JPEG's rounding is the same all over a disc, so no mean removes it
+CLIPPED_SIGMA = 15.0
 _AROUND_IN_RADII = np.vstack([unit_circle(16) * radii for radii in (1.5, 1.9, 2.3)])
 _LIGHTNESS_AND_HUES = np.array([[1, 1, 1], [1, 0, 0], [0, 0, 1]])  # as steps of log BGR
 
@@ -55,14 +59,23 @@ class Light:
 
     surface_bgr: np.ndarray  # as the picture has it
     true_surface_bgr: np.ndarray  # and as it would be in good white light
+    level_step: float = 1.0  # from one intensity to the next, in a picture that was brightened
 
     @property
     def surface_lab(self) -> np.ndarray:
         return self.lab(self.surface_bgr)
 
+    @property
+    def is_burnt_out(self) -> bool:
+        return bool(np.median(self.surface_bgr) >= CLIPPED_INTENSITY)
+
     def on(self, surface_bgr: np.ndarray) -> "Light":
         """The light in which the same board looks like `surface_bgr`."""
         return Light(surface_bgr, self.true_surface_bgr)
+
+    def relit(self, lab: np.ndarray, other: "Light") -> np.ndarray:
+        """A colour that was judged in an `other` light on the same board, as this one has it."""
+        return to_lab(from_lab(lab) * _ratio(self.true_surface_bgr, other.true_surface_bgr))
 
     def could_become(self, later: "Light") -> bool:
         """Whether another lamp or exposure could make this surface look like that one."""
@@ -80,7 +93,12 @@ class Light:
         lab, log_bgr = self.lab(bgr), log_intensity(bgr)
         steps = OWN_ERROR_SHARE * log_errors[:, None] * _LIGHTNESS_AND_HUES
         above, below = self.lab(from_log_intensity(np.stack([log_bgr + steps, log_bgr - steps])))
-        moves = np.vstack([(above - below) / 2, WOOD_MIX_SIGMA * (self.surface_lab - lab)])
+        is_clipped = bgr >= CLIPPED_INTENSITY
+        # A dark picture has few levels to tell a hue by, and a clipped channel has none.
+        unknown = CHANNEL_SIGMA_STEPS * (self.level_step - 1) + CLIPPED_SIGMA * is_clipped
+        by_channels = self.lab(np.maximum(bgr - np.diag(unknown), 0)) - lab
+        by_wood = WOOD_MIX_SIGMA * (self.surface_lab - lab)
+        moves = np.vstack([(above - below) / 2, by_channels, by_wood])
         return ColorSample(lab, moves.T @ moves)
 
 
@@ -89,6 +107,13 @@ def surface_color(view: np.ndarray, radius_mm: float) -> np.ndarray:
     points_mm = BoardGrid(SURFACE_PROBES_ACROSS, 2 * radius_mm / SURFACE_PROBES_ACROSS).points_mm
     inside_mm = points_mm[lengths(points_mm) < radius_mm]
     return np.median(sample(view, VIEW.to_pixels(inside_mm)), 0)
+
+
+def levels_on(board: Calibration, bgr: np.ndarray) -> Levels:
+    """Exposed for the board and its ditch, so that a window behind it does not leave it dark."""
+    points_mm = _LEVELS_PROBES.points_mm
+    pixels = board.camera.to_pixels(points_mm[lengths(points_mm) < VIEW_WIDTH_MM / 2] * board.scale)
+    return Levels.of(bgr, sample(bgr, pixels[in_frame(pixels, bgr)]))
 
 
 def estimate_light(pyramid: Pyramid, board: Calibration, surface_bgr: np.ndarray) -> Light:

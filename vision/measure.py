@@ -12,6 +12,8 @@ from vision.color import ColorSample
 from vision.outline import Outlines
 from vision.shape import HEIGHT_ERROR_MM
 
+BURNT_OUT_ERROR_MM = 0.6  # clipping eats into a disc's lit side, and leaves its shadow
+
 # How clean its edge is speaks for a disc, or against one.
 EVEN_ODDS_ERROR_MM = 0.35  # an outline this uncertain is as likely a disc's as not, from overhead
 ERROR_GROWTH_PER_DEG = 0.0025  # a true disc's error grows by this share with the tilt
@@ -32,7 +34,13 @@ class Detection:
 
 
 def measure(
-    board: Calibration, outlines: Outlines, index: int, log_odds: float, color: ColorSample
+    board: Calibration,
+    outlines: Outlines,
+    index: int,
+    log_odds: float,
+    color: ColorSample,
+    *,
+    is_burnt_out: bool = False,
 ) -> Detection:
     """One of `outlines`. Its base is moved as the nearest line strays from its circle there."""
     base_mm = outlines.shape.base(board.camera, outlines.centres_mm[index])
@@ -46,6 +54,7 @@ def measure(
         HEIGHT_ERROR_MM / 2 * (board.camera.parallax(base_mm) @ outward),
         board.line_width_error_mm / 2,
         ring_error_mm,
+        BURNT_OUT_ERROR_MM if is_burnt_out else 0,
         _error_from_the_fit_mm(board, outlines, index, ring),
     ]
     by_edge = _log_odds_by_edge(board.camera, outlines.covariances[index])

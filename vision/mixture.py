@@ -31,6 +31,7 @@ TYPED_NAME_SHARE = 0.5  # of a name's evidence, since people name colours loosel
 SEEDS, EM_STEPS = 3, 2
 MIN_SEED_LOG_ODDS = -1.0  # of being a disc
 WELL_EXPLAINED_LOG_RATIO = 3.0
+MIN_RIVAL_LOG_ODDS = -2.2  # 10%, as for a disc's side
 HOPELESS_LOG_POSTERIOR = 10.0  # once one more side loses this much, no more are tried
 
 
@@ -66,10 +67,34 @@ def sort_into_sides(
     return _named(best.sides, known)
 
 
+def may_be_a_rivals(
+    side_lab: np.ndarray, samples: Sequence[ColorSample], log_odds: Sequence[float]
+) -> np.ndarray:
+    """Which of a lone side's samples may be a second side's, in a picture that hides the contrast.
+
+    That is asked without the prior that sides are plainly unlike, which poor light makes false.
+    """
+    mixture = _Mixture(samples, log_odds, Palette(), has_distinct_sides=False)
+    one = mixture.fitted([side_lab])
+    tries = [mixture.fitted([*one.sides, seed]) for seed in mixture.odd_ones(one.sides[0])]
+    two = max(tries, key=lambda hypothesis: hypothesis.log_posterior, default=None)
+    if two is None or two.log_posterior < one.log_posterior + MIN_RIVAL_LOG_ODDS:
+        return np.zeros(len(samples), bool)
+    first, second = (mixture.log_ratios(side)[0] for side in two.sides)
+    is_seconds = second > first
+    return is_seconds if is_seconds.mean() <= 0.5 else ~is_seconds
+
+
 class _Mixture:
     def __init__(
-        self, samples: Sequence[ColorSample], log_odds: Sequence[float], known: Palette
+        self,
+        samples: Sequence[ColorSample],
+        log_odds: Sequence[float],
+        known: Palette,
+        *,
+        has_distinct_sides: bool = True,
     ) -> None:
+        self._has_distinct_sides = has_distinct_sides
         self._labs = np.array([sample.lab for sample in samples])
         self._covariances = np.array([sample.covariance for sample in samples])
         self._log_odds = np.array(log_odds)
@@ -81,7 +106,7 @@ class _Mixture:
             return _Hypothesis(float(np.log(SIDES_IN_VIEW_ODDS[0])), [])
         indices = np.arange(len(sides))
         for _ in range(EM_STEPS):
-            ratios, weights = zip(*map(self._log_ratios, sides))
+            ratios, weights = zip(*map(self.log_ratios, sides))
             evidence = np.array(ratios) + self._log_odds  # (sides, samples)
             # A sample belongs to its best side, unless it is more likely no disc at all.
             members = (evidence.argmax(0) == indices[:, None]) & (evidence > np.log(len(sides)))
@@ -94,7 +119,7 @@ class _Mixture:
     def seeds(self, sides: list[np.ndarray]) -> np.ndarray:
         """Colours to start one more side from: of likely discs, among those worst explained."""
         if sides:
-            explained = np.max([self._log_ratios(side)[0] for side in sides], 0)
+            explained = np.max([self.log_ratios(side)[0] for side in sides], 0)
             order = np.argsort(explained)
         else:
             explained = np.zeros(len(self._labs))
@@ -103,7 +128,11 @@ class _Mixture:
         chosen = likely[::2][:SEEDS]  # neighbours in that order are mostly of one colour
         return self._labs[chosen[explained[chosen] < WELL_EXPLAINED_LOG_RATIO]]
 
-    def _log_ratios(self, side_lab: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def odd_ones(self, side_lab: np.ndarray) -> np.ndarray:
+        """The colours that are least like a side's."""
+        return self._labs[np.argsort(self.log_ratios(side_lab)[0])[:SEEDS]]
+
+    def log_ratios(self, side_lab: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return log_ratios_by_side(self._labs, self._covariances, side_lab)
 
     def _mean(
@@ -129,6 +158,8 @@ class _Mixture:
             log_prior = TYPED_NAME_SHARE * sum(map(log_ratio_by_name, new, names))
         else:
             log_prior = np.log(SIDES_IN_VIEW_ODDS[len(sides)]) + sum(map(log_ratio_by_custom, new))
+        if not self._has_distinct_sides:
+            return log_prior
         is_expected = len(sides) == USUAL_SIDES or self._known.named_by_user
         least = MIN_SIDE_DISTANCE if is_expected else MIN_SIDE_DISTANCE_OF_MANY
         return log_prior + sum(log_distinctness(a, [b], least) for a, b in combinations(sides, 2))

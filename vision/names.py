@@ -1,11 +1,10 @@
 """What people call a disc's colour."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import combinations, product
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
-from skimage.color import deltaE_cie76
 
 from scoring.colors import NEIGHBOUR, SAME, TWIN, UNLIKE, kinship
 
@@ -35,7 +34,14 @@ _EXEMPLARS: dict[str, list[tuple[int, int, int]]] = {
 # Added to the Lab distance. A grey or a pink disc is more often a black or a red one under a lamp.
 _RARITY = {"gray": 12.0, "pink": 8.0}
 _KINSHIP_COST = {SAME: 0.0, TWIN: 4.0, NEIGHBOUR: 20.0, UNLIKE: np.inf}
+NAME_TIE_DISTANCE = 6.0  # a name that fits worse by less than this fits as well
+_TWIN_SIDES_COST = 12.0  # nobody plays black against brown, which look alike in most light
+_MUTING, _MUTED_COST = (0.88, 0.62, 0.62), 3.0  # factors on Lab, and the cost of supposing them
 _ALL_EXEMPLARS = np.array([lab for labs in _EXEMPLARS.values() for lab in labs])
+# These have no colour to lose, but for yellow, which would then look like the commoner wood.
+_NEVER_MUTED = ("black", "white", "gray", "yellow")
+_STAYS = np.array([[name in _NEVER_MUTED] for name, labs in _EXEMPLARS.items() for _ in labs])
+_MUTED_EXEMPLARS = _ALL_EXEMPLARS * np.where(_STAYS, 1, _MUTING)
 
 
 @cache
@@ -50,21 +56,40 @@ def _handicaps(color: str) -> np.ndarray:
     )
 
 
-def _costs(labs: np.ndarray, colors: Sequence[str]) -> np.ndarray:
+def _costs(labs: np.ndarray, colors: Sequence[str], exemplars: np.ndarray) -> np.ndarray:
     """(labs, colors): of giving each name to each Lab colour, by its nearest exemplar."""
     handicaps = np.array([_handicaps(color) for color in colors])
-    distances = deltaE_cie76(labs.reshape(-1, 1, 3), _ALL_EXEMPLARS[None])
+    distances = np.linalg.norm(labs.reshape(-1, 1, 3) - exemplars, axis=-1)
     return (distances[:, None] + handicaps).min(-1)
 
 
 def distance_to_name(lab: np.ndarray, color: str) -> float:
     """How far a Lab colour is from what a person would call `color`."""
-    return float(_costs(lab, [color])[0, 0])
+    return float(_costs(lab, [color], _ALL_EXEMPLARS)[0, 0])
+
+
+def fits_as_well(lab: np.ndarray, color: str, other: str) -> bool:
+    """Whether `color` names a Lab colour about as well as `other` does."""
+    return distance_to_name(lab, color) < distance_to_name(lab, other) + NAME_TIE_DISTANCE
 
 
 def best_names(labs: Sequence[np.ndarray], colors: Sequence[str]) -> list[str]:
-    """One of `colors` for each Lab colour, none twice."""
+    """One of `colors` for each Lab colour of one picture, none twice.
+
+    They are named together, since a picture that mutes one side's colour mutes the other's.
+    """
     if not len(labs):
         return []
-    _, chosen = linear_sum_assignment(_costs(np.array(labs), colors))
-    return [colors[index] for index in chosen]
+    return min(_namings(np.array(labs), colors), key=lambda naming: naming[0])[1]
+
+
+def _namings(labs: np.ndarray, colors: Sequence[str]) -> Iterator[tuple[float, list[str]]]:
+    """The likely ones, each with its cost."""
+    for look_cost, exemplars in ((0, _ALL_EXEMPLARS), (_MUTED_COST, _MUTED_EXEMPLARS)):
+        costs = _costs(labs, colors, exemplars)
+        for chosen in product(*np.argsort(costs, 1)[:, : len(labs) + 1].tolist()):
+            if len(set(chosen)) == len(chosen):
+                names = [colors[index] for index in chosen]
+                twins = sum(kinship(*pair) == TWIN for pair in combinations(names, 2))
+                cost = sum(row[index] for row, index in zip(costs, chosen))
+                yield look_cost + cost + _TWIN_SIDES_COST * twins, names

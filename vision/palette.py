@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import numpy as np
 from scipy.special import softmax
@@ -18,6 +19,7 @@ from vision.side_model import (
 
 USUAL_SIDES = 2
 UNKNOWN_SIDE_LOG_ODDS = (0.0, -1.0, -8.0)  # of one more side, when none, one or more are known
+REMEMBERED_SAMPLES = 128  # a picture's discs are each asked about many times
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +46,7 @@ class Palette:
         return [color for color, lab in self.labs.items() if lab is None]
 
     def with_side(self, color: str) -> "Palette":
-        return replace(self, labs=self.labs | {color: self.labs.get(color)})
+        return self if color in self.labs else replace(self, labs=self.labs | {color: None})
 
     def probabilities(self, sample: ColorSample) -> dict[str, float]:
         """Of each side, given that it is a disc. The likeliest comes first.
@@ -55,7 +57,7 @@ class Palette:
         if len(self.colors) < USUAL_SIDES:
             free_names = [color for color in COLORS if color not in self.colors]
             palette = self.with_side(best_names([sample.lab], free_names)[0])
-        log_ratios = np.array(palette._log_ratios(sample))
+        log_ratios = np.array(_log_ratios(palette, sample))
         probabilities = softmax(log_ratios)
         likeliest_first = np.argsort(-log_ratios, stable=True)
         return {palette.colors[side]: float(probabilities[side]) for side in likeliest_first}
@@ -66,18 +68,18 @@ class Palette:
     def log_odds_by_color(self, sample: ColorSample, at_most: float = 0.0) -> float:
         """Against a disc that has no side's colour. Having one is no evidence, unless allowed."""
         unknown_side = UNKNOWN_SIDE_LOG_ODDS[min(len(self.colors), USUAL_SIDES)]
-        return min(float(np.logaddexp.reduce([*self._log_ratios(sample), unknown_side])), at_most)
+        return min(float(np.logaddexp.reduce([*_log_ratios(self, sample), unknown_side])), at_most)
 
-    def _log_ratios(self, sample: ColorSample) -> list[float]:
-        """For each side, the log likelihood of the sample against that of any colour."""
-        log_ratios = []
-        for color, side_lab in self.labs.items():
-            if side_lab is None:
-                distinct = log_distinctness(sample.lab, self.seen.values(), MIN_SIDE_DISTANCE)
-                log_ratios.append(log_ratio_by_name(sample.lab, color) + distinct)
-            else:
-                (ratio,), _ = log_ratios_by_side(
-                    sample.lab[None], sample.covariance[None], side_lab
-                )
-                log_ratios.append(float(ratio))
-        return log_ratios
+
+@lru_cache(REMEMBERED_SAMPLES)
+def _log_ratios(palette: Palette, sample: ColorSample) -> tuple[float, ...]:
+    """For each side, the log likelihood of the sample against that of any colour."""
+    log_ratios = []
+    for color, side_lab in palette.labs.items():
+        if side_lab is None:
+            distinct = log_distinctness(sample.lab, palette.seen.values(), MIN_SIDE_DISTANCE)
+            log_ratios.append(log_ratio_by_name(sample.lab, color) + distinct)
+        else:
+            (ratio,), _ = log_ratios_by_side(sample.lab[None], sample.covariance[None], side_lab)
+            log_ratios.append(float(ratio))
+    return tuple(log_ratios)

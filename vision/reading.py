@@ -1,12 +1,13 @@
 """From what was detected to a position that the rules can score, with all that stays in doubt."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
 from crokinole_imaging.geometry import as_point
-from scoring.colors import COLORS
+from scoring.colors import COLORS, TWIN, kinship
 from scoring.position import Disc, Position
 from scoring.totals import MAX_DISCS_A_SIDE
 from scoring.values import Point
@@ -16,8 +17,8 @@ from vision.findings import Finding, Flaw, MaybeDisc, Misnamed, PictureFlaw, Rea
 from vision.flaws import MIN_DISC_AREA_PX, disc_area_px
 from vision.hole import HoleAppearance, twenty_log_odds
 from vision.measure import Detection
-from vision.mixture import sort_into_sides
-from vision.names import best_names, distance_to_name
+from vision.mixture import may_be_a_rivals, sort_into_sides
+from vision.names import best_names, distance_to_name, fits_as_well
 from vision.palette import USUAL_SIDES, Palette
 
 SURE_LOG_ODDS = 1.5  # what is less sure than 82% either way is asked about
@@ -28,7 +29,6 @@ FROM_WOOD_DISTANCES, MOST_LOG_ODDS_BY_COLOR = (8.0, 30.0), (-0.6, 1.2)
 LIKE_THE_WOOD_DISTANCE = 20.0  # Lab
 PEGS_HIDE_FROM_DEG = 39  # from overhead: a peg then covers much of a disc behind it
 MISNAMED_DISTANCE = 26.0  # Lab, from the exemplars of a side's name
-NAME_TIE_DISTANCE = 6.0  # a name that fits worse by less than this fits as well
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +65,7 @@ def read_position(
         discs_a_side=discs_a_side,
     )
     discs: list[Disc] = []
+    colors: list[ColorSample] = []  # of those
     findings: list[Finding] = [one for one in misnamed(palette) if one.color not in confirmed]
     for suspect in _suspects(detections, palette, empty_hole):
         # Colour alone may keep a plain disc from being counted, but not from being asked about.
@@ -75,6 +76,7 @@ def read_position(
         is_counted = suspect.log_odds > 0
         if is_counted:
             discs.append(disc)
+            colors.append(suspect.color)
             palette = palette.with_side(disc.color)
         if position.value(disc) == 0:
             continue  # no answer would change the score
@@ -83,7 +85,9 @@ def read_position(
         if is_counted and _is_unclear(disc.color, suspect.color, palette, detections):
             findings.append(UnclearSide(disc, sides))
     position = replace(position, colors=palette.colors, discs=tuple(discs))
-    flaws = *_relevant(detections.flaws, position), *_too_faint(detections, palette)
+    flaws = *_relevant(position, palette, detections), *_too_faint(detections, palette)
+    asked = {finding.disc for finding in findings if isinstance(finding, UnclearSide)}
+    findings += (one for one in _rivals(position, colors, palette) if one.disc not in asked)
     return Reading(position, (*flaws, *findings))
 
 
@@ -127,11 +131,16 @@ def _log_odds_by_color(color: ColorSample, palette: Palette, detections: Detecti
     return palette.log_odds_by_color(color, float(at_most))
 
 
+def _has_a_side_like_the_wood(palette: Palette, detections: Detections) -> bool:
+    wood = detections.light.surface_lab
+    return any(color_distance(lab, wood) < LIKE_THE_WOOD_DISTANCE for lab in palette.seen.values())
+
+
 def _too_faint(detections: Detections, palette: Palette) -> Iterator[PictureFlaw]:
     """Discs as pale as the wood need twice the pixels, to be told from the pegs before them."""
-    camera, wood = detections.calibration.camera, detections.light.surface_lab
+    camera = detections.calibration.camera
     if (
-        any(color_distance(lab, wood) < LIKE_THE_WOOD_DISTANCE for lab in palette.seen.values())
+        _has_a_side_like_the_wood(palette, detections)
         and camera.tilt_deg > PEGS_HIDE_FROM_DEG
         and MIN_DISC_AREA_PX <= disc_area_px(camera) < 2 * MIN_DISC_AREA_PX
     ):
@@ -150,15 +159,41 @@ def _is_unclear(side: str, color: ColorSample, palette: Palette, detections: Det
     return all(palette.probabilities(other.color)[side] < 0.5 for other in others)
 
 
-def _relevant(flaws: tuple[PictureFlaw, ...], position: Position) -> Iterator[PictureFlaw]:
-    """A picture that could make a side vanish, or pass for the other, has not if both score."""
+def _rivals(
+    position: Position, colors: Sequence[ColorSample], palette: Palette
+) -> Iterator[UnclearSide]:
+    """Of discs that all went to the only side in view, those that may be another's."""
+    if len(palette.seen) != 1 or {disc.color for disc in position.discs} != set(palette.seen):
+        return
+    ((side, side_lab),) = palette.seen.items()
+    others = palette.unseen or [color for color in COLORS if kinship(color, side) > TWIN]
+    is_odd = may_be_a_rivals(side_lab, colors, [PLAIN_LOG_ODDS] * len(colors))
+    for disc, color in compress(zip(position.discs, colors), is_odd):
+        if position.value(disc):
+            yield UnclearSide(disc, (side, *best_names([color.lab], others)))
+
+
+def _relevant(
+    position: Position, palette: Palette, detections: Detections
+) -> Iterator[PictureFlaw]:
+    """A picture that could make a side vanish, or pass for the other, has not if both show."""
     scoring_sides = {disc.color for disc in position.discs if position.value(disc)}
-    for found in flaws:
+    known_sides = {*palette.seen, *(disc.color for disc in position.discs)}
+    both_show = len(known_sides) > 1 and not _has_a_side_like_the_wood(palette, detections)
+    for found in detections.flaws:
         if found.flaw is Flaw.NO_COLOR and len(scoring_sides) != 1:
             continue
-        if found.flaw is Flaw.OVEREXPOSED and len(position.colors) > 1:
+        if found.flaw in (Flaw.OVEREXPOSED, Flaw.TOO_DARK) and both_show:
             continue
         yield found
+    plain = [one.color for one in _all_discs(detections) if one.log_odds > SURE_LOG_ODDS]
+    is_too_many = len(position.discs) <= position.discs_a_side < len(plain)  # or the rules say so
+    if (
+        is_too_many
+        and len(scoring_sides) == 1
+        and set(map(palette.side_of, plain)) == scoring_sides
+    ):
+        yield PictureFlaw(Flaw.ALL_ALIKE)
 
 
 def misnamed(palette: Palette) -> Iterator[Misnamed]:
@@ -166,7 +201,6 @@ def misnamed(palette: Palette) -> Iterator[Misnamed]:
     if not palette.named_by_user:
         return
     for color, lab in palette.seen.items():
-        distance = distance_to_name(lab, color)
-        to_absent = min((distance_to_name(lab, other) for other in palette.unseen), default=np.inf)
-        if distance > MISNAMED_DISTANCE or to_absent < distance + NAME_TIE_DISTANCE:
+        is_like_an_absent = any(fits_as_well(lab, other, color) for other in palette.unseen)
+        if is_like_an_absent or distance_to_name(lab, color) > MISNAMED_DISTANCE:
             yield Misnamed(color, best_names([lab], COLORS)[0])

@@ -136,6 +136,10 @@ def score(
         raise InputError("--json and --csv cannot both print. Give --csv a file name.")
     sources = expand(photos)
     results = _with_progress(in_order(score_one, sources), len(sources))
+    if colors is None and len(sources) > 1:
+        from crokinole.batch import SideNames
+
+        results = map(SideNames().applied_to, results)
     for_people = not as_json and csv != STDIN
     exit_code = ExitCode.OK
     last_scored = None

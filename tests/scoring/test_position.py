@@ -1,8 +1,10 @@
 """A board at rest: close calls, and corrections."""
 
+from dataclasses import replace
+
 import pytest
 
-from scoring.doubts import Action, Correction, Doubt, DoubtKind, Status
+from scoring.doubts import Action, Choice, Correction, Doubt, DoubtKind, Status
 from scoring.errors import InputError
 from tests.support import board
 
@@ -100,3 +102,50 @@ def test_a_disc_that_a_person_has_placed_is_not_measured_and_so_is_no_close_call
     placed = measured.corrected(Correction(Action.MOVE, 1, xy_mm=measured.discs[0].xy_mm))
     assert (measured.status, placed.status) == (Status.REVIEW, Status.OK)
     assert placed.discs[0].error_mm is None
+
+
+def suspected(kind, xy_mm, color="black"):
+    add = Correction(Action.ADD, color=color, xy_mm=xy_mm, doubt="maybe")
+    return Doubt("maybe", kind, "Is it?", xy_mm, choices=(Choice("A disc", add),)), add
+
+
+@pytest.mark.parametrize(("kind", "xy_mm"), [(DoubtKind.DISC, (150, 0)), (DoubtKind.HOLE, (0, 0))])
+def test_a_disc_in_doubt_counts_once_whether_it_is_added_or_answered_or_both(kind, xy_mm):
+    doubt, answer = suspected(kind, xy_mm)
+    position = board(suspicions=(doubt,))
+    added = position.corrected(Correction(Action.ADD, color="black", xy_mm=(xy_mm[0] + 4, 3)))
+    for once in (added, added.corrected(answer), position.corrected(answer).corrected(answer)):
+        assert (len(once.discs), once.status) == (1, Status.OK)
+
+
+@pytest.mark.parametrize(
+    ("change", "why"),
+    [
+        (Correction(Action.ADD, color="black", xy_mm=(5, 155)), "natural disc is already there"),
+        (Correction(Action.MOVE, 3, xy_mm=(5, 155)), "natural disc is already there"),
+        (Correction(Action.ADD, color="natural", xy_mm=(2, 2)), "hole already holds a black"),
+        (Correction(Action.MOVE, 3, xy_mm=(2, 2)), "hole already holds a black"),
+        (Correction(Action.DECIDE, 3, value=20), "hole already holds a black"),
+    ],
+)
+def test_two_discs_share_neither_a_place_nor_the_hole(change, why):
+    position = board(("black", 0), ("natural", 150), ("black", 250))
+    with pytest.raises(InputError, match=why):
+        position.corrected(change)
+    touching = Correction(Action.ADD, color="black", xy_mm=(28, 150))
+    assert len(position.corrected(touching).discs) == 4
+
+
+def test_a_surplus_that_was_checked_is_asked_about_again_once_it_grows():
+    thirteen = board(*[("black", 150)] * 12).with_twenties({"black": 1})
+    checked = thirteen.corrected(thirteen.doubts[0].choices[0].correction)
+    assert checked.status is Status.OK
+    assert "16 black discs" in checked.with_twenties({"black": 4}).message
+
+
+@pytest.mark.parametrize("color", ["brown", "purple", "red"])
+def test_a_second_side_that_a_doubt_offers_is_taken_at_its_word(color):
+    doubt, answer = suspected(DoubtKind.DISC, (150, 0), color)
+    alone = replace(board(("black", 50), suspicions=(doubt,)), colors=("black",))
+    totals = {side.color: side.total for side in alone.corrected(answer).sides}
+    assert totals == {"black": 15, color: 10}

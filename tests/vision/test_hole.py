@@ -32,6 +32,12 @@ def test_a_hole_that_is_known_empty_is_not_asked_about_again_yet_a_twenty_in_it_
     assert twenty_log_odds(look(8, BLACK), SIDES, empty) > SURE_LOG_ODDS
 
 
+@pytest.mark.parametrize(("relief_px", "is_sure"), [(0.9, False), (5, True)])
+def test_a_dark_hole_is_surely_empty_only_where_the_picture_shows_its_relief(relief_px, is_sure):
+    log_odds = twenty_log_odds(HoleAppearance(-0.6, ColorSample(BLACK), relief_px), SIDES)
+    assert (log_odds < -SURE_LOG_ODDS) == is_sure
+
+
 @pytest.mark.parametrize(("relief_px", "is_sure"), [(1.2, False), (5, True)])
 def test_a_dark_twenty_is_sure_only_where_the_picture_shows_its_relief(relief_px, is_sure):
     log_odds = twenty_log_odds(HoleAppearance(8, ColorSample(BLACK), relief_px), SIDES)

@@ -26,3 +26,16 @@ def test_a_plain_colour_has_its_plain_name(bgr, name):
 def test_two_sides_never_share_a_name():
     reds = to_lab(np.array([[35.0, 35, 190], [35, 75, 205]]))
     assert best_names(list(reds), COLORS) == ["red", "orange"]
+
+
+@pytest.mark.parametrize(
+    ("labs", "names"),
+    [
+        ([(11, 1, 3), (23, 19, 12)], ["black", "red"]),
+        ([(4, -1, 0), (41, 1, 14)], ["black", "natural"]),
+        ([(19, 11, -28), (45, 25, 28)], ["blue", "orange"]),
+        ([(26, 9, 9), (72, 8, 25)], ["brown", "natural"]),
+    ],
+)
+def test_muted_sides_are_named_together_and_are_not_black_against_brown(labs, names):
+    assert best_names(list(np.array(labs, float)), COLORS) == names

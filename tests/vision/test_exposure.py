@@ -1,0 +1,120 @@
+"""Samples in bad light, and damaged."""
+
+import io
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+
+import crokinole
+from calibration.board import NoBoardError
+from calibration.find import calibrate
+from crokinole.batch import SideNames
+from crokinole.photo import read_photo
+from crokinole.sides import with_sides_renamed
+from crokinole_imaging.geometry import unit_circle
+from tests.support import PLAIN_TOTALS, picture, totals, true_camera, truth
+from vision.color import ColorSample
+from vision.damage import shows_damage
+from vision.findings import Flaw, PictureFlaw, UnclearSide
+from vision.palette import Palette
+from vision.reading import find_sides, read_position
+
+BLACK = np.array([8.0, 0, 1])
+
+
+def scaled(name, gain, haze=0):
+    return cv2.convertScaleAbs(picture(name), alpha=gain, beta=haze)
+
+
+@pytest.mark.parametrize(("gain", "haze"), [(0.08, 0), (0.18, 0), (0.5, 110)])
+def test_a_dim_or_hazy_photo_keeps_its_sides_and_their_names(gain, haze):
+    assert totals(crokinole.score(scaled("overhead", gain, haze))) == PLAIN_TOTALS
+
+
+def test_a_window_behind_a_dim_board_does_not_leave_it_dark():
+    bgr = scaled("overhead", 0.12)
+    bgr[:120] = 255
+    assert totals(crokinole.score(bgr)) == PLAIN_TOTALS
+
+
+def test_a_side_as_pale_as_the_wood_is_for_review_in_the_dark():
+    result = crokinole.score(scaled("angled", 0.1))
+    assert totals(result) == truth("angled")["totals"]
+    assert "very dark" in result.message
+
+
+def read_as(detections, labs, ditch_labs=()):
+    """A sample's first discs, given these colours."""
+    plain = [one for one in detections.on_surface if one.log_odds > 3]
+    discs = tuple(replace(one, color=ColorSample(lab, np.eye(3))) for one, lab in zip(plain, labs))
+    ditch = tuple(replace(discs[0], color=ColorSample(lab)) for lab in ditch_labs)
+    found = replace(detections, on_surface=discs, in_ditch=ditch, hole=None)
+    return read_position(found, find_sides(found, Palette()))
+
+
+def test_a_dark_red_that_goes_to_a_lone_black_side_is_asked_about(scored):
+    found = scored("overhead").detections
+    assert not read_as(found, [BLACK, BLACK + 1, BLACK - 1]).findings
+    reading = read_as(found, [BLACK, BLACK + 1, np.array([15.0, 10, 6])])
+    assert reading.position.colors == ("black",)
+    assert reading.findings == (UnclearSide(reading.position.discs[2], ("black", "red")),)
+
+
+@pytest.mark.parametrize(("in_ditch", "is_asked"), [(9, False), (10, True)])
+def test_more_discs_of_one_look_than_a_side_has_are_asked_about(scored, in_ditch, is_asked):
+    reading = read_as(scored("overhead").detections, [BLACK] * 3, [BLACK] * in_ditch)
+    assert (PictureFlaw(Flaw.ALL_ALIKE) in reading.findings) == is_asked
+
+
+def test_a_photo_of_burnt_out_lines_is_scored_for_review_but_a_camera_waits():
+    bgr, camera, known = scaled("low", 1.6), true_camera("low"), truth("low")
+    lines = np.zeros(bgr.shape[:2], np.uint8)
+    cv2.fillPoly(lines, [camera.to_pixels(unit_circle(90) * 322).astype(np.int32)], 1)
+    cv2.fillPoly(lines, [camera.to_pixels(unit_circle(90) * 135).astype(np.int32)], 0)
+    cv2.polylines(lines, [camera.to_pixels(unit_circle(90) * 101.6).astype(np.int32)], True, 1, 7)
+    for disc in known["discs"]:
+        outline = [camera.to_pixels(disc["xy_mm"] + unit_circle(24) * 15.5, z) for z in (1, 9)]
+        cv2.fillConvexPoly(lines, cv2.convexHull(np.vstack(outline).astype(np.int32)), 0)
+    bgr[lines > 0] = 255
+    result = crokinole.score(bgr)
+    assert "rings are hard to make out" in result.message
+    assert result.position.rings.radii_mm == pytest.approx(known["board"]["radii"], abs=12)
+    with pytest.raises(NoBoardError):
+        calibrate(bgr)
+
+
+def test_what_a_decoder_passes_over_leaves_a_mark(scored):
+    bgr, board = picture("overhead"), scored("overhead").calibration
+    blanked, brightened, short = bgr.copy(), bgr.copy(), bgr.copy()
+    blanked[700] = 0
+    brightened[:, 600:] = cv2.add(bgr[:, 600:], (60, 60, 60, 0))
+    short[-16:, -48:] = 128
+    marks = [shows_damage(one, board) for one in (bgr, blanked, brightened, short)]
+    assert marks == [False, True, True, True]
+
+
+@pytest.mark.parametrize("quality", [5, 50, 100])
+def test_a_changed_byte_in_a_jpegs_tables_is_noticed(quality):
+    file = io.BytesIO()
+    Image.new("RGB", (64, 64)).save(file, "JPEG", quality=quality)
+    data = bytearray(file.getvalue())
+    assert not read_photo(bytes(data)).has_a_damaged_header
+    data[data.index(b"\xff\xdb") + 6] = 255
+    assert read_photo(bytes(data)).has_a_damaged_header == (quality > 5)
+
+
+def test_a_batch_keeps_the_first_names_for_the_same_discs_and_for_no_others(scored):
+    plain, other = scored("angled"), scored("overhead")
+    first_names = {"black": "brown", "natural": "white"}
+    first = replace(
+        plain,
+        position=with_sides_renamed(plain.position, first_names),
+        palette=Palette({first_names[color]: lab for color, lab in plain.palette.seen.items()}),
+    )
+    names = SideNames()
+    _, unlike, again = map(names.applied_to, (first, other, plain))
+    assert totals(again) == totals(first) != totals(plain)
+    assert totals(unlike) == PLAIN_TOTALS
