@@ -1,4 +1,4 @@
-"""Seeded shots under simple physics, and what a camera would see of them."""
+"""Seeded shots under simple physics."""
 
 from dataclasses import dataclass, field
 
@@ -6,13 +6,10 @@ import numpy as np
 from numpy.random import Generator
 
 from crokinole_imaging.geometry import lengths, unit_circle
-from scoring.position import Disc, Position
 from scoring.rules import Call
+from scoring.shots import FoulRules
 from scoring.values import DISC_RADIUS_MM, Rings
-from training.games.physics import STEP_S, slide
-from vision.shots.evidence import ShotEvidence
-from vision.shots.flick import find_flick
-from vision.shots.tracks import Waypoint
+from training.games.physics import USUAL_MATERIALS, Materials, slide
 
 OUTER_MM = Rings().radii_mm[2]
 LINE_MM = OUTER_MM - 1 - DISC_RADIUS_MM
@@ -29,17 +26,19 @@ class PlayedShot:
     struck: set[int] = field(default_factory=set)
     came_back: bool = False
 
-    def call(self) -> Call:
-        """Under the classic rules, from the physics itself."""
+    def call(self, foul_rules: FoulRules) -> Call:
+        """From the physics itself: the first that fits and is a foul, or else the first to fit."""
         opposed = any(color != SHOOTER for color in self.colors)
-        if opposed and all(self.colors[index] == SHOOTER for index in self.struck):
-            return Call.MISS
-        if self.first_struck in ("peg", SHOOTER):
-            return Call.CAROM if self.first_struck == "peg" else Call.COMBINATION
-        ends_mm = np.hypot(*self.places_mm[-1][[0, *self.struck]].T)
-        if not opposed and ends_mm.min() > Rings().radii_mm[0] + 1 + DISC_RADIUS_MM:
-            return Call.HIDDEN
-        return Call.BOUNCE_BACK if self.came_back else Call.VALID
+        ends_mm = lengths(self.places_mm[-1][[0, *self.struck]])
+        fits = {
+            Call.MISS: opposed and all(self.colors[index] == SHOOTER for index in self.struck),
+            Call.CAROM: self.first_struck == "peg",
+            Call.COMBINATION: self.first_struck == SHOOTER,
+            Call.HIDDEN: not opposed and ends_mm.min() > Rings().radii_mm[0] + 1 + DISC_RADIUS_MM,
+            Call.BOUNCE_BACK: self.came_back,
+        }
+        fitting = [call for call, fit in fits.items() if fit]
+        return min(fitting, key=lambda call: call not in foul_rules.fouls, default=Call.VALID)
 
 
 def _lay_out(rng: Generator, pegs_mm: np.ndarray) -> np.ndarray:
@@ -51,7 +50,15 @@ def _lay_out(rng: Generator, pegs_mm: np.ndarray) -> np.ndarray:
     return np.array(places)
 
 
-def play_shot(seed: int, pegs_mm: np.ndarray | None = None) -> PlayedShot:
+def any_materials(seed: int) -> Materials:
+    """From a waxed board to a dry one, with soft pegs or hard, and discs that take spin."""
+    rng = np.random.default_rng([seed, 1])
+    return Materials(*rng.uniform((500, 1.4, 0.8, 0.0), (2200, 1.9, 0.98, 0.2)).tolist())
+
+
+def play_shot(
+    seed: int, pegs_mm: np.ndarray | None = None, materials: Materials = USUAL_MATERIALS
+) -> PlayedShot:
     """A flick at 0.8 to 4 m/s, aimed at some disc, or at the hole, as well as people aim."""
     rng = np.random.default_rng(seed)
     any_pegs_mm = unit_circle(360)[rng.integers(45) :: 45] * Rings().radii_mm[0]
@@ -61,7 +68,14 @@ def play_shot(seed: int, pegs_mm: np.ndarray | None = None) -> PlayedShot:
     target = places[rng.integers(1, len(places))] if len(places) > 1 else np.zeros(2)
     aim = target + rng.normal(0, 9, 2) - places[0]
     flick_mm_s = aim / np.hypot(*aim) * 800 * 5 ** rng.random()
-    slid = slide(places, flick_mm_s, pegs_mm, rebounds=lambda: rng.random() < 0.2, has_a_hole=False)
+    slid = slide(
+        places,
+        flick_mm_s,
+        pegs_mm,
+        materials=materials,
+        rebounds=lambda: rng.random() < 0.2,
+        has_a_hole=False,
+    )
 
     radii_mm = lengths(np.array(slid.places_mm))
     has_entered = np.maximum.accumulate(radii_mm[:, :1] < LINE_MM)
@@ -70,41 +84,3 @@ def play_shot(seed: int, pegs_mm: np.ndarray | None = None) -> PlayedShot:
     struck = ["peg" if index is None else colors[index] for index in slid.contacts]
     first_struck = struck[0] if struck else None
     return PlayedShot(colors, pegs_mm, slid.places_mm, first_struck, slid.struck, came_back)
-
-
-def film(shot: PlayedShot, fps: float, seed: int) -> ShotEvidence:
-    """Noisy observations: some lost, some of no clear colour, none under the shooter's hand."""
-    rng = np.random.default_rng(seed)
-    start, end = shot.places_mm[0], shot.places_mm[-1]
-    frames = []
-    left_at_s: dict[int, float] = {}
-    for time_s in np.arange(rng.random() / fps, len(shot.places_mm) * STEP_S + 2 / fps, 1 / fps):
-        frame = []
-        for index, place in enumerate(
-            shot.places_mm[min(int(time_s / STEP_S), len(shot.places_mm) - 1)]
-        ):
-            travel_mm = np.hypot(*(place - start[index]))
-            if travel_mm > 5:
-                left_at_s.setdefault(index, time_s)
-            if travel_mm > (16 if index else 25) and np.hypot(*place) < 320 and rng.random() > 0.04:
-                color = shot.colors[index] if rng.random() > 0.1 else None
-                frame.append(Waypoint(time_s, place + rng.normal(0, 1.0, 2), 2.5, color))
-        frames.append(frame)
-
-    def disc(number: int, index: int, place: np.ndarray) -> Disc:
-        x, y = (place + rng.normal(0, 0.3, 2)).tolist()
-        return Disc(number, shot.colors[index], (x, y), 0.3)
-
-    before = [disc(index, index, start[index]) for index in range(1, len(start))]
-    stayed = [old for old in before if np.hypot(*(end[old.id] - start[old.id])) < 1.2]
-    arrived = [
-        disc(100 + index, index, place)
-        for index, place in enumerate(end)
-        if np.hypot(*place) < LINE_MM and index not in {old.id for old in stayed}
-    ]
-    first, last = (
-        Position(colors=SIDE_COLORS, discs=tuple(d)) for d in (before, [*stayed, *arrived])
-    )
-    # The flick's observations are measured again closely, and carry that smaller error.
-    flick = [Waypoint(g.time_s, g.xy_mm, 1.1, g.color) for g in find_flick(frames, first)]
-    return ShotEvidence(frames, 1 / fps, flick, first, last, shot.pegs_mm, left_at_s)

@@ -5,7 +5,7 @@ from itertools import count
 
 from scoring.events import Rest, Shot, Sunk, Tick
 from scoring.position import Disc, Position
-from scoring.shots import Contact, Path, ShotRecord, Struck
+from scoring.shots import Contact, Path, Probabilities, ShotRecord, Struck
 
 DEAD = "dead"  # in place of a value: the disc stops on the shooting line
 DISTANCE_MM = {20: 0, 15: 50, 10: 150, 5: 250, DEAD: 289.5}
@@ -53,7 +53,7 @@ class ScriptedBoard:
             after=replace(self.board, discs=(*staying, *target, *arrived)),
             paths=(Path(color, end_mm=disc and disc.xy_mm, sunk=value == 20), Path(opponent)),
             contacts=(contact,),
-            first_contact_known=known,
+            probabilities=Probabilities(peg_first=float(foul) if known else 0.7),
         )
         self.board = replace(self.board, discs=tuple(staying if snatched else staying + arrived))
         if value == 20:

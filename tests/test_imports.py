@@ -56,6 +56,8 @@ def test_shot_inference_touches_no_pixel():
     assert imported_by("vision/shots") <= {
         *PURE,
         "itertools",
+        "logging",
+        "typing",
         "numpy",
         "scipy",
         "vision",

@@ -3,7 +3,7 @@
 import pytest
 
 from scoring.rules import Call, Rules
-from scoring.shots import Contact, FoulRules, Path, ShotRecord, Struck, rule_on
+from scoring.shots import Contact, FoulRules, Path, Probabilities, ShotRecord, Struck, rule_on
 from tests.support import board
 
 CLASSIC, TOURNAMENT = FoulRules.of(Rules.CLASSIC), FoulRules.of(Rules.TOURNAMENT)
@@ -17,7 +17,9 @@ OPPOSED, OPEN = board(("natural", 150)), board(("natural", 300), ("black", 150))
 
 
 def shot(before, paths, *contacts, **known):
-    return ShotRecord(0, "black", before, tuple(paths), contacts, **known)
+    plain = {"peg_first": contacts[:1] == (PEG,), "own_disc_first": contacts[:1] == (OWN,)}
+    probabilities = Probabilities(**plain | known)
+    return ShotRecord(0, "black", before, tuple(paths), contacts, probabilities=probabilities)
 
 
 @pytest.mark.parametrize(
@@ -35,12 +37,22 @@ def shot(before, paths, *contacts, **known):
         (shot(OPEN, [FAR], PEG), ("carom", True), ("hidden", True)),
         (shot(OPPOSED, [NEAR, BACK], THEIRS), ("bounce_back", False), ("bounce_back", False)),
         (
-            shot(OPPOSED, [NEAR, STRUCK], first_contact_known=False),
+            shot(OPPOSED, [NEAR, STRUCK], peg_first=0.7),
             ("unsure", False),
             ("valid", False),  # a carom would be no foul, so nobody need wonder
         ),
-        (shot(OPPOSED, [NEAR], first_contact_known=False), ("miss", True), ("miss", True)),
-        (shot(OPPOSED, [NEAR], all_moves_known=False), ("unsure", False), ("unsure", False)),
+        (shot(OPPOSED, [NEAR], peg_first=0.7), ("miss", True), ("miss", True)),
+        (shot(OPPOSED, [NEAR], all_strikes_known=0.9), ("unsure", False), ("unsure", False)),
+        (shot(OPPOSED, [NEAR, STRUCK], peg_first=0.4), ("valid", False), ("valid", False)),
+        (shot(OPPOSED, [NEAR], shooter=0.9), ("unsure", False), ("unsure", False)),
+        (shot(OPPOSED, [NEAR, STRUCK], shooter=0.6), ("valid", False), ("valid", False)),
+        (shot(OPEN, [Path("black")], all_ends_known=0.9), ("valid", False), ("unsure", False)),
+        (shot(OPEN, [Path("black", end_mm=(0, 118.8))]), ("valid", False), ("unsure", False)),
+        (
+            shot(OPPOSED, [NEAR, FAR, STRUCK], peg_first=0.4, own_disc_first=0.59),
+            ("combination", True),  # it is a foul either way
+            ("valid", False),
+        ),
     ],
 )
 def test_calls(record, classic, tournament):
@@ -61,6 +73,19 @@ def test_calls(record, classic, tournament):
 )
 def test_what_goes_to_the_ditch(record, foul_rules, to_ditch):
     assert rule_on(record, foul_rules).to_ditch == to_ditch
+
+
+@pytest.mark.parametrize(
+    ("foul_rules", "expected"),
+    [
+        (CLASSIC, {"carom": 0.2, "hidden": 0.4, "valid": 0.4}),
+        (TOURNAMENT, {"hidden": 0.5, "carom": 0.1, "valid": 0.4}),
+    ],
+)
+def test_each_call_has_its_probability_and_a_foul_comes_first(foul_rules, expected):
+    record = shot(OPEN, [FAR], peg_first=0.2, all_ends_known=0.5)
+    by_call = rule_on(record, foul_rules).probabilities
+    assert by_call == pytest.approx(dict.fromkeys(by_call, 0) | expected)
 
 
 def test_house_switches():

@@ -1,18 +1,16 @@
 """Discs that slide, strike each other and the pegs, and drop into the hole or the ditch."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from crokinole_imaging.geometry import lengths
 from scoring.values import DISC_RADIUS_MM, PEG_RADIUS_MM
 
 STEP_S = 1 / 1800
 FRICTION_MM_S2 = 1300.0
 EDGE_MM, RAIL_MM = 330.0, 370.0
-# The share of their closing speed by which a disc's own speed changes.
-PEG_IMPULSE, DISC_IMPULSE = 1.7, 0.94
 RAIL_RESTITUTION = 0.4
 DROPS_WITHIN_MM, DROPS_BELOW_MM_S = 7.0, 450.0
 
@@ -27,52 +25,75 @@ class Slide:
     sunk: set[int] = field(default_factory=set)
 
 
+@dataclass(frozen=True)
+class Materials:
+    friction_mm_s2: float = FRICTION_MM_S2
+    # The share of their closing speed by which a disc's own speed changes.
+    peg_impulse: float = 1.7
+    disc_impulse: float = 0.94
+    grip: float = 0.0  # the share of its speed along what it touches that a disc loses to spin
+
+
+USUAL_MATERIALS = Materials()
+
+
 def slide(
     places_mm: np.ndarray,
     flick_mm_s: np.ndarray,
     pegs_mm: np.ndarray,
     *,
+    materials: Materials = USUAL_MATERIALS,
     rebounds: Callable[[], bool] = lambda: False,
     has_a_hole: bool = True,
 ) -> Slide:
     """`rebounds` says whether a disc that reaches the rail comes off it."""
-    result, velocities = Slide(), np.zeros_like(places_mm)
-    velocities[0] = flick_mm_s
-    while velocities.any():
-        result.places_mm.append(places_mm)
-        speeds = lengths(velocities)[:, None]
-        velocities *= np.maximum(1 - FRICTION_MM_S2 * STEP_S / np.maximum(speeds, 1e-9), 0)
-        places_mm = places_mm + velocities * STEP_S
-        radii_mm = lengths(places_mm)
-        for index in np.flatnonzero(speeds).tolist():
-            _collide(result, index, places_mm, velocities, pegs_mm)
-            outward = places_mm[index] / radii_mm[index]
-            if radii_mm[index] > RAIL_MM and velocities[index] @ outward > 0:
-                mirrored = velocities[index] - 2 * (velocities[index] @ outward) * outward
+    # Plain complex numbers, since arrays this small take ten times as long.
+    places, pegs = ([complex(x, y) for x, y in mm.tolist()] for mm in (places_mm, pegs_mm))
+    velocities = [complex(*flick_mm_s), *[0j] * (len(places) - 1)]
+    result, steps = Slide(), [list(places)]
+    while movers := [index for index, velocity in enumerate(velocities) if velocity]:
+        for index in movers:
+            slowing = materials.friction_mm_s2 * STEP_S / abs(velocities[index])
+            velocities[index] *= max(1 - slowing, 0)
+            places[index] += velocities[index] * STEP_S
+        for index in movers:
+            _collide(result, index, [*places, *pegs], velocities, materials)
+            radius_mm, velocity = abs(places[index]), velocities[index]
+            if radius_mm > RAIL_MM and (velocity / places[index]).real > 0:
+                outward = places[index] / radius_mm
+                mirrored = velocity - 2 * (velocity / outward).real * outward
                 velocities[index] = RAIL_RESTITUTION * mirrored * rebounds()
-            drops = radii_mm[index] < DROPS_WITHIN_MM and speeds[index, 0] < DROPS_BELOW_MM_S
-            if has_a_hole and drops:
-                places_mm[index], velocities[index] = 0, 0
+            if has_a_hole and radius_mm < DROPS_WITHIN_MM and abs(velocity) < DROPS_BELOW_MM_S:
+                places[index] = velocities[index] = 0j
                 result.sunk.add(index)
-    result.places_mm.append(places_mm)
+        steps.append(list(places))
+    result.places_mm = list(np.array(steps).view(float).reshape(len(steps), -1, 2))
     return result
 
 
 def _collide(
-    result: Slide, index: int, places_mm: np.ndarray, velocities: np.ndarray, pegs_mm: np.ndarray
+    result: Slide,
+    index: int,
+    discs_and_pegs: list[complex],
+    velocities: list[complex],
+    materials: Materials,
 ) -> None:
-    offsets_mm = np.vstack([places_mm, pegs_mm]) - places_mm[index]
-    distances_mm = lengths(offsets_mm)
-    for other in np.flatnonzero(distances_mm < 2 * DISC_RADIUS_MM).tolist():
-        is_peg = other >= len(places_mm)
-        if other == index or (is_peg and distances_mm[other] > DISC_RADIUS_MM + PEG_RADIUS_MM):
+    place = discs_and_pegs[index]
+    near = [n for n, other in enumerate(discs_and_pegs) if abs(other - place) < 2 * DISC_RADIUS_MM]
+    for other in near:
+        is_peg, offset = other >= len(velocities), discs_and_pegs[other] - place
+        if other == index or (is_peg and abs(offset) > DISC_RADIUS_MM + PEG_RADIUS_MM):
             continue
-        normal = offsets_mm[other] / distances_mm[other]
-        closing = (velocities[index] - (0 if is_peg else velocities[other])) @ normal
-        if closing <= 0:
+        normal = offset / abs(offset)
+        approach = (velocities[index] - (0 if is_peg else velocities[other])) / normal
+        if approach.real <= 0:
             continue
-        velocities[index] -= (PEG_IMPULSE if is_peg else DISC_IMPULSE) * closing * normal
+        closing = approach.real * (materials.peg_impulse if is_peg else materials.disc_impulse)
+        # Friction can take no more than a share of the blow.
+        rubbing = math.copysign(materials.grip * min(abs(approach.imag), closing), approach.imag)
+        impulse = complex(closing, rubbing) * normal
+        velocities[index] -= impulse
         if not is_peg:
-            velocities[other] += DISC_IMPULSE * closing * normal
+            velocities[other] += impulse
             result.struck |= {other, index} - {0}
         result.contacts.append(None if is_peg else other)

@@ -1,76 +1,75 @@
 """A shot's record, reasoned from the board before and after it and the observations between."""
 
+import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from crokinole_imaging.geometry import lengths
-from scoring.shots import Contact, Path, ShotRecord, Struck
+from scoring.shots import Contact, Path, Probabilities, ShotRecord, Struck
 from scoring.values import PEG_RADIUS_MM
 from vision.shots.evidence import ShotEvidence, bases_of, recorded_point
-from vision.shots.first_contact import (
-    UNKNOWN_CONTACT,
-    FirstContact,
-    contact_by_the_outcome,
-    first_contact,
-)
+from vision.shots.first_contact import FirstContact, first_contact
 from vision.shots.flick import origin_on
 from vision.shots.paths import paths_of
 from vision.shots.runs import SPEED_OBSERVATIONS, bends_in, straightened
-from vision.shots.tracks import Track, Waypoint, extend_tracks, speed_mm_s, velocity_mm_s
+from vision.shots.tracks import (
+    FASTEST_MM_S,
+    Track,
+    Waypoint,
+    extend_tracks,
+    speed_mm_s,
+    velocity_mm_s,
+)
 
 SPEED_ERROR_FACTOR = 1.2  # no disc goes faster than the flick, as that was measured, by more
 BEND_ERROR_MM = 6.0
 NUDGE_MM = 3.0  # a disc that passed this near to another may have touched it
 DYING_MM_S = 500.0  # and one this slow would hardly have moved it
 LEG_SAMPLES = 5
+PARTLY_SEEN_PROBABILITY = 0.75  # that what was seen is all that happened: too little for a foul
+_NOT_JUDGED = Probabilities(
+    peg_first=PARTLY_SEEN_PROBABILITY,
+    all_strikes_known=PARTLY_SEEN_PROBABILITY,
+    all_ends_known=PARTLY_SEEN_PROBABILITY,
+    shooter=PARTLY_SEEN_PROBABILITY,
+)
+
+_log = logging.getLogger(__name__)
 
 
-def bare_record(evidence: ShotEvidence, color: str, time_s: float) -> ShotRecord:
-    """Of a shot that cannot be judged."""
-    return ShotRecord(
-        time_s,
-        color,
-        evidence.before,
-        paths=(Path(color), *(Path(disc.color) for disc in evidence.moved)),
-        after=evidence.after,
-        first_contact_known=False,
-        all_moves_known=False,
-    )
+def record_or_log(
+    evidence: ShotEvidence, color: str, shooter_probability: float, time_s: float
+) -> ShotRecord:
+    """A fault in the referee must never stop the scoring, so it only makes the call `unsure`."""
+    try:
+        record = record_shot(evidence, color, time_s)
+    except Exception as error:
+        _log.warning("The shot at %.1f s could not be judged: %r", time_s, error)
+        paths = (Path(color), *(Path(disc.color) for disc in evidence.moved))
+        return ShotRecord(
+            time_s, color, evidence.before, paths, after=evidence.after, probabilities=_NOT_JUDGED
+        )
+    return replace(record, probabilities=replace(record.probabilities, shooter=shooter_probability))
 
 
 def record_shot(evidence: ShotEvidence, color: str, time_s: float) -> ShotRecord:
     """`time_s` stands in for the time of the flick if that was not seen."""
-    flick = straightened(evidence.shot_discs_run)
-    shot_disc, first, origin_mm = Track(color, []), UNKNOWN_CONTACT, None
-    if flick:
-        origin, speed = _origin_of(flick, evidence.before.rings.radii_mm[2])
-        time_s, origin_mm = origin.time_s, recorded_point(origin.xy_mm)
-        shot_disc = Track(color, [origin, *flick], SPEED_ERROR_FACTOR * speed)
-        if not evidence.is_partly_hidden:
-            first = first_contact(flick, color, evidence)
-    elif evidence.set_up_mm is not None:
-        origin_mm = recorded_point(evidence.set_up_mm)
-        if not evidence.is_partly_hidden:
-            first = contact_by_the_outcome(evidence, color)
+    run = straightened(evidence.shot_discs_run)
+    first = first_contact(evidence, run, color, time_s)
+    origin_mm, top_speed_mm_s, start = evidence.set_up_mm, FASTEST_MM_S, list(run)
+    if len(run) > 1 and run[0].time_s == next((one.time_s for one in evidence.flick), None):
+        origin, speed = _origin_of(run, evidence.before.rings.radii_mm[2])
+        time_s, origin_mm, top_speed_mm_s = origin.time_s, origin.xy_mm, SPEED_ERROR_FACTOR * speed
+        start = [origin, *run]
+    elif first.likeliest and not run:
+        start = [Waypoint(time_s - evidence.frame_s, np.array(first.likeliest.xy_mm), 0.0)]
+    tracks = _tracks(Track(color, start, top_speed_mm_s), evidence, time_s)
 
-    struck = [
-        Track(
-            disc.color,
-            [Waypoint(time_s, np.array(disc.xy_mm), error_mm=0.0)],
-            shot_disc.top_speed_mm_s,
-            not_before_s=evidence.left_s(disc),
-            at_rest=True,
-        )
-        for disc in evidence.moved
-    ]
-    tracks = [shot_disc, *struck]
-    if flick:
-        extend_tracks(tracks, evidence.frames_after(flick[-1].time_s), evidence.frame_s)
-
-    contacts = [first.contact] if first.contact else []
+    contacts = [first.likeliest] if first.likeliest else []
     return ShotRecord(
         time_s=max(time_s, 0.0),
         color=color,
@@ -79,11 +78,43 @@ def record_shot(evidence: ShotEvidence, color: str, time_s: float) -> ShotRecord
         contacts=(*contacts, *_later_contacts(tracks, evidence, first)),
         after=evidence.after,
         pegs_mm=tuple(map(recorded_point, evidence.pegs_mm)),
-        origin_mm=origin_mm,
-        first_contact_known=first.known,
-        all_moves_known=bool(flick)
-        and not evidence.is_partly_hidden
-        and not _may_have_nudged(tracks, evidence, color),
+        origin_mm=None if origin_mm is None else recorded_point(origin_mm),
+        probabilities=_probabilities(first, tracks, evidence, color),
+    )
+
+
+def _tracks(shot_disc: Track, evidence: ShotEvidence, time_s: float) -> list[Track]:
+    """The shot disc's, carried on through the later sightings, and each struck disc's."""
+    struck = [
+        Track(
+            disc.color,
+            [Waypoint(time_s, np.array(disc.xy_mm), error_mm=0.0)],
+            shot_disc.top_speed_mm_s,
+            not_before_s=evidence.departure_of(disc).missing_s,
+            at_rest=True,
+        )
+        for disc in evidence.moved
+    ]
+    if shot_disc.points:
+        later = evidence.frames_after(shot_disc.points[-1].time_s)
+        extend_tracks([shot_disc, *struck], later, evidence.frame_s)
+    return [shot_disc, *struck]
+
+
+def _probabilities(
+    first: FirstContact, tracks: Sequence[Track], evidence: ShotEvidence, color: str
+) -> Probabilities:
+    whole = PARTLY_SEEN_PROBABILITY if evidence.is_broken else 1.0
+    opponents = {disc.id for disc in evidence.unmoved if disc.color != color}
+    may_have_struck = evidence.hidden & opponents or _may_have_nudged(tracks, evidence, color)
+    if may_have_struck and all(disc.color == color for disc in evidence.moved):
+        whole *= PARTLY_SEEN_PROBABILITY  # and that may have been its first contact
+    may_have_ended = evidence.hidden or evidence.may_have_lost_a_disc
+    return Probabilities(
+        peg_first=whole * first.peg,
+        own_disc_first=whole * first.own_disc,
+        all_strikes_known=whole * (1 - first.touched_an_unmoved_opponent),
+        all_ends_known=whole * (PARTLY_SEEN_PROBABILITY if may_have_ended else 1),
     )
 
 
@@ -116,13 +147,13 @@ def _later_contacts(
 ) -> list[Contact]:
     """In order of time: each other disc that moved, and each bend at a peg or the rail."""
     timed = [
-        (evidence.left_s(disc), Contact(Struck.DISC, disc.xy_mm, disc.color))
+        (evidence.departure_of(disc).missing_s, Contact(Struck.DISC, disc.xy_mm, disc.color))
         for disc in evidence.moved
         if disc is not first.disc
     ]
     touching_mm = evidence.before.disc_radius_mm + PEG_RADIUS_MM + BEND_ERROR_MM
     for bend in (bend for track in tracks for bend in bends_in(track)):
-        if first.contact and lengths(bend.xy_mm - first.contact.xy_mm) < touching_mm:
+        if first.likeliest and lengths(bend.xy_mm - first.likeliest.xy_mm) < touching_mm:
             continue
         if lengths(bend.xy_mm) > evidence.before.rings.radii_mm[2]:
             timed.append((bend.time_s, Contact(Struck.RAIL, recorded_point(bend.xy_mm))))

@@ -1,77 +1,82 @@
-"""Monte Carlo trials: a run carried straight on, each time within the errors of measurement."""
+"""A shot played again in many trials, each weighed by how well it explains all that was seen."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.random import Generator
 
-from crokinole_imaging.geometry import lengths, quarter_turned
-from vision.shots.tracks import Waypoint, places_of
+from crokinole_imaging.geometry import lengths
+from vision.shots.evidence import ShotEvidence, bases_of
+from vision.shots.legs import NOTHING, SHOT_DISC, Legs, Targets, after_contacts, ends_of
+from vision.shots.likelihood import SPREADS, Likelihood
+from vision.shots.tracks import Frames, Waypoint
 
-TRIALS = 1500
-SHARED_ERROR_SHARE = 0.5  # of an observation's error: shadows bias all of a run alike
-# The further a disc goes between frames, the longer its smear, and the more can happen unseen.
-WILD_SHARE, WILD_ERROR_SHARE = 0.15, 0.05  # of the trials; and their error, of that step
-SEEN_THROUGHOUT_MM = 32.0  # with steps within its own width, a disc is seen all along its way
-OFF_THE_BOARD_MM = 1e3
-PEG_RESTITUTION = 0.65  # the share of its closing speed that a disc keeps; pegs differ
+SEEN_PAST_THE_RING_MM = 12.0  # a disc that is further out is as good as gone
+OVERLAP_MM = 3.0  # a trial may start so far inside its target, by the error of a sighting
+UNEXPLAINED_MOVE_LOG_ODDS = -2.5  # a disc moved that the trial does not strike
+NO_CONTACT_YET_MOVED_LOG_ODDS = -2.0  # and more, if it touches nothing at all
+FRAME_SPACING_MM, MOST_FRAMES = 35.0, 12  # nearer or later sightings add little
+SETTLING_MM = 8.0  # a sighting this near to where a disc stopped says nothing new
 
 
 @dataclass(frozen=True, eq=False)
-class Targets:
-    """The discs and pegs that a run may strike, as arrays."""
-
-    places_mm: np.ndarray
-    touching_mm: np.ndarray  # how near the shot disc's centre is to each, when they touch
-    errors_mm: np.ndarray
-    is_peg: np.ndarray
-
-
 class Trials:
-    """Arrays are by trial, in the run's own axes: ahead from its first observation, and aside."""
+    """Each array is by trial."""
 
-    def __init__(self, run: Sequence[Waypoint], targets: Targets, step_mm: float) -> None:
-        rng = np.random.default_rng(0)  # the same shot always gets the same call
-        # The last observation may be just after the contact, so it does not steer unless it must.
-        steering = run[:-1] if len(run) > 2 else run
-        self.start_mm = run[0].xy_mm
-        heading_mm = steering[-1].xy_mm - self.start_mm
-        self.heading = heading_mm / lengths(heading_mm)
-        slope, offset_mm = self._lines(rng, steering, step_mm)
+    log_likelihoods: np.ndarray
+    first_target: np.ndarray
+    first_contact_mm: np.ndarray
+    rebound_mm: np.ndarray  # how far the shot disc could slide after that
+    touched_unseen: np.ndarray  # (trials, discs): it would not have been seen to move
 
-        ahead_mm, aside_mm = self.in_own_axes(targets.places_mm).T
-        passing_mm = aside_mm - offset_mm[:, None] - slope[:, None] * ahead_mm
-        passing_mm += targets.errors_mm * rng.standard_normal(passing_mm.shape)
-        # Of the angle between the run and the line of centres, at the moment of contact.
-        sine = passing_mm / targets.touching_mm
-        cosine = np.sqrt(np.maximum(1 - sine**2, 0))
-        contacts_mm = np.where(cosine > 0, ahead_mm - cosine * targets.touching_mm, np.inf)
-        self.first_target = contacts_mm.argmin(1)
-        self.contact_mm = contacts_mm.min(1)  # how far ahead; infinite if it meets nothing
-        first = np.arange(TRIALS), self.first_target
-        self._normals = np.column_stack([cosine[first], sine[first]])
-        self._aside_mm = offset_mm + slope * np.minimum(self.contact_mm, OFF_THE_BOARD_MM)
 
-    def in_own_axes(self, xy_mm: np.ndarray) -> np.ndarray:
-        axes = np.column_stack([self.heading, quarter_turned(self.heading)])
-        return (xy_mm - self.start_mm) @ axes
+def play(
+    legs: Legs, targets: Targets, evidence: ShotEvidence, color: str, rng: Generator
+) -> Trials:
+    """Through as many contacts as there are `SPREADS`: after those, nothing can be foretold."""
+    count, ring_mm = len(legs.trial), evidence.before.rings.radii_mm[2]
+    likelihood, frames = Likelihood(evidence, color, targets), _telling_frames(evidence, legs)
+    total = np.where(_came_freely(legs, targets, ring_mm), 0.0, -np.inf)
+    first_target, first_contact_mm = np.full(count, NOTHING), np.zeros(count, complex)
+    rebound_mm = np.zeros(count)
+    struck, touched_unseen = np.zeros((2, count, len(targets.discs)), bool)
+    for spread in SPREADS:
+        legs = legs[total[legs.trial] > -np.inf]
+        reach_mm = np.minimum(legs.stopping_mm, legs.to_circle_mm(ring_mm + SEEN_PAST_THE_RING_MM))
+        ends = ends_of(legs, targets, reach_mm)
+        np.add.at(total, legs.trial, likelihood.of_sightings(legs, ends, spread, frames))
 
-    def off_a_peg(self, unhindered_mm: float) -> tuple[np.ndarray, np.ndarray]:
-        """Where each trial is once it would have got this far, and how far past its contact."""
-        past_contact_mm = np.maximum(unhindered_mm - self.contact_mm, 0)
-        impulse = (1 + PEG_RESTITUTION) * self._normals[:, :1] * self._normals
-        straight_mm = np.column_stack([np.full(TRIALS, unhindered_mm), self._aside_mm])
-        return straight_mm - impulse * past_contact_mm[:, None], past_contact_mm
+        legs = after_contacts(legs, ends, targets, rng)
+        is_first = (legs.disc == SHOT_DISC) & (first_target[legs.trial] == NOTHING)
+        firsts = legs[is_first & (legs.leaves != targets.hole)]
+        first_target[firsts.trial], first_contact_mm[firsts.trial] = firsts.leaves, firsts.start_mm
+        rebound_mm[firsts.trial] = firsts.stopping_mm
 
-    def _lines(
-        self, rng: np.random.Generator, steering: Sequence[Waypoint], step_mm: float
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Each trial's slope and offset: a line fitted to the observations with fresh noise."""
-        ahead_mm, aside_mm = self.in_own_axes(places_of(steering)).T
-        errors_mm = np.array([observation.error_mm for observation in steering])
-        noise_mm = errors_mm[:, None] * rng.standard_normal((len(steering), TRIALS))
-        slope, offset_mm = np.polyfit(ahead_mm, aside_mm[:, None] + noise_mm, 1, w=1 / errors_mm)
-        offset_mm += SHARED_ERROR_SHARE * errors_mm.mean() * rng.standard_normal(TRIALS)
-        wild_error_mm = WILD_ERROR_SHARE * max(step_mm - SEEN_THROUGHOUT_MM, 0)
-        is_wild = rng.random(TRIALS) < WILD_SHARE
-        return slope, offset_mm + np.where(is_wild, wild_error_mm, 0) * rng.standard_normal(TRIALS)
+        set_off = legs[legs.disc == legs.leaves]
+        struck[set_off.trial, set_off.disc] = True
+        touched_unseen[set_off.trial, set_off.disc] = ~likelihood.would_show(set_off)
+        np.add.at(total, set_off.trial, likelihood.of_strikes(set_off, spread))
+
+    if evidence.moved:
+        total += UNEXPLAINED_MOVE_LOG_ODDS * (~struck[:, : len(evidence.moved)]).sum(1)
+        total += NO_CONTACT_YET_MOVED_LOG_ODDS * (first_target == NOTHING)
+    return Trials(total, first_target, first_contact_mm, rebound_mm, touched_unseen)
+
+
+def _came_freely(legs: Legs, targets: Targets, ring_mm: float) -> np.ndarray:
+    """Whether nothing stands between the shooting line and where each starts."""
+    backwards = replace(legs, heading=-legs.heading)
+    behind = ends_of(backwards, targets, backwards.to_circle_mm(ring_mm))
+    inside = ends_of(legs, targets, np.full(len(legs.trial), -OVERLAP_MM))
+    no_obstacle = NOTHING, targets.hole
+    return np.isin(behind.target, no_obstacle) & np.isin(inside.target, no_obstacle)
+
+
+def _telling_frames(evidence: ShotEvidence, legs: Legs) -> Frames:
+    """As many for each millimetre, whatever the frame rate, and in slow motion too."""
+    ends_mm, spacing_s = bases_of(evidence.arrived), FRAME_SPACING_MM / np.median(legs.speed_mm_s)
+    telling: dict[int, list[Waypoint]] = {}
+    for frame in evidence.frames_after(legs.start_s.min()):
+        if sliding := [one for one in frame if (lengths(ends_mm - one.xy_mm) > SETTLING_MM).all()]:
+            telling.setdefault(int(frame[0].time_s // spacing_s), sliding)
+    return list(telling.values())[:MOST_FRAMES]

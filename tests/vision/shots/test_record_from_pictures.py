@@ -6,10 +6,11 @@ import pytest
 
 from benchmarks.shot_film import Studio
 from benchmarks.shot_physics import SHOOTER
-from benchmarks.shots import FOUL_RULES
-from scoring.rules import Call
-from scoring.shots import rule_on
+from scoring.rules import Call, Rules
+from scoring.shots import FoulRules, rule_on
 from tests.vision.live.film import EMPTY_S, frame_at
+
+FOUL_RULES = FoulRules.of(Rules.CLASSIC)
 
 
 @cache
@@ -27,7 +28,7 @@ def calls_on(seed, fps):
 )
 def test_each_call_is_made_from_pictures_and_only_once(call):
     """Of the first shots of its kind. A hard one may be left uncalled, or pass for fair."""
-    seeds = (seed for seed in range(1000) if studio().shot(seed).call() is call)
+    seeds = (seed for seed in range(1000) if studio().shot(seed).call(FOUL_RULES) is call)
     for seed, _ in zip(seeds, range(4)):
         if (said := calls_on(seed, 30)) == [(SHOOTER, call)]:
             return
@@ -36,5 +37,5 @@ def test_each_call_is_made_from_pictures_and_only_once(call):
 
 
 def test_the_run_of_a_struck_disc_is_not_taken_for_the_flick():
-    assert studio().shot(6).call() is Call.BOUNCE_BACK
-    assert calls_on(6, 15) == [(SHOOTER, Call.UNSURE)]
+    assert studio().shot(6).call(FOUL_RULES) is Call.BOUNCE_BACK
+    assert calls_on(6, 15) == [(SHOOTER, Call.BOUNCE_BACK)]

@@ -16,14 +16,16 @@ from vision.live.track.changes import Change
 from vision.live.track.flick import Flick
 from vision.live.track.hands import Hands
 from vision.live.track.motion import Motion
+from vision.live.track.shooter import Clues, Turns
 from vision.live.track.tracks import Track
+from vision.shots.record import record_or_log
 
 Explanation = tuple[list[Shot | Sunk | KnockedOut], Rest]
 
 
 class Causes:
     def __init__(self, board: BoardState, hands: Hands) -> None:
-        self._board, self._hands = board, hands
+        self._board, self._hands, self._turns = board, hands, Turns()
         # Of the last shot.
         self._ended_s = -np.inf
         self._hidden: set[Track] = set()  # discs that it may have struck unseen
@@ -78,7 +80,8 @@ class Causes:
         board = self._board
         assert board.survey
         left = [*left, *self._struck_under_cover(_by_side(arrived) - _by_side(left))]
-        color = board.sides.shooter(_by_side(arrived) - _by_side(left), flick.labs, flick.origin_mm)
+        struck = [track for track in left if not track.left_by_a_hand]
+        shooter = self._shooter(flick, _by_side(arrived) - _by_side(left), _by_side(struck))
         marks = board.take_for_marks(board.of_no_side_that_plays())
         self._last_slid_mm = max(motion.glimpses, key=lambda one: (one.is_sure, one.time_s)).xy_mm
         is_in_play = lengths(self._last_slid_mm) < motion.ring_mm - parameters.ON_THE_LINE_MM
@@ -87,26 +90,40 @@ class Causes:
         self._ended_s, self._hidden = motion.slides[-1].time_s, board.hidden
         self._lost_discs, self._lifted_since = len(left) + 1 - len(arrived), 0
 
-        struck = [track for track in left if not track.left_by_a_hand]
         sunk = [Sunk(track.disc.color) for track in arrived if track.disc.in_hole]
         knocked_out = [KnockedOut(track.disc.color) for track in struck if track.disc.in_hole]
+        may_be_in_play = rest.has_lost_a_disc or motion.has_hidden_the_hole
+        may_be_in_play |= _has_faded(motion, arrived)
+        has_lost_a_disc = may_be_in_play and self._lost_discs > 0 and not sunk
         shots = []
-        if color:
-            after, discs = board.position, rest.position.discs
-            before = replace(rest.position, discs=tuple(d for d in discs if d.id not in marks))
-            is_unclear = bool(rest.outage or self._hidden) or not seen.has_color
-            record = flick.record(color, replace(before, colors=after.colors), board, is_unclear)
+        if shooter:
+            discs = tuple(disc for disc in rest.position.discs if disc.id not in marks)
+            evidence = replace(
+                flick.evidence(board),
+                before=replace(rest.position, discs=discs, colors=board.position.colors),
+                is_broken=bool(rest.outage) or not seen.has_color,
+                may_have_lost_a_disc=has_lost_a_disc or self.cover_of_a_lost_disc is not None,
+            )
+            record = record_or_log(evidence, *shooter, motion.tempo.real_s(flick.time_s))
             origin_mm, quadrant_rad = record.origin_mm, board.survey.quadrant_rad
             shots.append(Shot(record, quadrant_of(origin_mm, quadrant_rad) if origin_mm else None))
-        has_lost_a_disc = (
-            rest.has_lost_a_disc or motion.has_hidden_the_hole or _has_faded(motion, arrived)
-        )
         return [*knocked_out, *sunk, *shots], replace(
             rest,
             handled=any(one.left_by_a_hand and one.left_s > self._ended_s for one in left),
             marks=marks,
-            has_lost_a_disc=has_lost_a_disc and self._lost_discs > 0 and not sunk,
+            has_lost_a_disc=has_lost_a_disc,
         )
+
+    def _shooter(
+        self, flick: Flick, gained: Counter[str], struck: Counter[str]
+    ) -> tuple[str, float] | None:
+        sides = self._board.sides
+        by_color = sides.of_glimpses(flick.labs(sides))
+        shooter = self._turns.shooter(Clues(by_color, gained, struck, flick.origin_mm))
+        if shooter:
+            sides.note_a_shot(shooter[0])
+            self._turns.note_a_shot(shooter[0], flick.origin_mm)
+        return shooter
 
     def _struck_under_cover(self, gained: Counter[str]) -> list[Track]:
         """A shot brings one disc. If more have come, they are discs that were hidden."""
@@ -133,6 +150,7 @@ class Causes:
         if rest.handled:
             self._lifted_since += len(left)
             if self._lifted_since > 1 and not any(one.has_arrived for one in board.tracks):
+                self._turns.note_a_clearing()
                 board.take_for_marks(list(board.tracks))  # they have outlasted a clearing
         is_put_there = rest.handled and not rest.outage
         sunk = (track for track in arrived if track.disc.in_hole and not is_put_there)

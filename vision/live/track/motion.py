@@ -10,6 +10,7 @@ from vision.color import color_distance
 from vision.live.observations import Measurement, Observation, Sighting
 from vision.live.track import parameters
 from vision.live.track.hands import Hands
+from vision.shots.tempo import Tempo
 from vision.shots.tracks import FASTEST_MM_S
 
 
@@ -47,9 +48,8 @@ class Motion:
         return [glimpse for frame in self.frames.values() for glimpse in frame]
 
     @property
-    def frame_s(self) -> float:
-        """The usual time from one frame to the next."""
-        return float(np.median(np.diff(list(self.frames)))) if len(self.frames) > 1 else 0.0
+    def tempo(self) -> Tempo:
+        return Tempo(self.slides[0].time_s, self.slides[-1].time_s)
 
     @property
     def is_being_aimed(self) -> bool:
@@ -94,8 +94,9 @@ class Motion:
             if lengths(one.xy_mm) < self.ring_mm
         )
         by_the_edge = (one for one in self.slides if not self.is_inside(one))
-        may_return = any(time_s - one.time_s < parameters.RETURN_S for one in by_the_edge)
-        return is_settling or may_return or time_s - self.slides[-1].time_s < parameters.REST_S
+        return_s, rest_s = self.tempo.slowdown * np.array([parameters.RETURN_S, parameters.REST_S])
+        may_return = any(time_s - one.time_s < return_s for one in by_the_edge)
+        return is_settling or may_return or bool(time_s - self.slides[-1].time_s < rest_s)
 
     def led_to(self, disc: Measurement) -> bool:
         """Whether something of its colour came there with no hand on it.

@@ -32,10 +32,13 @@ VANISHED_S = 1.5  # and before one has, that no hand or disc came near
 RETURN_S = 0.45  # for a disc that left the surface to come back off the rail
 REBOUND_S = 0.8  # what slides this soon after a shot is still that shot
 AIMING_S = 3.0  # the shooter's own hand may hide the disc for so long
-LONGEST_MOTION_S = 5.0
+LONGEST_MOTION_S = 12.0  # a long shot, slowed eight times
 MAX_FRAME_S = 0.9  # a longer step is a gap in the stream
 
 # Whose shot it was, as log odds.
 MOST_SAID_BY_COLOR = 5.0
-TWICE_RUNNING_LOG_ODDS = -2.0
+GAINED_A_DISC_LOG_ODDS = 9.0
+STRUCK_ONLY_ITS_OWN_LOG_ODDS = -2.5
+OUT_OF_TURN_LOG_ODDS = -2.5
+UNSEEN_SIDE_LOG_ODDS = -1.0  # while only one is known
 OTHER_SEAT_LOG_ODDS = -3.0

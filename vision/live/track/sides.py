@@ -1,12 +1,11 @@
-"""Whose each disc is, and whose each shot."""
+"""Whose each disc is."""
 
-from collections import Counter, defaultdict, deque
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from crokinole_imaging.geometry import lengths
 from scoring.colors import MAX_SIDES
 from vision.color import ColorSample, color_distance
 from vision.live.observations import Measurement
@@ -16,7 +15,6 @@ from vision.palette import USUAL_SIDES, Palette
 
 TRACKED_DISC_LOG_ODDS = 5.0  # that what has a track is a disc
 GLIMPSED_COVARIANCE = np.eye(3) * 8**2  # Lab: the observer's colours are rough
-SEAT_MEMORY_SHOTS = 6
 
 
 class Sides:
@@ -25,10 +23,6 @@ class Sides:
     def __init__(self, colors: Sequence[str] | None) -> None:
         self.palette = Palette.of(colors)
         self.shooters: Counter[str] = Counter()
-        self._last_shooter: str | None = None
-        self._origins: dict[str, deque[np.ndarray]] = defaultdict(
-            lambda: deque(maxlen=SEAT_MEMORY_SHOTS)
-        )
 
     def learn(self, discs: Sequence[Measurement], *, were_shot: bool) -> None:
         most_sides = max(len(self.palette.colors) + were_shot, USUAL_SIDES)
@@ -59,42 +53,15 @@ class Sides:
         if not (self.palette.named_by_user or self.shooters[side]):
             self.palette = replace(self.palette, labs=labs)
 
-    def shooter(
-        self, gained: Counter[str], labs: Sequence[np.ndarray], origin_mm: np.ndarray | None
-    ) -> str | None:
-        """The side that has a disc more. Or else by the disc's glimpses, the seat and the turn."""
-        if gained:
-            side = gained.most_common(1)[0][0]
-        elif labs:
-            color = ColorSample(np.median(labs, 0), GLIMPSED_COVARIANCE)
-            by_color = self.palette.probabilities(color)
-            side = max(by_color, key=lambda one: self._log_odds(one, by_color[one], origin_mm))
-        elif self.palette.colors:
-            side = max(self.palette.colors, key=lambda one: self._log_odds(one, 1, origin_mm))
-        else:
-            return None
-        self.palette, self._last_shooter = self.palette.with_side(side), side
+    def of_glimpses(self, labs: Sequence[np.ndarray]) -> dict[str, float]:
+        """The probability of each, by rough colours of one disc. With none, any is as likely."""
+        if not labs:
+            return dict.fromkeys(self.palette.colors, 1.0)
+        return self.palette.probabilities(ColorSample(np.median(labs, 0), GLIMPSED_COVARIANCE))
+
+    def note_a_shot(self, side: str) -> None:
+        self.palette = self.palette.with_side(side)
         self.shooters[side] += 1
-        if origin_mm is not None:
-            self._origins[side].append(origin_mm / lengths(origin_mm))
-        return side
-
-    def _log_odds(self, side: str, by_color: float, origin_mm: np.ndarray | None) -> float:
-        log_odds = max(float(np.log(by_color + 1e-9)), -parameters.MOST_SAID_BY_COLOR)
-        if side == self._last_shooter:
-            log_odds += parameters.TWICE_RUNNING_LOG_ODDS
-        if origin_mm is not None and self._seat_of(origin_mm) not in (side, None):
-            log_odds += parameters.OTHER_SEAT_LOG_ODDS
-        return log_odds
-
-    def _seat_of(self, origin_mm: np.ndarray) -> str | None:
-        """The side that has shot from nearest to there, if that is within a quadrant's half."""
-        cosines = {
-            side: max(way @ origin_mm for way in ways) / lengths(origin_mm)
-            for side, ways in self._origins.items()
-        }
-        side = max(cosines, key=cosines.__getitem__, default=None)
-        return side if side and cosines[side] > np.cos(np.pi / 4) else None
 
     def _sorted(self, discs: Sequence[Measurement], most_sides: int) -> Palette:
         colors, log_odds = [disc.color for disc in discs], [TRACKED_DISC_LOG_ODDS] * len(discs)

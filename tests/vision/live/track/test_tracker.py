@@ -8,8 +8,8 @@ from scoring.events import KnockedOut, OutageCause, Shot, Sunk
 from scoring.live.announcements import ShotCalled
 from scoring.rules import Call
 from tests.vision.live.track.stage import DITCH, HOLE, Stage
-from vision.live.track import flick
 from vision.live.track.tracker import Phase, UnwordedRest
+from vision.shots import record
 
 FIFTEEN, TEN, FIVE = (0, -60), (10, 150), (-240, 0)
 
@@ -239,7 +239,7 @@ def test_a_board_with_no_pegs_to_be_found_is_refereed():
 
 
 def test_a_fault_in_the_referee_does_not_stop_the_scoring(monkeypatch, caplog):
-    monkeypatch.setattr(flick, "record_shot", lambda *evidence: 1 / 0)
+    monkeypatch.setattr(record, "record_shot", lambda *evidence: 1 / 0)
     stage = Stage()
     stage.shoot("red", FIFTEEN)
     assert (calls(stage), stage.score) == ([Call.UNSURE], {"red": 15})
