@@ -1,17 +1,19 @@
 """Writes and cuts videos with FFmpeg, in a process of its own. OpenCV writes no H.264 or sound."""
 
 import logging
+import os
 import re
 import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 from imageio_ffmpeg import get_ffmpeg_exe
 
+from crokinole.files import write_new
 from scoring.errors import CrokinoleError, InputError
 
 MP4_SUFFIXES = (".mp4", ".m4v", ".mov")
@@ -62,8 +64,19 @@ def _check_target(path: Path, option: str) -> None:
         path.touch()
         path.unlink()
     except OSError as error:
-        advice = "Choose another folder or name."
-        raise CrokinoleError(f"Cannot write {path}: {error.strerror}. {advice}") from None
+        raise _unwritable(path, error) from None
+
+
+def _unwritable(path: Path, error: OSError) -> CrokinoleError:
+    return CrokinoleError(f"Cannot write {path}: {error.strerror}. Choose another folder or name.")
+
+
+def _take_name(wanted: Path) -> Path:
+    """Make the file, empty. If another has appeared under that name, it gets a number."""
+    try:
+        return write_new(wanted.parent, wanted.stem, wanted.suffix, b"")
+    except OSError as error:
+        raise _unwritable(wanted, error) from None
 
 
 def file_url(path: Path) -> str:
@@ -89,16 +102,21 @@ def _is_mp4(path: Path) -> bool:
 
 
 class _Process:
-    """Out of reach of the terminal's Ctrl-C, so that it can finish its file."""
+    """Out of reach of the terminal's Ctrl-C, so that it can finish its file.
 
-    def __init__(self, arguments: Sequence[str], target: Path) -> None:
+    An `unnamed` file is its standard output, which it can both read and write, as `fd:`.
+    """
+
+    def __init__(
+        self, arguments: Sequence[str], target: Path, unnamed: IO[bytes] | None = None
+    ) -> None:
         self._target = target
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         self._failure: CrokinoleError | None = None
         self._popen = subprocess.Popen(
             ffmpeg_command("-v", "error", "-y", *arguments),
             stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
+            stdout=unnamed or subprocess.DEVNULL,
             stderr=self._errors,
             **OUT_OF_CTRL_CS_REACH,
         )
@@ -152,12 +170,20 @@ def _sound_track(video: Path) -> int | None:
 
 
 class Encoder:
-    """The file plays at any moment while it grows. `sound` is a video to take the sound from."""
+    """The file plays at any moment while it grows. `sound` is a video to take the sound from.
+
+    With an `unnamed` file it writes that, and `wanted` is only what that is for.
+    """
 
     def __init__(
-        self, target: Path, size_wh: tuple[int, int], fps: float, sound: Path | None
+        self,
+        wanted: Path,
+        size_wh: tuple[int, int],
+        fps: float,
+        sound: Path | None,
+        unnamed: IO[bytes] | None = None,
     ) -> None:
-        self._target = target
+        self.path = target = wanted.with_suffix(".mkv") if unnamed else _take_name(wanted)
         width, height = size_wh
         inputs = f"-f rawvideo -pix_fmt bgr24 -s {width}x{height} -r {fps:.6f} -i -".split()
         frames_a_fragment = max(round(FRAGMENT_S * fps), 1)  # each starts with a key frame
@@ -170,7 +196,8 @@ class Encoder:
             # Padded with silence, so that the pictures alone decide the length.
             inputs += ["-i", file_url(sound), "-map", "0:v", "-map", f"1:{track}", "-af", "apad"]
             options += ["-shortest", "-shortest_buf_duration", str(FRAGMENT_S)]
-        self._process = _Process([*inputs, *options, *_output(target)], target)
+        output = ["-f", CONTAINERS[target.suffix], "fd:"] if unnamed else _output(target)
+        self._process = _Process([*inputs, *options, *output], wanted, unnamed)
 
     def write(self, bgr: np.ndarray) -> None:
         self._process.write(np.ascontiguousarray(bgr).data)
@@ -178,13 +205,13 @@ class Encoder:
     def close(self) -> None:
         """An MP4 then gets an index, without which some players and editors cannot seek in it."""
         self._process.finish()
-        if not _is_mp4(self._target):
+        if not _is_mp4(self.path):
             return
-        indexed = self._target.with_name(f".{self._target.name}.part")
+        indexed = self.path.with_name(f".{self.path.name}.part")
         try:
             with suppress(CrokinoleError):  # with no room for the copy, the file is good as it is
-                _copy(["-i", file_url(self._target)], indexed, like=self._target)
-                indexed.replace(self._target)
+                _copy(["-i", file_url(self.path)], indexed, like=self.path)
+                indexed.replace(self.path)
         finally:
             indexed.unlink(missing_ok=True)
 
@@ -194,13 +221,21 @@ def _copy(inputs: Sequence[str], target: Path, like: Path) -> None:
     _Process([*inputs, "-c", "copy", *index, *_output(target, like)], target).finish()
 
 
-def cut(video: Path, spans_s: Sequence[tuple[float, float]], target: Path) -> None:
+def cut(video: Path | IO[bytes], spans_s: Sequence[tuple[float, float]], wanted: Path) -> Path:
     """Join those parts of a video. Each is encoded anew, so that it starts on its very frame."""
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".highlights-") as folder:
-        parts = [Path(folder) / f"{number}{target.suffix}" for number in range(len(spans_s))]
+    if isinstance(video, Path):
+        source, unnamed = ["-i", file_url(video)], None
+    else:
+        source, unnamed = ["-fd", "1", "-i", "fd:"], video
+    with tempfile.TemporaryDirectory(prefix="crokinole-highlights-") as folder:
+        parts = [Path(folder) / f"{number}{wanted.suffix}" for number in range(len(spans_s))]
         for part, (start_s, end_s) in zip(parts, spans_s):
-            span = ["-ss", f"{start_s:.3f}", "-t", f"{end_s - start_s:.3f}", "-i", file_url(video)]
-            _Process([*span, *_codecs(target), *_output(part)], target).finish()
+            if unnamed:
+                os.lseek(unnamed.fileno(), 0, os.SEEK_SET)
+            span = ["-ss", f"{start_s:.3f}", "-t", f"{end_s - start_s:.3f}", *source]
+            _Process([*span, *_codecs(wanted), *_output(part)], wanted, unnamed).finish()
         listing = Path(folder) / "parts.txt"
         listing.write_text("".join(f"file {part.name}\n" for part in parts), encoding="utf-8")
+        target = _take_name(wanted)
         _copy(["-f", "concat", "-i", file_url(listing)], target, like=target)
+    return target

@@ -1,9 +1,11 @@
 """Saves what is watched as a video, and cuts its highlights."""
 
+import logging
 import tempfile
 from bisect import bisect_right
+from contextlib import nullcontext
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 import numpy as np
 
@@ -18,11 +20,14 @@ from crokinole.video.ffmpeg import Encoder, cut
 from crokinole.video.highlights import RESULT_S, Highlights, Span
 from crokinole.video.overlay import BoardMarks, Overlay, OverlayContent
 from scoring.doubts import Status
+from scoring.errors import CrokinoleError
 from scoring.live.announcements import Announcement, PracticeShot, RoundEnded, ShotCalled
 
 MAX_GAP_S = 2.0  # of a dropped stream, filled with the next frame; the rest is left out
 CAPTION_S = 4.0  # long enough to read a foul's two lines
 SHORTEST_PART_S = 0.2  # of the highlights: a shorter one may hold no frame
+
+log = logging.getLogger(__name__)
 
 
 class _Skip(NamedTuple):
@@ -47,18 +52,19 @@ class Recording:
     ) -> None:
         self._session, self._fps, self._source, self._title = session, fps, source, title
         self._highlights_path, self._highlights = highlights, Highlights()
-        self._scratch: tempfile.TemporaryDirectory[str] | None = None
-        if video is None:  # the highlights are cut from a whole video, which is then thrown away
+        self._unnamed: IO[bytes] | None = None
+        if video is None:  # the highlights are cut from a whole video, which not even a kill leaves
             assert highlights
-            self._scratch = tempfile.TemporaryDirectory(dir=highlights.parent, prefix=".whole-")
-            video = Path(self._scratch.name) / "whole.mkv"
+            self._unnamed = tempfile.TemporaryFile(dir=highlights.parent)  # noqa: SIM115
+            video = highlights
         self._path = video
+        self._fault: CrokinoleError | None = None
         self._output: tuple[Encoder, Overlay] | None = None  # the first frame gives their size
         self._frames_written = 0
         self._skips = [_Skip(from_s=0.0, left_out_s=0.0)]
         self._caption, self._caption_until_s = "", 0.0
         self._last_bgr: np.ndarray | None = None
-        self._game_report: GameReport | None = None
+        self._game_report: tuple[Game, GameReport] | None = None
         self.saved: dict[str, Path] = {}  # the files that it has finished, by what they are
         self.lacks_highlights = False  # they were asked for, and there was none
 
@@ -77,23 +83,27 @@ class Recording:
             left_out_s = self._skips[-1].left_out_s + (copies - most_copies) / self._fps
             self._skips.append(_Skip(frame.time_s, left_out_s))
             copies = most_copies
-        if copies > 0:
-            self._write(self._last_bgr, copies)
+        if copies > 0 and not self._fault:
+            try:
+                self._write(self._last_bgr, copies)
+            except CrokinoleError as error:
+                self._fault = error
+                log.warning("%s The video ends here, and the scoring goes on.", error)
 
     def close(self) -> None:
-        try:
-            if self._output and self._last_bgr is not None:
-                if self._scratch:  # a round that ends with the video gets time for its result
-                    self._write(self._last_bgr, round(RESULT_S * self._fps))
-                encoder, _ = self._output
-                encoder.close()
-                if not self._scratch:
-                    self.saved["Annotated video"] = self._path
-                if self._highlights_path:
-                    self._cut_highlights(self._highlights_path)
-        finally:
-            if self._scratch:
-                self._scratch.cleanup()
+        with self._unnamed or nullcontext():
+            if self._fault:
+                raise self._fault
+            if self._output is None or self._last_bgr is None:
+                return
+            if self._unnamed:  # a round that ends with the video gets time for its result
+                self._write(self._last_bgr, round(RESULT_S * self._fps))
+            encoder, _ = self._output
+            encoder.close()
+            if not self._unnamed:
+                self.saved["Annotated video"] = encoder.path
+            if self._highlights_path:
+                self._cut_highlights(self._unnamed or encoder.path, self._highlights_path)
 
     def _caption_for(self, announcement: Announcement) -> str | None:
         game = self._session.keeper.game
@@ -115,7 +125,7 @@ class Recording:
     def _write(self, bgr: np.ndarray, copies: int) -> None:
         if self._output is None:
             size_wh = bgr.shape[1] // 2 * 2, bgr.shape[0] // 2 * 2  # even, as H.264 needs
-            encoder = Encoder(self._path, size_wh, self._fps, self._source)
+            encoder = Encoder(self._path, size_wh, self._fps, self._source, self._unnamed)
             self._output = encoder, Overlay(size_wh, self._title)
         encoder, overlay = self._output
         picture = overlay.over(bgr, self._overlay_content())
@@ -141,13 +151,12 @@ class Recording:
         return OverlayContent(scoreboard(game, live, hide=False), caption, marks)
 
     def _report_of(self, game: Game) -> GameReport:
-        """Made anew only when the game has changed."""
-        known = self._game_report
-        if known is None or (known.id, known.revision) != (game.id, game.revision):
-            known = self._game_report = report_of(game)
-        return known
+        """Made anew only when the game has been read again."""
+        if self._game_report is None or self._game_report[0] is not game:
+            self._game_report = game, report_of(game)
+        return self._game_report[1]
 
-    def _cut_highlights(self, target: Path) -> None:
+    def _cut_highlights(self, whole: Path | IO[bytes], wanted: Path) -> None:
         length_s = self._frames_written / self._fps
         in_file = (
             Span(self._in_file_s(span.start_s), min(self._in_file_s(span.end_s), length_s))
@@ -155,6 +164,5 @@ class Recording:
         )
         spans = [span for span in in_file if span.end_s - span.start_s > SHORTEST_PART_S]
         if spans:
-            cut(self._path, spans, target)
-            self.saved["Highlights"] = target
+            self.saved["Highlights"] = cut(whole, spans, wanted)
         self.lacks_highlights = not spans

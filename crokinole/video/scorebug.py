@@ -44,7 +44,8 @@ def draw_scoreboard(
 ) -> None:
     row_px = min(size_wh) / ROWS_IN_SHORT_SIDE
     left = top = MARGIN * row_px
-    title = unicodedata.normalize("NFC", title)  # as names are: a loose accent may be misplaced
+    # On one line, and composed as names are: a loose accent may be misplaced.
+    title = " ".join(unicodedata.normalize("NFC", title).split())
     for text, color in ((title, GOLD), (board.heading, SOFT), (board.verdict, GOLD)):
         if text:
             _draw_heading(draw, left, top, row_px, text, color)

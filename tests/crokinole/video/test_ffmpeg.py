@@ -8,6 +8,7 @@ import pytest
 from crokinole import samples
 from crokinole.live.session import Session
 from crokinole.live.sources import Frame
+from crokinole.video import ffmpeg as ffmpeg_module
 from crokinole.video.ffmpeg import Encoder
 from crokinole.video.recording import Recording
 from scoring.errors import CrokinoleError
@@ -58,11 +59,14 @@ def test_the_sound_is_that_of_a_track_that_decodes(tmp_path, caplog, tracks):
     assert ("is silent" in caplog.text) is not has_sound
 
 
-def test_a_video_that_fails_while_it_is_written_is_not_announced(tmp_path):
-    recording = Recording(Session(), 10, video=tmp_path / "no folder" / "whole.mp4")
-    with pytest.raises(CrokinoleError, match="Cannot write"):
-        for number in range(10_000):
-            recording.add(Frame(np.zeros((180, 320, 3), np.uint8), number / 10))
+def test_a_video_that_fails_while_it_is_written_stops_no_scoring_and_is_not_announced(
+    tmp_path, monkeypatch, caplog
+):
+    monkeypatch.setattr(ffmpeg_module, "_H264", "-c:v none-such")
+    recording = Recording(Session(), 10, video=tmp_path / "whole.mp4")
+    for number in range(50):
+        recording.add(Frame(np.zeros((180, 320, 3), np.uint8), number / 10))
+    assert caplog.text.count("the scoring goes on") == 1
     with pytest.raises(CrokinoleError, match="Cannot write"):
         recording.close()
     assert recording.saved == {}

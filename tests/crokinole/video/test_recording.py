@@ -18,6 +18,7 @@ from crokinole.video.overlay import Overlay
 from crokinole.video.recording import MAX_GAP_S, Recording
 from scoring.events import Rest
 from scoring.game import Round
+from scoring.live.announcements import RoundEnded
 from scoring.position import Position
 from tests.crokinole.video.clips import BEEP_AT_S, beeping_clip, described, ffmpeg
 from tests.page import start_game
@@ -105,3 +106,18 @@ def test_a_stream_that_drops_out_leaves_only_a_short_gap(tmp_path):
         for time_s in (0, 0.1, 60, 60.1):
             recording.add(Frame(np.zeros((32, 32, 3), np.uint8), time_s))
     assert length_s(path) == pytest.approx(0.3 + MAX_GAP_S)
+
+
+@pytest.mark.parametrize("wanted", [["highlights"], ["video", "highlights"]], ids=" ".join)
+def test_a_file_that_appears_meanwhile_is_spared_and_nothing_hidden_lies_about(tmp_path, wanted):
+    paths = {kind: tmp_path / f"{kind}.mp4" for kind in wanted}
+    with closing(Recording(Session(), 10, title="Club\nfinal", **paths)) as recording:
+        for path in paths.values():
+            path.write_text("mine")
+        for number in range(30):
+            recording.add(Frame(np.zeros((32, 32, 3), np.uint8), number / 10))
+        recording.note(RoundEnded(0, 0, None, Position()))
+        assert not list(tmp_path.glob(".*"))  # so a kill leaves none
+    assert {path.read_text() for path in paths.values()} == {"mine"}
+    assert [path.name for path in recording.saved.values()] == [f"{kind}-2.mp4" for kind in wanted]
+    assert length_s(tmp_path / "highlights-2.mp4") == pytest.approx(2.5, abs=0.15)
