@@ -71,6 +71,7 @@ class BrowserCamera:
         self._backlog, self._timeline = Backlog[Sent](LIVE_FRAMES_WAITING), Timeline()
         self._heard_at_s = time.monotonic()
         self._newest_s: float | None = None  # when the newest frame was taken, by the page's clock
+        self._overtaken: list[Sent] = []  # the last request's frames, if all were older than that
         self._undecodable = False
         self._lock = threading.Lock()
 
@@ -86,16 +87,31 @@ class BrowserCamera:
         frames = unpacked(batch)
         with self._lock:
             self._heard_at_s = now_s = time.monotonic()
-            for taken_s, jpeg in frames:
-                if not self._is_overtaken(taken_s):
-                    self._newest_s = taken_s
-                    self._backlog.put(Sent(self._timeline.time_of(taken_s, now_s), jpeg), now_s)
+            if self._has_stepped_back(frames[0].time_s):
+                self._newest_s, frames = None, [*self._overtaken, *frames]
+            self._overtaken = []
+            for before, sent in zip([None, *frames], frames):
+                # One request's frames are in order, so among them only the clock can go back.
+                if self._is_overtaken(sent.time_s) and (before is None or self._overtaken):
+                    self._overtaken.append(sent)
+                else:
+                    self._put(sent, now_s)
         if self._undecodable:
             raise InputError(NO_PICTURES)
+
+    def _put(self, sent: Sent, now_s: float) -> None:
+        self._newest_s, self._overtaken = sent.time_s, []
+        self._backlog.put(Sent(self._timeline.time_of(sent.time_s, now_s), sent.jpeg), now_s)
 
     def _is_overtaken(self, taken_s: float) -> bool:
         """A request that the page gave up on may yet arrive, after a later one."""
         return self._newest_s is not None and 0 <= self._newest_s - taken_s < CLOCK_JUMP_S
+
+    def _has_stepped_back(self, taken_s: float) -> bool:
+        """If the next request goes on from one that seemed late, the phone's clock was set back."""
+        if not (self._overtaken and self._is_overtaken(taken_s)):
+            return False
+        return 0 < taken_s - self._overtaken[-1].time_s < SILENCE_S
 
     def frames(self) -> Iterator[Frame | None]:
         for sent in self._backlog.items():
