@@ -16,7 +16,7 @@ def write_version_1(path: Path, games: int, rounds_a_game: int, picture: bytes) 
     rng, started_at = random.Random(0), "2026-01-01T19:00:00+00:00"
     with closing(sqlite3.connect(path)) as db, db:
         for statement in (*MIGRATIONS[0], "PRAGMA user_version = 1"):
-            db.execute(statement)
+            db.execute(str(statement))
         for game in range(1, games + 1):
             db.execute(
                 "INSERT INTO games VALUES (?, ?, ?, ?, 'classic', 100, 12, 0, 0, NULL)",

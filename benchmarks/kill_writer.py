@@ -1,18 +1,24 @@
 """Kill a writer at random moments; every round that it acknowledged must be there, whole.
 
 Every fourth writer starts on a file of the first format, and is killed about when it migrates it.
+
+Then kill a scorer in mid-round, again and again: every 20 that it announced must still count.
 """
 
 import multiprocessing
+import os
 import random
 import shutil
 import sqlite3
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Callable
 from contextlib import closing, suppress
+from itertools import count
 from multiprocessing.connection import Connection
 from pathlib import Path
+from typing import Any
 
 import typer
 
@@ -21,7 +27,14 @@ from benchmarks.measure import timed
 from crokinole.games import booking, seating
 from crokinole.games.records import Evidence, Place
 from crokinole.games.store import Store
-from scoring.game import Round, set_up
+from crokinole.live.cameras import Cameras
+from crokinole.live.session import Session
+from scoring.events import Rest, Shot, Sunk
+from scoring.game import MAX_TARGET, Round, set_up
+from scoring.live.announcements import Announcement, ScoreChanged
+from scoring.position import Disc, Position
+from scoring.shots import Path as DiscPath
+from scoring.shots import ShotRecord
 
 PICTURE = bytes(range(256)) * 80  # several pages, so that a write can be torn
 ROUNDS_A_GAME = 20
@@ -39,21 +52,31 @@ def _write_until_killed(path: Path, acknowledge: Connection) -> None:
         acknowledge.send(game.rounds[-1].id)
 
 
-def _kill_writer(path: Path, after_s: float) -> tuple[set[int], bool]:
-    """The rounds that it acknowledged, and whether it died inside a write."""
-    context, acknowledged = multiprocessing.get_context("spawn"), set()
+def _killed(
+    work: Callable[[Path, Connection], None], path: Path, after_s: float
+) -> tuple[list[Any], bool]:
+    """What the process sent once it was ready, and whether it died inside a write."""
+    can_fork = "forkserver" in multiprocessing.get_all_start_methods()
+    context: Any = multiprocessing.get_context("forkserver" if can_fork else "spawn")
+    if can_fork:  # so that each process need not import OpenCV again
+        context.set_forkserver_preload(["benchmarks.kill_writer"])
     ours, theirs = context.Pipe(duplex=False)
-    writer = context.Process(target=_write_until_killed, args=(path, theirs))
-    writer.start()
+    process, sent = context.Process(target=work, args=(path, theirs)), []
+    process.start()
     theirs.close()
     ours.recv()
     time.sleep(after_s)
-    writer.kill()
-    writer.join()
+    process.kill()
+    process.join()
     with suppress(EOFError), ours:
         while True:
-            acknowledged.add(ours.recv())
-    return acknowledged, path.with_name(f"{path.name}-journal").exists()
+            sent.append(ours.recv())
+    return sent, path.with_name(f"{path.name}-journal").exists()
+
+
+def _kill_writer(path: Path, after_s: float) -> tuple[set[int], bool]:
+    acknowledged, torn = _killed(_write_until_killed, path, after_s)
+    return set(acknowledged), torn
 
 
 def kill_repeatedly(folder: Path, kills: int) -> Counter[str]:
@@ -99,10 +122,53 @@ def _check(path: Path, expected: set[int]) -> None:
         raise SystemExit(f"FAILED: sound {sound}, lost {expected - rounds.keys()}")
 
 
-def main(kills: int = 1000) -> None:
+def _sink_twenties_until_killed(path: Path, tell: Connection) -> None:
+    """It goes on with the round that it finds. It sends the round's name with each score."""
+    os.environ["CROKINOLE_HOME"] = str(path.parent)
+
+    def announce(announcement: Announcement) -> None:
+        if isinstance(announcement, ScoreChanged):
+            tell.send((session.rounds.round_name, [side.twenties for side in announcement.sides]))
+
+    session = Session(announce=announce, place=Place())
+    empty = Position(colors=session.rounds.colors or ())
+    for number in count(1):
+        color = empty.colors[len(session.rounds.state.turns) % 2]
+        sunk = Position(colors=empty.colors, discs=(Disc(number, color, (0, 0), in_hole=True),))
+        record = ShotRecord(number, color, empty, (DiscPath(color, sunk=True),), after=sunk)
+        if number == 1:
+            session.tell([Rest(empty, is_first=True)], 0)
+        session.tell([Sunk(color), Shot(record), Rest(sunk)], number)
+        session.tell([Rest(empty, handled=True)], number + 0.5)
+
+
+def kill_in_mid_round(kills: int) -> Counter[str]:
+    """In the scorer's folder. After each kill, a scorer starts and the game is looked at."""
+    rng, store, counts = random.Random(0), Store(), Counter[str]()
+    seating.start(store, set_up(["Ann", "Bob"], first=0, target=MAX_TARGET))
+    announced: dict[str, list[int]] = {}
+    for _ in range(kills):
+        scores, torn = _killed(_sink_twenties_until_killed, store.path, rng.uniform(0.02, 0.2))
+        announced |= dict(scores)
+        with closing(Cameras()) as cameras:
+            cameras.hold_stored_rounds()
+        kept = {stored.request: stored.played.twenties for stored in store.game().all_rounds}
+        for name, twenties in announced.items():
+            if any(said > stored for said, stored in zip(twenties, kept.get(name, (0, 0)))):
+                raise SystemExit(f"FAILED: {twenties} were announced, {kept.get(name)} kept")
+        counts["inside a write"] += torn
+    counts["20s announced"], counts["rounds"] = sum(map(sum, announced.values())), len(kept)
+    return counts
+
+
+def main(kills: int = 1000, kills_in_mid_round: int = 200) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        counts = kill_repeatedly(Path(folder), kills)
-    print(f"{kills} kills: {', '.join(f'{n} {what}' for what, n in counts.items())}; none lost")
+        os.environ["CROKINOLE_HOME"] = folder
+        for what, counts in (
+            (f"{kills} kills", kill_repeatedly(Path(folder), kills)),
+            (f"{kills_in_mid_round} kills in mid-round", kill_in_mid_round(kills_in_mid_round)),
+        ):
+            print(f"{what}: {', '.join(f'{n} {of}' for of, n in counts.items())}; none lost")
 
 
 if __name__ == "__main__":

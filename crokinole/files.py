@@ -4,7 +4,7 @@ import glob
 import os
 import re
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
 
@@ -85,12 +85,16 @@ def write_private(path: Path, content: bytes) -> None:
     Path(temporary).replace(path)
 
 
+def numbered_paths(folder: Path, stem: str, suffix: str) -> Iterator[Path]:
+    """`stem + suffix` in `folder`, and then the names to try if that is taken."""
+    yield folder / f"{stem}{suffix}"
+    yield from (folder / f"{stem}-{number}{suffix}" for number in count(2))
+
+
 def write_new(folder: Path, stem: str, suffix: str, content: bytes) -> Path:
     """Write `stem + suffix` in `folder`, numbered if the name is taken: nothing is overwritten."""
     folder.mkdir(parents=True, exist_ok=True)
-    for number in count(1):
-        numbered = stem if number == 1 else f"{stem}-{number}"
-        path = folder / f"{numbered}{suffix}"
+    for path in numbered_paths(folder, stem, suffix):
         try:
             with path.open("xb") as file:
                 file.write(content)

@@ -38,6 +38,5 @@ def read_figures(
     since: str | None = None,
     until: str | None = None,
 ) -> list[PlayerFigures]:
-    store = Store()
-    games = store.games(parse_selection(player, table, since, until), oldest_first=True)
-    return player_figures(store, games, player)
+    store, chosen = Store(), parse_selection(player, table, since, until)
+    return player_figures(store, store.games(chosen, oldest_first=True), chosen)

@@ -13,6 +13,9 @@ from scoring.position import check_overhang
 
 EVENING_ENDS = time(5)  # play that runs past midnight is still the same evening
 DAY = timedelta(days=1)
+_BETWEEN_COLORS = r"(?i)[,;/&+]|\b(?:and|versus|against|vs?)\b\.?"
+_DAY = r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?"
+_TIME_OF_DAY = r"(?:[ ,t]+(\d\d?)(?:[:.h](\d\d)(?::(\d\d))?)? ?([ap]m)?)?"
 
 
 def _tidy(text: str) -> str:
@@ -25,10 +28,10 @@ def parse_names(text: str) -> list[str]:
 
 
 def parse_colors(text: str | None) -> tuple[str, ...] | None:
-    """`black,red`, `black / red`, `black and red`, `black vs red` and `black red` alike."""
+    """`black,red`, `black / red`, `BLACK AND RED`, `Black & Red`, `black v red` and so on alike."""
     if text is None:
         return None
-    parts = [part for part in re.split(r"[,;/]| and | vs ", _tidy(text)) if part.strip()]
+    parts = [part for part in re.split(_BETWEEN_COLORS, _tidy(text)) if part.strip()]
     return side_colors(parts if len(parts) > 1 else text.split())
 
 
@@ -115,12 +118,18 @@ def _local_period(word: str, now: datetime) -> tuple[datetime, datetime]:
     named_days = {"tonight": evening, "today": today, "yesterday": today - DAY}
     if word in named_days:
         return named_days[word], named_days[word] + DAY
-    numbers = re.fullmatch(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?", word)
+    numbers = re.fullmatch(_DAY + _TIME_OF_DAY, word)
     if numbers is None:
         moment = datetime.fromisoformat(word.upper())
         return moment, moment
-    year, month, day = numbers.groups()
+    year, month, day, hour, minute, second, half = numbers.groups()
     start = datetime(int(year), int(month or 1), int(day or 1))
+    if hour:
+        if not day or (half and int(hour) > 12):
+            raise ValueError(word)
+        hours = int(hour) % 12 + (12 if half == "pm" else 0) if half else int(hour)
+        moment = datetime.combine(start, time(hours, int(minute or 0), int(second or 0)))
+        return moment, moment
     if day:
         return start, start + DAY
     if month:

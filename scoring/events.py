@@ -1,10 +1,11 @@
 """The events of a live round: what the camera saw, and what people said.
 
-`vision` makes the camera's, and `scoring.live` folds them all into a score.
+`vision` makes the camera's, and `scoring.live` folds them all into a score. A round's events are
+stored, so the names of these classes and of their fields are part of a stored format.
 """
 
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import StrEnum, auto
 
 from scoring.area import NOWHERE, Area
 from scoring.doubts import Correction
@@ -36,7 +37,7 @@ class KnockedOut:
     color: str
 
 
-class OutageCause(Enum):
+class OutageCause(StrEnum):
     NO_BOARD = auto()
     CUT_OFF = auto()
     TOO_LOW = auto()
@@ -125,4 +126,11 @@ class NewSettings:
     at_once: bool = False
 
 
-Event = CameraEvent | HumanEvent | NewSettings
+@dataclass(frozen=True)
+class NewCamera:
+    """Its first look at the board, in its own ids and axes. That `Rest` follows."""
+
+    position: Position
+
+
+Event = CameraEvent | HumanEvent | NewSettings | NewCamera

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from scoring.game import Round, Setup
-from scoring.shooters import shooter
+from scoring.shooters import Start, shooter
 from scoring.shot_facts import RoundShots, ShotFacts
 from scoring.totals import lead
 
@@ -69,31 +69,31 @@ def shot_figures(shots: Sequence[ShotFacts]) -> Figures:
     )
 
 
-def shooter_of(shot: ShotFacts, shots: RoundShots, setup: Setup, rounds_before: int) -> str | None:
-    return shooter(setup, rounds_before, shots.turns[: shot.turn + 1])
+def shooter_of(shot: ShotFacts, shots: RoundShots, setup: Setup, start: Start) -> str | None:
+    return shooter(setup, start, shots.turns[: shot.turn + 1])
 
 
-def shots_by(name: str, shots: RoundShots, setup: Setup, rounds_before: int) -> list[ShotFacts]:
+def shots_by(name: str, shots: RoundShots, setup: Setup, start: Start) -> list[ShotFacts]:
     """`name` is a player's; or a team's, for the shots that could be either partner's."""
-    return [shot for shot in shots.facts if shooter_of(shot, shots, setup, rounds_before) == name]
+    return [shot for shot in shots.facts if shooter_of(shot, shots, setup, start) == name]
 
 
 def round_figures(
-    player: str, setup: Setup, rounds_before: int, played: Round, shots: RoundShots | None
+    player: str, setup: Setup, start: Start, played: Round, shots: RoundShots | None
 ) -> Figures:
     """A photo's or a typed round has no `shots`, and gives what its totals can."""
     side = setup.side_of(setup.players.index(player))
     winner, _ = lead(played.totals)
     won = Share.among([winner == side])
     figures = Figures(rounds=1, twenties=played.twenties[side])
-    if setup.side_of(setup.hammer(rounds_before)) == side:
+    if setup.side_of(setup.hammer(start.starter)) == side:
         figures += Figures(with_hammer=won)
     else:
         figures += Figures(without_hammer=won)
     if shots is None:
         return figures
-    figures += shot_figures(shots_by(player, shots, setup, rounds_before))
+    figures += shot_figures(shots_by(player, shots, setup, start))
     if len(setup.teams[side]) > 1:
-        either_partners = shots_by(setup.side_names[side], shots, setup, rounds_before)
+        either_partners = shots_by(setup.side_names[side], shots, setup, start)
         figures += Figures(partner_shots=len(either_partners))
     return figures + Figures(unseen_stretches=shots.unseen_stretches)

@@ -27,7 +27,7 @@ class Setup:
     rules: Rules
     target: int | None  # None for a game of a fixed number of rounds
     discs: int  # a side
-    first: int  # the player who starts round one
+    first: int  # the player who is to start round one
     head_start: tuple[int, ...]  # each side's points before round one
 
     @property
@@ -51,18 +51,17 @@ class Setup:
         """The sides take turns, as the players do."""
         return self.shot_order.index(player) % len(self.colors)
 
-    def starter(self, rounds_before: int) -> int:
-        """The player who shoots first in a round. The start passes left."""
-        return (self.first + rounds_before) % len(self.players)
+    def left_of(self, player: int) -> int:
+        return (player + 1) % len(self.players)
 
-    def player_at(self, rounds_before: int, turn: int) -> int:
+    def player_at(self, starter: int, turn: int) -> int:
         """The player who is due to take a round's shot, counted from 0."""
         order = self.shot_order
-        return order[(order.index(self.starter(rounds_before)) + turn) % len(order)]
+        return order[(order.index(starter) + turn) % len(order)]
 
-    def hammer(self, rounds_before: int) -> int:
+    def hammer(self, starter: int) -> int:
         """The player who shoots last in a round."""
-        return self.player_at(rounds_before, self.discs * len(self.colors) - 1)
+        return self.player_at(starter, self.discs * len(self.colors) - 1)
 
     @cached_property
     def teams(self) -> tuple[tuple[str, ...], ...]:

@@ -1,4 +1,4 @@
-"""Where a game stands: its points, who starts and who has won.
+"""Where a game stands: its points, and who has won.
 
 It is derived from the game's setup and its rounds' totals, and from nothing else.
 """
@@ -30,14 +30,12 @@ class Standing:
     decided_after: int | None = None
     finished: bool = False  # it has ended, and no round before its end is held
     winner: int | None = None  # a side; None until it is finished, and for a draw
-    starter: int | None = None  # the player who starts the next round
-    hammer: int | None = None  # the player who shoots last in it
 
 
 def standing(setup: Setup, rounds: Sequence[Round | None]) -> Standing:
     """Rounds after the game's end count for nothing.
 
-    A held round is None. It passed the start on, and it may yet change who wins.
+    A held round is None. It may yet change who wins.
     """
     points, counted = setup.head_start, 0
     for number, played in enumerate(rounds, 1):
@@ -51,7 +49,7 @@ def standing(setup: Setup, rounds: Sequence[Round | None]) -> Standing:
             return Standing(points, decided_after=number)
         winner, _ = lead(points)
         return Standing(points, decided_after=number, finished=True, winner=winner)
-    return Standing(points, starter=setup.starter(len(rounds)), hammer=setup.hammer(len(rounds)))
+    return Standing(points)
 
 
 def _has_ended(setup: Setup, points: Sequence[int], rounds_counted: int) -> bool:

@@ -57,14 +57,14 @@ def figures(
     as_json: options.AsJson = False,
 ) -> None:
     """Show each player's open 20s, take-outs, fouls and hammer."""
-    store = Store()
+    store, chosen = Store(), parse_selection(player, None, since, until)
     if game_id is not None and (since or until):
         raise InputError("Give --game or dates, not both.")
     if game_id is None:
-        games = store.games(parse_selection(player, None, since, until), oldest_first=True)
+        games = store.games(chosen, oldest_first=True)
     else:
         games = iter([store.game(parse_place(game_id, None))])
-    players = player_figures(store, games, player)
+    players = player_figures(store, games, chosen)
     if as_json:
         for record in players:
             emit(record)

@@ -10,10 +10,11 @@ from crokinole.cli.figures import figures
 from crokinole.cli.game_round import book_round, note_missing_twenties
 from crokinole.cli.scoreboard import print_game
 from crokinole.cli.terminal import can_ask, warn
-from crokinole.games import booking, seating
-from crokinole.games.records import Game, GameStatus, Place, StoredRound, table_name
+from crokinole.games import booking, seating, watched
+from crokinole.games.records import Game, GameStatus, Place, SpareRound, StoredRound, table_name
 from crokinole.games.seating import Seat
 from crokinole.games.store import Store
+from crokinole.live.captions import totals_caption
 from crokinole.parsing import parse_colors, parse_counts, parse_names, parse_place, parse_totals
 from scoring.errors import CrokinoleError, InputError
 from scoring.game import set_up
@@ -23,6 +24,20 @@ app = typer.Typer(help="Keep the score of a whole game.", no_args_is_help=True)
 
 def _game(game_id: int | None, table: str | None) -> Game:
     return Store().game(parse_place(game_id, table))
+
+
+def _spare_rounds(game: Game) -> list[SpareRound]:
+    return Store().table_state(Place(table=game.table)).spare
+
+
+def _print_with_spare_rounds(game: Game, as_json: bool) -> None:
+    print_game(game, as_json)
+    spare_rounds = _spare_rounds(game)
+    for spare in spare_rounds:
+        warn(f"Played here with no game: {totals_caption(spare.sides)}.", "yellow")
+    if spare_rounds:
+        command = f"`crokinole game confirm --game {game.id}`"
+        warn(f"{command} puts the first in this game, and --discard drops it.", "dim")
 
 
 @app.command()
@@ -53,7 +68,7 @@ def new(
         head_start=parse_counts(head_start, "head start"),
     )
     earlier = store.find(place)
-    print_game(seating.start(store, setup, Seat(place.table)), as_json)
+    _print_with_spare_rounds(seating.start(store, setup, Seat(place.table)), as_json)
     if earlier and earlier.all_rounds and earlier.status is GameStatus.IN_PLAY:
         warn(f"{earlier.title} is unfinished: `crokinole game resume --game {earlier.id}`", "dim")
 
@@ -66,7 +81,7 @@ def show(
     game_id: options.GameId = None, table: options.Table = None, as_json: options.AsJson = False
 ) -> None:
     """Show the scoreboard."""
-    print_game(_game(game_id, table), as_json)
+    _print_with_spare_rounds(_game(game_id, table), as_json)
 
 
 @app.command()
@@ -74,7 +89,7 @@ def undo(
     game_id: options.GameId = None, table: options.Table = None, as_json: options.AsJson = False
 ) -> None:
     """Take back the last round."""
-    game = booking.take_back(Store(), _game(game_id, table).id)
+    game = booking.undo(Store(), _game(game_id, table).id)
     totals = game.taken_back[-1].played.label
     warn(f"Took back round {len(game.rounds) + 1}, {totals}. `crokinole game redo` restores it.")
     print_game(game, as_json)
@@ -138,8 +153,17 @@ def confirm(
     table: options.Table = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Book the first held round, corrected if need be."""
+    """Book the first held round, corrected if need be; or else one that was played with no game."""
     game = _game(game_id, table)
+    if not game.held and (spare := _spare_rounds(game)):
+        if totals or twenties:
+            raise InputError("Put that round in the game first, and then correct it.")
+        if discard:
+            watched.drop_spare(Store(), spare[0].request)
+        else:
+            game = watched.place_spare(Store(), spare[0].request, into or game.id)
+        _print_with_spare_rounds(game, as_json)
+        return
     if not game.held:
         raise InputError(f"Game {game.id} has no round that is held for review.")
     if into is not None and (discard or totals or twenties):

@@ -119,7 +119,7 @@ def stats(
 ) -> None:
     """Show each player's record, or the standings."""
     chosen = parse_selection(None, only_table, since, until)
-    records = player_stats(Store().games(chosen), standings=standings)
+    records = player_stats(Store().games(chosen), chosen, standings=standings)
     if as_json:
         for record in records:
             emit(record)

@@ -68,6 +68,7 @@ class _Notices:
         session = self._session
         self._tell("trouble", "" if session.has_ended else session.trouble)
         self._tell("warning", session.view.warning if session.view.place else "")
+        self._tell("unsaved", session.view.unsaved)
         self.tell_of_the_last_round()
         return True
 
@@ -114,6 +115,8 @@ def _panel(session: Session, asked: UndoStep | None) -> Panel:
             Group(tally, _status(state)), title="Practice", subtitle=plain("q quit", "dim")
         )
     lines = [plain(message, "yellow") for message in (*state.aiming, state.warning) if message]
+    if state.unsaved:
+        lines.append(plain(state.unsaved, "bold red"))
     if state.shot:
         lines.append(plain(state.shot.caption, "bold red" if state.shot.foul else ""))
     if game:

@@ -9,10 +9,9 @@ ROUNDS_SHOWN = 20  # the last, so that the scoreboard fits a terminal
 
 def outcome(game: Game) -> str:
     """Who is to start, or how the game ended."""
-    now, setup = game.standing, game.setup
-    if now.starter is not None and now.hammer is not None:
-        starter, hammer = setup.players[now.starter], setup.players[now.hammer]
-        return f"{starter} starts round {len(game.all_rounds) + 1}. {hammer} has the hammer."
+    if game.status is GameStatus.IN_PLAY:
+        number = len(game.all_rounds) + 1
+        return f"{game.starter} starts round {number}. {game.hammer} has the hammer."
     if game.status is GameStatus.ABANDONED:
         return "The game was abandoned."
     if game.status is GameStatus.WAITING:

@@ -1,8 +1,10 @@
 """`crokinole serve`."""
 
 import logging
+import math
 import sys
 import threading
+import time
 import webbrowser
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -13,7 +15,7 @@ import typer
 from crokinole.cli import options
 from crokinole.cli.main_thread import MainThreadQueue
 from crokinole.cli.stopping import stopping_in_good_order
-from crokinole.cli.terminal import err, warn
+from crokinole.cli.terminal import can_ask, err, warn
 from crokinole.games.records import Place
 from crokinole.games.store import Store
 from scoring.errors import CrokinoleError
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
     from crokinole.web.addresses import Address
 
 CTRL_C_POLL_S = 0.5  # Windows hears Ctrl-C only between waits
+UNATTENDED_WAIT_S = 20  # for room to save a round in, with no terminal to give up at
 MAY_SLEEP = "This computer cannot be kept awake from here. If it sleeps when idle, turn that off."
 
 log = logging.getLogger(__name__)
@@ -46,16 +49,33 @@ def running_cameras(
 
     log.info("Started %s, with %s", program_and_system(), ", ".join(installed(LIBRARIES)))
     cameras = Cameras(watch_options, main_thread.call)
-    with (
-        keep.running(on_fail="pass") as awake,
-        stopping_in_good_order(cameras.close),
-        closing(cameras),
-        closing(main_thread),
-    ):
+    with keep.running(on_fail="pass") as awake, stopping_in_good_order(cameras.close):
         log.info("The computer is kept awake by: %s", awake.method or "nothing")
-        yield cameras
-    if cameras.has_unsaved_rounds:
-        raise CrokinoleError("A round could not be saved in its game. Type its totals there.")
+        try:
+            with closing(cameras), closing(main_thread):
+                cameras.hold_stored_rounds()
+                yield cameras
+        finally:
+            _await_saving(cameras)
+
+
+def _await_saving(cameras: "Cameras") -> None:
+    """Rounds that are only in memory keep the scorer running: for a while, if no one is there."""
+
+    def unsaved() -> str:
+        return " ".join(view.unsaved for view in cameras.unsaved_views if view.unsaved_rounds)
+
+    if not unsaved():
+        return
+    warn(f"{unsaved()} Press Ctrl-C to give up.", "red")
+    give_up_at_s = math.inf if can_ask() else time.monotonic() + UNATTENDED_WAIT_S
+    with suppress(KeyboardInterrupt):
+        while unsaved() and time.monotonic() < give_up_at_s:
+            time.sleep(CTRL_C_POLL_S)
+            cameras.retry()
+    if unsaved():
+        raise CrokinoleError("Those rounds were not saved. Type their totals in their game.")
+    warn("Every round is saved now.")
 
 
 def serve_until_stopped(main_thread: MainThreadQueue) -> None:

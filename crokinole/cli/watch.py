@@ -58,7 +58,9 @@ def _check_game(place: Place, digest: str | None, *, again: bool, **given: objec
     game = store.find(place) if waits else store.game(place)
     if game is None:
         return
-    if digest and not again:
+    if digest and store.was_interrupted(digest, game):
+        warn(f"Game {game.id} has part of this video. The rounds that it lacks are added.")
+    elif digest and not again:
         try:
             booking.check_not_booked(store, game, digest, "video")
         except RepeatedError as error:
@@ -161,6 +163,9 @@ def watch(
 
     announcer, main_thread = Announcer(as_json=as_json), MainThreadQueue()
     with ExitStack() as stack, suppress(KeyboardInterrupt):
+        cameras = stack.enter_context(running_cameras(watch_options, main_thread))
+        if place:
+            cameras.claim(place)
         frames = stack.enter_context(closing(open_source(source, real_time=real_time)))
         observe = stack.enter_context(closing(TraceWriter(trace))).add if trace else None
         session = Session(watch_options, announcer, place, digest, observe)
@@ -180,7 +185,6 @@ def watch(
             )
             announcer.recording = stack.enter_context(closing(recording))
             record = recording.add
-        cameras = stack.enter_context(running_cameras(watch_options, main_thread))
         browse = not (as_json or no_open)
         asks_for_the_page = browse or lan or address or port is not None
         if asks_for_the_page or (frames.is_live and not as_json):

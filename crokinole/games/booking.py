@@ -1,24 +1,31 @@
-"""The one service that books and changes rounds, for the command line, the page and the camera.
+"""Books a person's rounds and changes any, for the command line and the page alike.
 
-Each change is one transaction. One that names the `revision` it saw is refused if the game has
-moved on.
+Each change is one transaction. One that names the `revision` it saw is refused if it comes too
+late, as `revisions` has it. One that has been made already is not made again, and is no error.
 """
 
-import json
 import sqlite3
 from collections.abc import Mapping, Sequence
 
-from crokinole.games.errors import ConflictError, NoGameError, RepeatedError
-from crokinole.games.records import Evidence, Game, GameStatus, Place, StoredRound
-from crokinole.games.rows import check_revision, read_game, revised
-from crokinole.games.shots import read_shots, write_facts, write_shots
-from crokinole.games.store import Store, rounds_from, timestamp
+from crokinole.games.errors import ConflictError, MovedOnError, NoGameError, RepeatedError
+from crokinole.games.records import Evidence, Game, GameStatus, Place, StoredRound, timestamp
+from crokinole.games.revisions import check_no_round_added, check_no_round_changed, check_unchanged
+from crokinole.games.round_rows import (
+    AFTER_THE_END,
+    insert_round,
+    settled,
+    update_round,
+    write_evidence,
+    write_result,
+)
+from crokinole.games.rows import game_with_request, read_game, revised
+from crokinole.games.shots import read_shots, write_facts
+from crokinole.games.store import Store, rounds_from
 from scoring.errors import InputError
 from scoring.game import Round, check_round
 from scoring.rules import Call
 from scoring.shot_facts import RoundShots
 
-AFTER_THE_END = "The game had ended before this round."
 _WHY_CLOSED = {
     GameStatus.WAITING: "has ended, but for a round that is held. Confirm or drop that first.",
     GameStatus.FINISHED: "is over. Start a rematch, or undo its last round.",
@@ -38,17 +45,13 @@ def book(
     played: Round,
     evidence: Evidence | None = None,
     *,
-    shots: RoundShots | None = None,
-    held_for: str | None = None,
-    or_hold: bool = False,
     again: bool = False,
     revision: int | None = None,
     request: str | None = None,
 ) -> Game:
-    """Add a round. `held_for` keeps it from counting; `again` allows the last round's photo.
+    """Add a round. `again` allows the last round's photo.
 
     A `request` names the round: sent again, it is the same round, as its sender now has it.
-    With `or_hold`, a round that the game cannot take is held and not refused.
     """
     with store.writing() as db:
         game = read_game(db, Place(game_id))
@@ -57,31 +60,20 @@ def book(
             _check_same_as_edited(game, sent, played)
             return game
         if sent is None:
-            check_revision(game, revision)
-        try:
-            if sent is None or game.abandoned:  # a round that is sent again may have ended the game
-                check_open(game)
-            check_round(game.setup, played)
-        except InputError as error:
-            if not or_hold:
-                raise
-            is_too_late = sent is None and game.standing.decided_after is not None
-            reason = AFTER_THE_END if is_too_late else str(error)
-            held_for = f"{reason} {held_for}" if held_for else reason
+            undone = (stored for stored in game.taken_back if request and stored.request == request)
+            check_unchanged(game, revision, undone)
+            check_no_round_added(game, revision)
+        if sent is None or game.abandoned:  # a round that is sent again may have ended the game
+            check_open(game)
+        check_round(game.setup, played)
         if evidence and sent is None and not again:
             _refuse_repeat(game, game.rounds[-1:], rounds_from(db, game, evidence.digest), "photo")
 
-        from_discs = evidence is not None
-        if sent:
-            round_id = sent.id
-            _update_round(db, round_id, played, held_for, from_discs=from_discs, edited=False)
-        else:
-            round_id = _insert_round(db, game, played, held_for, request, from_discs=from_discs)
+        round_id = sent.id if sent else insert_round(db, game, timestamp(), request)
+        write_result(db, round_id, played, held_for=None, from_discs=evidence is not None)
         if evidence:
-            _write_evidence(db, round_id, evidence)
-        if shots and shots.turns:
-            write_shots(db, round_id, shots)
-        return _settled(db, game)
+            write_evidence(db, round_id, evidence)
+        return settled(db, game)
 
 
 def check_not_booked(store: Store, game: Game, digest: str, kind: str) -> None:
@@ -103,7 +95,7 @@ def correct(
     Without `totals`, those that were added up from discs follow the 20s, and typed ones stay.
     """
     with store.writing() as db:
-        game = read_game(db, Place(game_id), revision)
+        game = read_game(db, Place(game_id))
         old = _round_in(game, round_id)
         counts_by_side = dict(enumerate(old.played.twenties))
         counts_by_side.update(twenties or {})
@@ -114,11 +106,14 @@ def correct(
             played = old.played.with_twenties(counts)
         else:
             played = Round(old.played.totals, counts)
+        if old.edited and not old.is_held and played == old.played:
+            return game
+        check_unchanged(game, revision, [old])
         check_round(game.setup, played)
         from_discs = old.from_discs and played.on_surface == old.played.on_surface
-        _update_round(db, round_id, played, held_for=None, from_discs=from_discs, edited=True)
+        write_result(db, round_id, played, held_for=None, from_discs=from_discs, edited=True)
         _check_the_end(read_game(db, Place(game_id)), old)
-        return _settled(db, game)
+        return settled(db, game)
 
 
 def _check_the_end(game: Game, corrected: StoredRound) -> None:
@@ -145,38 +140,73 @@ def correct_call(
 ) -> Game:
     """Change the call on a round's shot, counted from 1. The totals are what the players left."""
     with store.writing() as db:
-        game = read_game(db, Place(game_id), revision)
-        _round_in(game, round_id)
+        game = read_game(db, Place(game_id))
+        stored = _round_in(game, round_id)
         shots = read_shots(db, [round_id], drawn=False).get(round_id, RoundShots())
         if all(shot.turn != number - 1 for shot in shots.facts):
             raise NoGameError(f"No shot {number} was seen in that round.")
-        write_facts(db, round_id, shots.with_call(number - 1, call))
-        db.execute("UPDATE rounds SET edited = 1 WHERE id = ?", [round_id])
+        corrected = shots.with_call(number - 1, call)
+        if corrected == shots:
+            return game
+        check_unchanged(game, revision, [stored])
+        write_facts(db, round_id, corrected)
+        update_round(db, round_id, edited=True)
         return revised(db, game.id)
 
 
-def take_back(
+def undo(
     store: Store, game_id: int, round_id: int | None = None, *, revision: int | None = None
 ) -> Game:
-    """Take out a round, by default the last booked. `redo` brings it back, until the next one."""
+    """Take back the last booked round, which `round_id` may name."""
     with store.writing() as db:
-        game = read_game(db, Place(game_id), revision)
-        if round_id is None and not game.rounds:
+        game = read_game(db, Place(game_id))
+        if _is_among(game.taken_back, round_id):
+            return game
+        if round_id is None:
+            check_no_round_changed(game, revision)
+        elif not _is_among(game.rounds[-1:], round_id):
+            raise MovedOnError("Nothing was undone, for that round is no longer the last.", game)
+        if not game.rounds:
             raise InputError(f"Game {game.id} has no round to undo.")
-        stored = game.rounds[-1] if round_id is None else _round_in(game, round_id)
-        # The revision says in which order rounds were taken back.
-        db.execute("UPDATE rounds SET taken_back = ? WHERE id = ?", [game.revision, stored.id])
-        return _settled(db, game)
+        return _taken_back(db, game, game.rounds[-1], revision)
 
 
-def redo(store: Store, game_id: int, *, revision: int | None = None) -> Game:
-    """Put the round that was last taken back in its old place."""
+def take_back(store: Store, game_id: int, round_id: int, *, revision: int | None = None) -> Game:
+    """Take out any round, booked or held."""
     with store.writing() as db:
-        game = read_game(db, Place(game_id), revision)
+        game = read_game(db, Place(game_id))
+        if _is_among(game.taken_back, round_id):
+            return game
+        return _taken_back(db, game, _round_in(game, round_id), revision)
+
+
+def _taken_back(
+    db: sqlite3.Connection, game: Game, stored: StoredRound, revision: int | None
+) -> Game:
+    check_unchanged(game, revision, [stored])
+    update_round(db, stored.id, taken_back=game.revision)  # which says in what order they were
+    return settled(db, game)
+
+
+def redo(
+    store: Store, game_id: int, round_id: int | None = None, *, revision: int | None = None
+) -> Game:
+    """Put back the round that was last taken back, which `round_id` may name.
+
+    It can be redone until the game gets another round.
+    """
+    with store.writing() as db:
+        game = read_game(db, Place(game_id))
+        if _is_among(game.all_rounds, round_id):
+            return game
+        if round_id is None:
+            check_no_round_changed(game, revision)
+        elif not _is_among(game.taken_back[-1:], round_id):
+            raise MovedOnError("Nothing was redone, for the game has gone on since.", game)
         if not game.taken_back:
             raise InputError(f"Game {game.id} has no round to redo.")
-        db.execute("UPDATE rounds SET taken_back = NULL WHERE id = ?", [game.taken_back[-1].id])
-        return _settled(db, game)
+        update_round(db, game.taken_back[-1].id, taken_back=None, added_in=game.revision + 1)
+        return settled(db, game)
 
 
 def move(
@@ -184,8 +214,11 @@ def move(
 ) -> Game:
     """Book a held round in another game, each total going to the side of the same colour."""
     with store.writing() as db:
-        game, target = read_game(db, Place(game_id), revision), read_game(db, Place(target_id))
+        game, target = read_game(db, Place(game_id)), read_game(db, Place(target_id))
+        if target.id != game.id and _is_among(target.all_rounds, round_id):
+            return target
         stored = _round_in(game, round_id)
+        check_unchanged(game, revision, [stored])
         if not stored.is_held or target.id == game.id:
             raise InputError("Only a held round can be moved, and only to another game.")
         if set(target.setup.colors) != set(game.setup.colors):
@@ -201,14 +234,17 @@ def move(
         )
         check_open(target)
         check_round(target.setup, played)
-        db.execute("UPDATE rounds SET game = ? WHERE id = ?", [target.id, round_id])
-        _update_round(db, round_id, played, None, from_discs=stored.from_discs, edited=True)
+        first_side = None if stored.first_side is None else sides.index(stored.first_side)
+        update_round(
+            db, round_id, game=target.id, added_in=target.revision + 1, first_side=first_side
+        )
+        write_result(db, round_id, played, held_for=None, edited=True)
         revised(db, game.id)
-        return _settled(db, target)
+        return settled(db, target)
 
 
-def _columns(played: Round) -> tuple[str, str]:
-    return json.dumps(played.totals), json.dumps(played.twenties)
+def _is_among(rounds: Sequence[StoredRound], round_id: int | None) -> bool:
+    return any(stored.id == round_id for stored in rounds)
 
 
 def _round_in(game: Game, round_id: int) -> StoredRound:
@@ -219,12 +255,10 @@ def _round_in(game: Game, round_id: int) -> StoredRound:
 
 
 def _sent_before(db: sqlite3.Connection, game: Game, request: str | None) -> StoredRound | None:
-    row = db.execute("SELECT game FROM rounds WHERE request = ?", [request]).fetchone()
-    if row is None:
-        return None
-    if row["game"] != game.id:
-        raise ConflictError(f"This round is already in game {row['game']}.", game)
-    return next((stored for stored in game.all_rounds if stored.request == request), None)
+    holder = game_with_request(db, request)
+    if holder and holder.id != game.id:
+        raise ConflictError(f"This round is already in game {holder.id}.", game)
+    return game.round_named(request)
 
 
 def _check_same_as_edited(game: Game, edited: StoredRound, played: Round) -> None:
@@ -243,57 +277,3 @@ def _refuse_repeat(
         if stored.id in same_source:
             label = game.label_of(stored).capitalize()
             raise RepeatedError(f"{label} came from this same {kind}.", game)
-
-
-def _insert_round(
-    db: sqlite3.Connection,
-    game: Game,
-    played: Round,
-    held_for: str | None,
-    request: str | None,
-    *,
-    from_discs: bool,
-) -> int:
-    # The new round may stand in for one that was taken back, which must not count as well.
-    db.execute("DELETE FROM rounds WHERE game = ? AND taken_back IS NOT NULL", [game.id])
-    round_id = db.execute(
-        "INSERT INTO rounds (game, played_at, request, totals, twenties, held_for, from_discs)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?)",
-        [game.id, timestamp(), request, *_columns(played), held_for, from_discs],
-    ).lastrowid
-    assert round_id is not None
-    return round_id
-
-
-def _update_round(
-    db: sqlite3.Connection,
-    round_id: int,
-    played: Round,
-    held_for: str | None,
-    *,
-    from_discs: bool,
-    edited: bool,
-) -> None:
-    db.execute(
-        "UPDATE rounds SET totals = ?, twenties = ?, held_for = ?, from_discs = ?, edited = ?"
-        " WHERE id = ?",
-        [*_columns(played), held_for, from_discs, edited, round_id],
-    )
-
-
-def _write_evidence(db: sqlite3.Connection, round_id: int, evidence: Evidence) -> None:
-    discs = json.dumps(evidence.discs)
-    db.execute(
-        "REPLACE INTO evidence (round, digest, discs, picture, board_memory)"
-        " VALUES (?, ?, ?, ?, ?)",
-        [round_id, evidence.digest, discs, evidence.picture, evidence.board_memory],
-    )
-
-
-def _settled(db: sqlite3.Connection, game: Game) -> Game:
-    """The game after a change to its rounds. Any that now come after its end are held."""
-    game = revised(db, game.id)
-    too_late = [stored for stored in game.after_the_end if not stored.is_held]
-    for stored in too_late:
-        db.execute("UPDATE rounds SET held_for = ? WHERE id = ?", [AFTER_THE_END, stored.id])
-    return read_game(db, Place(game.id)) if too_late else game

@@ -1,10 +1,12 @@
 """The SQLite file: its version, its transactions and what can go wrong with it."""
 
+import filecmp
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
+from crokinole.files import numbered_paths
 from crokinole.games.schema import APPLICATION_ID, MIGRATIONS
 from scoring.errors import CrokinoleError
 
@@ -18,11 +20,12 @@ class StorageError(CrokinoleError):
 
 _CAUSES = {
     sqlite3.SQLITE_READONLY: "is read-only. Make it and its folder writable",
-    sqlite3.SQLITE_FULL: "cannot grow, for the disk is full. Free some space and try again",
+    sqlite3.SQLITE_FULL: "cannot grow, for the disk is full. Free some space",
     sqlite3.SQLITE_IOERR: "could not be read or written. Check that the disk has space and works",
-    sqlite3.SQLITE_BUSY: "is locked by another program. Close that and try again",
+    sqlite3.SQLITE_BUSY: "is locked by another program. Close that",
     sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check its permissions and those of its folder",
 }
+_CANNOT_WRITE = _CAUSES.keys() - {sqlite3.SQLITE_BUSY}
 _DAMAGED = "is damaged, or is no games file. Restore a backup, or move it away to start afresh"
 
 
@@ -31,8 +34,11 @@ def _refusal(path: Path, cause: str) -> StorageError:
 
 
 @contextmanager
-def transaction(path: Path, *, write: bool) -> Iterator[sqlite3.Connection]:
-    """All or nothing, on a file of the current format. Reading does not create the file."""
+def transaction(path: Path, *, write: bool, checked: bool = True) -> Iterator[sqlite3.Connection]:
+    """All or nothing, on a file of the current format. Reading does not create the file.
+
+    Unless told otherwise, a writer first makes sure that the games and rounds are not damaged.
+    """
     try:
         if write:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -40,11 +46,11 @@ def transaction(path: Path, *, write: bool) -> Iterator[sqlite3.Connection]:
         with ExitStack() as stack:
             db = stack.enter_context(_connected(target))
             try:
-                _begin(db, path, write=write)
+                _begin(db, path, write=write, checked=checked)
             except sqlite3.OperationalError as error:
-                if write or _code(error) != sqlite3.SQLITE_READONLY:
+                if write or _code(error) not in _CANNOT_WRITE:
                     raise
-                # A backup of an older format may be read-only: it is migrated in memory.
+                # An older format that is read-only, or on a full disk, is migrated in memory.
                 db.rollback()
                 copy = stack.enter_context(_connected(":memory:"))
                 db.backup(copy)
@@ -73,12 +79,12 @@ def _connected(target: Path | str) -> Iterator[sqlite3.Connection]:
         yield db
 
 
-def _begin(db: sqlite3.Connection, path: Path, *, write: bool) -> None:
+def _begin(db: sqlite3.Connection, path: Path, *, write: bool, checked: bool = True) -> None:
     # A reader that must migrate takes the write lock first: upgrading a lock cannot wait.
     write = write or _version(db) < len(MIGRATIONS)
     db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
     _migrate(db, path)
-    if write and not all(_is_sound(db, table) for table in ("games", "rounds")):
+    if write and checked and not all(_is_sound(db, table) for table in ("games", "rounds")):
         raise _refusal(path, _DAMAGED)
 
 
@@ -99,7 +105,29 @@ def _migrate(db: sqlite3.Connection, path: Path) -> None:
     ours = db.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID
     if not ours and db.execute("SELECT 1 FROM sqlite_master").fetchone():
         raise _refusal(path, _DAMAGED)
-    for reached, statements in enumerate(MIGRATIONS[version:], version + 1):
-        for statement in statements:
-            db.execute(statement)
+    is_on_disk = db.execute("PRAGMA database_list").fetchone()["file"]
+    if 0 < version < len(MIGRATIONS) and is_on_disk:
+        _keep_a_copy(path, version)
+    for reached, steps in enumerate(MIGRATIONS[version:], version + 1):
+        for step in steps:
+            if callable(step):
+                step(db)
+            else:
+                db.execute(step)
         db.execute(f"PRAGMA user_version = {reached}")
+
+
+def _keep_a_copy(path: Path, version: int) -> None:
+    """For the release that wrote it. SQLite copies it: closing the file would drop our lock."""
+    part = path.with_name(f"{path.name}.part")
+    try:
+        part.unlink(missing_ok=True)
+        with _connected(path) as original, _connected(part) as copy:
+            copy.execute("PRAGMA journal_mode = OFF")
+            original.backup(copy)
+        for name in numbered_paths(path.parent, f"{path.stem}-format-{version}", path.suffix):
+            if not name.exists() or filecmp.cmp(name, part, shallow=False):
+                part.replace(name)
+                return
+    finally:
+        part.unlink(missing_ok=True)

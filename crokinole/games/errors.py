@@ -17,7 +17,7 @@ class ConflictError(CrokinoleError):
 
 
 class MovedOnError(ConflictError):
-    """The game has changed since the caller last saw it. The same change may be sent again."""
+    """What a change acts on has changed since the caller saw it. It may be sent again."""
 
 
 class RepeatedError(ConflictError):
@@ -25,7 +25,7 @@ class RepeatedError(ConflictError):
 
 
 class TableBusyError(ConflictError):
-    """Another game is unfinished at that table."""
+    """Another game is unfinished at that table, or its players may be about to start the next."""
 
 
 class JoinError(CrokinoleError):

@@ -11,11 +11,15 @@ from crokinole.games.review import review_of
 from crokinole.games.store import Store, in_batches
 from crokinole.spreadsheet import BYTE_ORDER_MARK, csv_row
 
-COLUMNS = ("game", "round", "played_at", "side", "color", "total", "twenties", "points", "score")
 # fmt: off
+COLUMNS = (
+    "game", "round", "played_at", "side", "color", "total", "twenties", "points", "score",
+    "table", "status",
+)
 SHOT_COLUMNS = (
     "game", "round", "played_at", "shot", "time_s", "player", "color", "call", "foul",
     "overruled", "open", "twenty", "takeouts", "stop_right_mm", "stop_beyond_mm",
+    "table", "status",
 )
 # fmt: on
 JSON_VERSION = 1
@@ -83,6 +87,8 @@ def _shot_rows(store: Store, game: Game) -> Iterator[bytes]:
                     shot.takeouts,
                     stop_right_mm,
                     stop_beyond_mm,
+                    game.table,
+                    game.status,
                 ]
             )
 
@@ -111,6 +117,8 @@ def _round_rows(game: Game) -> Iterator[bytes]:
                     stored.played.twenties[side],
                     points,
                     scores[side],
+                    game.table,
+                    game.status,
                 ]
             )
 

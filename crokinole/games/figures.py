@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from crokinole.games.records import Game
+from crokinole.games.records import Game, Selection
 from crokinole.games.store import Store, in_batches
 from scoring.figures import Figures, round_figures, shots_by
 from scoring.names import name_key
@@ -37,15 +37,15 @@ class _Tally:
     games: deque[GameFigures] = field(default_factory=lambda: deque(maxlen=GAMES_PLOTTED))
     stops_mm: deque[tuple[float, float]] = field(default_factory=lambda: deque(maxlen=STOPS_MAPPED))
 
-    def add(self, player: str, game: Game, shots: dict[int, RoundShots]) -> None:
+    def add(self, player: str, game: Game, shots: dict[int, RoundShots], chosen: Selection) -> None:
         in_game = Figures()
-        for rounds_before, stored in enumerate(game.all_rounds):
-            if stored.is_held:
+        for start, stored in zip(game.starts, game.all_rounds):
+            if stored.is_held or not chosen.includes(stored):
                 continue
             kept = shots.get(stored.id)
-            in_game += round_figures(player, game.setup, rounds_before, stored.played, kept)
+            in_game += round_figures(player, game.setup, start, stored.played, kept)
             if kept:
-                self._add_stops(shots_by(player, kept, game.setup, rounds_before))
+                self._add_stops(shots_by(player, kept, game.setup, start))
         self.figures += in_game
         self.games.append(GameFigures(game.id, game.started_at, in_game))
 
@@ -66,14 +66,18 @@ def _with_shots(
 
 
 def player_figures(
-    store: Store, games: Iterable[Game], only: str | None = None
+    store: Store, games: Iterable[Game], chosen: Selection = Selection()
 ) -> list[PlayerFigures]:
-    """By name, from the booked rounds of `games`, which come oldest first."""
+    """By name, from the booked rounds of `games`, which come oldest first.
+
+    Only the `chosen` player counts, and only the rounds of the chosen dates.
+    """
     tallies: dict[str, _Tally] = {}
     for game, shots in _with_shots(store, games):
         for player in game.setup.players:
-            if only is None or name_key(player) == name_key(only):
-                tallies.setdefault(name_key(player), _Tally(player)).add(player, game, shots)
+            if chosen.player is None or name_key(player) == name_key(chosen.player):
+                tally = tallies.setdefault(name_key(player), _Tally(player))
+                tally.add(player, game, shots, chosen)
     return [
         PlayerFigures(tally.name, tally.figures, list(tally.games), list(tally.stops_mm))
         for _, tally in sorted(tallies.items())

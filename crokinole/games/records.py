@@ -2,23 +2,37 @@
 
 import re
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from enum import StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from scoring.game import Round, Setup
 from scoring.names import checked_name, name_key
+from scoring.shooters import Start, starts
 from scoring.standing import Standing, round_points, standing
+from scoring.totals import SideTotal
 
 FIRST_TABLE = "1"
+_FIRST_MOMENT, _LAST_MOMENT = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
+
+
+def timestamp(moment: datetime | None = None) -> str:
+    """As times are stored. Their order as text is their order in time."""
+    return (moment or datetime.now(UTC)).astimezone(UTC).isoformat(timespec="seconds")
 
 
 def table_name(typed: str | None) -> str:
-    """`Table 2`, `board 2` and `2` are one table. With no name it is the first."""
+    """`Table 2`, `BOARD2`, `#2` and `02` are one table, and so are `Table Porch` and `Porch`.
+
+    Any other name stays as it is, like `Board room`. With none, it is the first.
+    """
     if typed is None:
         return FIRST_TABLE
-    return re.sub(r"(?i)^(?:table|board)\s+(?=\w)", "", checked_name(typed, "table"))
+    name = checked_name(typed, "table")
+    if numbered := re.fullmatch(r"(?:table|board)? ?(?:#|no\.?|nr\.?)? ?(\d+)\.?", name_key(name)):
+        return str(int(numbered[1]))
+    return re.sub(r"(?i)^table\s+(?=\w+$)|^board\s+(?=\d*\w\d*$)", "", name)
 
 
 @dataclass(frozen=True)
@@ -34,12 +48,22 @@ class Place:
 
 @dataclass(frozen=True)
 class Selection:
-    """Which games to list. A game's date is when it started."""
+    """Which games to list: of those dates, any that started or had a round then."""
 
     player: str | None = None
     table: str | None = None
     since: datetime | None = None
     before: datetime | None = None
+
+    @cached_property
+    def timestamps(self) -> tuple[str, str]:
+        """Of its start and its end."""
+        return timestamp(self.since or _FIRST_MOMENT), timestamp(self.before or _LAST_MOMENT)
+
+    def includes(self, stored: "StoredRound") -> bool:
+        """Whether that round was played within the dates."""
+        since, before = self.timestamps
+        return since <= stored.played_at < before
 
 
 @dataclass(frozen=True)
@@ -62,10 +86,24 @@ class StoredRound(NamedTuple):  # quicker to make than a frozen dataclass, in a 
     edited: bool  # a person has changed or confirmed it, so its sender no longer may
     request: str | None  # its sender's name for it, so that a retry is no second round
     has_shots: bool
+    first_side: int | None  # that a camera saw shoot first
+    # The game's revisions in which it came, or was redone, and in which it last changed.
+    added_in: int
+    changed_in: int
 
     @property
     def is_held(self) -> bool:
         return self.held_for is not None
+
+
+@dataclass(frozen=True)
+class SpareRound:
+    """One that a camera watched at a table with no game. It waits to be put in one."""
+
+    request: str
+    played_at: str
+    sides: tuple[SideTotal, ...]
+    doubt: str  # why it will be held there, if it will
 
 
 class GameStatus(StrEnum):
@@ -87,6 +125,7 @@ class Game:
     abandoned: bool
     all_rounds: tuple[StoredRound, ...]  # booked and held, as they were played
     taken_back: tuple[StoredRound, ...]  # the last of them is the next to redo
+    first_side: int | None  # that a camera has seen shoot first in the round in play
 
     @cached_property
     def rounds(self) -> tuple[StoredRound, ...]:
@@ -101,9 +140,28 @@ class Game:
     def standing(self) -> Standing:
         played = [None if stored.is_held else stored.played for stored in self.all_rounds]
         now = standing(self.setup, played)
-        if self.abandoned:  # nobody has won it, and nobody starts
+        if self.abandoned:  # nobody has won it
             return Standing(now.points, now.decided_after)
         return now
+
+    @cached_property
+    def starts(self) -> tuple[Start, ...]:
+        """Of each of `all_rounds`, since a held one passes the start on too, and of the next."""
+        first_sides = (*(stored.first_side for stored in self.all_rounds), self.first_side)
+        return tuple(starts(self.setup, first_sides))
+
+    @property
+    def starter(self) -> str | None:
+        """Who shoots first in the round in play. None once the game has ended, as is the next."""
+        if self.status is not GameStatus.IN_PLAY:
+            return None
+        return self.setup.players[self.starts[-1].starter]
+
+    @property
+    def hammer(self) -> str | None:
+        if self.status is not GameStatus.IN_PLAY:
+            return None
+        return self.setup.players[self.setup.hammer(self.starts[-1].starter)]
 
     @property
     def status(self) -> GameStatus:
@@ -138,6 +196,11 @@ class Game:
     @property
     def title(self) -> str:
         return " v ".join(self.setup.side_names)
+
+    def round_named(self, request: str | None) -> StoredRound | None:
+        """Among those that are booked or held."""
+        named = (stored for stored in self.all_rounds if request and stored.request == request)
+        return next(named, None)
 
     def points_of(self, stored: StoredRound) -> tuple[int, ...]:
         return round_points(self.setup.rules, stored.played.totals)

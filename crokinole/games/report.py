@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from crokinole.games.records import Game, GameStatus, StoredRound
+from crokinole.games.records import Game, GameStatus, SpareRound, StoredRound
 from crokinole.paints import paint_of
 from scoring.rules import Rules
 
@@ -24,6 +24,7 @@ class RoundReport:
     has_picture: bool
     from_discs: bool  # the totals were added up from discs, and not typed
     has_shots: bool
+    request: str | None  # its sender's name for it
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,28 @@ class GameReport:
     rounds_to_play: int | None  # of a game that is not played `to` a number of points
     paints: tuple[str, ...]  # how to show each side's colour
     rules_label: str = ""  # the rules and the game's length, such as "Classic, to 100"
+    redo_id: int | None = None  # of the round that `redo` names
+
+
+@dataclass(frozen=True)
+class SpareReport:
+    request: str
+    played_at: str
+    colors: list[str]
+    totals: list[int]
+    twenties: list[int]
+    message: str  # why it will be held in a game; empty if it will be booked
+
+
+def spare_report(spare: SpareRound) -> SpareReport:
+    return SpareReport(
+        request=spare.request,
+        played_at=spare.played_at,
+        colors=[side.color for side in spare.sides],
+        totals=[side.total for side in spare.sides],
+        twenties=[side.twenties for side in spare.sides],
+        message=spare.doubt,
+    )
 
 
 def _round_fields(stored: StoredRound) -> dict[str, Any]:
@@ -73,6 +96,7 @@ def _round_fields(stored: StoredRound) -> dict[str, Any]:
         "has_picture": stored.has_picture,
         "from_discs": stored.from_discs,
         "has_shots": stored.has_shots,
+        "request": stored.request,
     }
 
 
@@ -93,8 +117,8 @@ def report_of(game: Game) -> GameReport:
         rules=setup.rules,
         finished=now.finished,
         winner=game.winner,
-        next_starter=None if now.starter is None else setup.players[now.starter],
-        hammer=None if now.hammer is None else setup.players[now.hammer],
+        next_starter=game.starter,
+        hammer=game.hammer,
         sides=[SideReport(name, color, points) for name, color, points in sides],
         rounds=[_booked(game, stored) for stored in game.rounds],
         held=[_held(game, stored) for stored in game.held],
@@ -112,4 +136,5 @@ def report_of(game: Game) -> GameReport:
         rounds_to_play=setup.rounds_to_play,
         paints=tuple(map(paint_of, setup.colors)),
         rules_label=setup.rules_label,
+        redo_id=game.taken_back[-1].id if game.taken_back else None,
     )

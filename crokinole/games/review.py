@@ -50,14 +50,14 @@ def review_of(store: Store, game: Game, *, drawn: bool = True) -> list[RoundRevi
     ]
 
 
-def _round(game: Game, rounds_before: int, number: int | None, shots: RoundShots) -> RoundReview:
-    setup, stored = game.setup, game.all_rounds[rounds_before]
+def _round(game: Game, index: int, number: int | None, shots: RoundShots) -> RoundReview:
+    setup, stored = game.setup, game.all_rounds[index]
     drawings = shots.drawings or [_UNDRAWN] * len(shots.facts)
     listed = [
         StoredShot(
             number=shot.turn + 1,
             time_s=shot.time_s,
-            player=shooter_of(shot, shots, setup, rounds_before),
+            player=shooter_of(shot, shots, setup, game.starts[index]),
             color=shot.color,
             call=shot.call,
             foul=shot.foul,

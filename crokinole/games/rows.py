@@ -6,18 +6,21 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
-from crokinole.games.errors import MovedOnError, NoGameError
-from crokinole.games.records import Game, Place, StoredRound
+from crokinole.games.errors import NoGameError
+from crokinole.games.records import Game, Place, SpareRound, StoredRound
+from crokinole.games.tables import table_names
 from scoring.game import Round, Setup
 from scoring.names import name_key
 from scoring.rules import Rules
+from scoring.totals import SideTotal
 
 MAX_ID = 2**63 - 1  # SQLite's largest integer
 NO_GAMES = "There is no game yet. Start one: crokinole game new --players Ann,Bob"
 # In the order of the arguments of `_round_from`.
 _ROUND_COLUMNS = (
     "id, played_at, totals, twenties, held_for, id IN (SELECT round FROM evidence),"
-    " from_discs, edited, request, id IN (SELECT round FROM shots)"
+    " from_discs, edited, request, id IN (SELECT round FROM shots),"
+    " first_side, added_in, changed_in"
 )
 
 
@@ -61,19 +64,11 @@ def find_game(db: sqlite3.Connection, place: Place) -> Game | None:
     return found[0] if found else None
 
 
-def read_game(db: sqlite3.Connection, place: Place, revision: int | None = None) -> Game:
+def read_game(db: sqlite3.Connection, place: Place) -> Game:
     game = find_game(db, place)
     if game is None:
         raise NoGameError(_missing(db, place))
-    check_revision(game, revision)
     return game
-
-
-def check_revision(game: Game, revision: int | None) -> None:
-    if revision not in (None, game.revision):
-        raise MovedOnError(
-            "Someone else has just changed this game. Look at it, then try again.", game
-        )
 
 
 def revised(db: sqlite3.Connection, game_id: int) -> Game:
@@ -82,11 +77,34 @@ def revised(db: sqlite3.Connection, game_id: int) -> Game:
     return read_game(db, Place(game_id))
 
 
-def table_names(db: sqlite3.Connection) -> list[str]:
-    """The first table and those that have a game, numbered ones in their order."""
-    names = [name for (name,) in db.execute("SELECT name FROM tables")]
-    numbered = sorted((name for name in names if name.isdecimal()), key=int)
-    return numbered + sorted((name for name in names if not name.isdecimal()), key=name_key)
+def game_with_request(db: sqlite3.Connection, request: str | None) -> Game | None:
+    """The one that has the round of that name, even if it is taken back."""
+    found = read_games(db, "WHERE id = (SELECT game FROM rounds WHERE request = ?)", [request])
+    return found[0] if found else None
+
+
+def read_spare_rounds(db: sqlite3.Connection, table: str, limit: int) -> list[SpareRound]:
+    """The newest, in the order in which they were played."""
+    rows = db.execute(
+        "SELECT request, played_at, sides, doubt FROM spare_rounds"
+        " WHERE table_key = ? ORDER BY id DESC LIMIT ?",
+        [name_key(table), limit],
+    ).fetchall()
+    return [
+        SpareRound(request, played_at, read_sides(sides), doubt)
+        for request, played_at, sides, doubt in reversed(rows)
+    ]
+
+
+def is_spare(db: sqlite3.Connection, request: str) -> bool:
+    return bool(db.execute("SELECT 1 FROM spare_rounds WHERE request = ?", [request]).fetchone())
+
+
+def read_sides(column: str) -> tuple[SideTotal, ...]:
+    try:
+        return tuple(SideTotal(**side) for side in json.loads(column))
+    except (ValueError, TypeError) as error:
+        raise sqlite3.DataError(error) from error
 
 
 def _missing(db: sqlite3.Connection, place: Place) -> str:
@@ -120,6 +138,9 @@ def _round_from(
     edited: int,
     request: str | None,
     has_shots: int,
+    first_side: int | None,
+    added_in: int,
+    changed_in: int,
 ) -> StoredRound:
     return StoredRound(
         round_id,
@@ -131,6 +152,9 @@ def _round_from(
         bool(edited),
         request,
         bool(has_shots),
+        first_side,
+        added_in,
+        changed_in,
     )
 
 
@@ -155,4 +179,5 @@ def _game_from(row: sqlite3.Row, kept: list[StoredRound], taken_back: list[Store
         abandoned=bool(row["abandoned"]),
         all_rounds=tuple(kept),
         taken_back=tuple(taken_back),
+        first_side=row["first_side"],
     )

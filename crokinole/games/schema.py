@@ -1,9 +1,32 @@
 """The games file's tables, as the steps that lead to them."""
 
+import sqlite3
+from collections.abc import Callable
+
+from crokinole.games.records import table_name
+from scoring.names import name_key
+
 APPLICATION_ID = int.from_bytes(b"CROK")
 
+Step = str | Callable[[sqlite3.Connection], None]
+
+
+def _join_spellings_of_a_table(db: sqlite3.Connection) -> None:
+    """`#2`, `02` and `TABLE2` were tables of their own. The newest game of them all is at 2."""
+    for key, old_name in db.execute("SELECT key, name FROM tables").fetchall():
+        name = table_name(old_name)
+        if name_key(name) == key:
+            continue
+        keys = {"old": key, "new": name_key(name), "name": name}
+        db.execute("INSERT OR IGNORE INTO tables VALUES (:new, :name)", keys)
+        db.execute(
+            "UPDATE games SET table_key = :new, seated = id WHERE table_key IN (:old, :new)", keys
+        )
+        db.execute("DELETE FROM tables WHERE key = :old", keys)
+
+
 # Entry n takes a file from format version n to n + 1. Add to the end; never edit a released one.
-MIGRATIONS: list[tuple[str, ...]] = [
+MIGRATIONS: list[tuple[Step, ...]] = [
     (
         f"PRAGMA application_id = {APPLICATION_ID}",
         """CREATE TABLE games (
@@ -71,5 +94,52 @@ MIGRATIONS: list[tuple[str, ...]] = [
             facts TEXT NOT NULL,
             drawings BLOB NOT NULL
         )""",
+    ),
+    (
+        "ALTER TABLE games ADD COLUMN first_side INTEGER",
+        "ALTER TABLE rounds ADD COLUMN first_side INTEGER",
+        "ALTER TABLE rounds ADD COLUMN added_in INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE rounds ADD COLUMN changed_in INTEGER NOT NULL DEFAULT 0",
+        """UPDATE rounds SET first_side = (
+            SELECT side.key FROM shots, games, json_each(games.colors) AS side
+            WHERE shots.round = rounds.id AND games.id = rounds.game
+            AND json_extract(shots.facts, '$.shots[0].turn') = 0
+            AND json_extract(shots.facts, '$.shots[0].color') = side.value
+        ) WHERE id IN (SELECT round FROM shots)""",
+        """CREATE TABLE logs (
+            key TEXT PRIMARY KEY,
+            format_version INTEGER NOT NULL,
+            heading TEXT NOT NULL,
+            opening TEXT NOT NULL
+        )""",
+        """CREATE TABLE log_entries (
+            log TEXT NOT NULL REFERENCES logs ON DELETE CASCADE,
+            number INTEGER NOT NULL,
+            time_s REAL NOT NULL,
+            kind TEXT NOT NULL,
+            event TEXT NOT NULL,
+            PRIMARY KEY (log, number)
+        )""",
+        """CREATE TABLE spare_rounds (
+            id INTEGER PRIMARY KEY,
+            table_key TEXT NOT NULL,
+            request TEXT NOT NULL UNIQUE,
+            played_at TEXT NOT NULL,
+            sides TEXT NOT NULL,
+            first_color TEXT,
+            doubt TEXT NOT NULL,
+            discs TEXT,
+            picture BLOB,
+            facts TEXT NOT NULL,
+            drawings BLOB NOT NULL
+        )""",
+        """CREATE TABLE video_progress (
+            round INTEGER PRIMARY KEY REFERENCES rounds ON DELETE CASCADE,
+            digest TEXT NOT NULL,
+            from_s REAL NOT NULL,
+            to_s REAL NOT NULL,
+            is_whole INTEGER NOT NULL
+        )""",
+        _join_spellings_of_a_table,
     ),
 ]

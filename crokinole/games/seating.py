@@ -7,26 +7,31 @@ import json
 import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
 from itertools import count
 
 from crokinole.games.errors import ConflictError, TableBusyError
-from crokinole.games.records import FIRST_TABLE, Game, GameStatus, Place
-from crokinole.games.rows import find_game, read_game, read_games, revised, table_names
+from crokinole.games.records import FIRST_TABLE, Game, GameStatus, Place, timestamp
+from crokinole.games.revisions import check_no_round_changed
+from crokinole.games.rows import find_game, read_game, read_games, revised
 from crokinole.games.shots import read_shots, write_shots
-from crokinole.games.store import Store, timestamp
+from crokinole.games.store import Store
+from crokinole.games.tables import forget_empty_tables, note_table, table_names
 from scoring.errors import InputError
 from scoring.game import Setup
 from scoring.names import name_key
 
+BETWEEN_GAMES = timedelta(hours=1)  # so long after a game, its players may still be at their board
+
 
 @dataclass(frozen=True)
 class Seat:
-    """Where a game is to be played. With `ask`, it takes no unfinished game's place unasked."""
+    """Where a game is to be played. With `ask`, it takes no other players' board unasked."""
 
     table: str | None = None  # by default the game's own, or the first
     new_table: bool = False  # one that has never had a game, numbered
     ask: bool = False
-    replacing: int | None = None  # the unfinished game that the players have agreed to put aside
+    replacing: int | None = None  # the game whose board the players have agreed to take over
 
 
 def start(store: Store, setup: Setup, seat: Seat = Seat(), *, request: str | None = None) -> Game:
@@ -35,7 +40,7 @@ def start(store: Store, setup: Setup, seat: Seat = Seat(), *, request: str | Non
         if sent_before := read_games(db, "WHERE request = ?", [request]):
             return _started_again(db, sent_before[0], setup)
         game_id = _unused_id(db)
-        table = _table_for(db, seat, FIRST_TABLE, game_id)
+        table = _table_for(db, seat, FIRST_TABLE, game_id, setup)
         db.execute(
             "INSERT INTO games"
             " (id, started_at, request, players, colors, head_start, rules, target, discs, first)"
@@ -49,7 +54,9 @@ def start(store: Store, setup: Setup, seat: Seat = Seat(), *, request: str | Non
 
 def rematch(store: Store, game: Game, seat: Seat = Seat(), *, request: str | None = None) -> Game:
     """The same players and rules, started by the left of whoever started the last round."""
-    first = game.setup.starter(max(len(game.rounds), 1))  # it passes on even if none was played
+    played = game.standing.decided_after or len(game.all_rounds)
+    last_start = game.starts[max(played - 1, 0)]  # it passes on even if no round was played
+    first = game.setup.left_of(last_start.starter)
     seat = replace(seat, table=seat.table or game.table)
     return start(store, replace(game.setup, first=first), seat, request=request)
 
@@ -60,7 +67,7 @@ def resume(store: Store, game_id: int, seat: Seat = Seat()) -> Game:
         game = read_game(db, Place(game_id))
         if game.status is GameStatus.FINISHED:
             raise InputError(f"Game {game.id} is over. Start a rematch, or undo its last round.")
-        _sit_down(db, game.id, _table_for(db, seat, game.table, game.id))
+        _sit_down(db, game.id, _table_for(db, seat, game.table, game.id, game.setup))
         db.execute("UPDATE games SET abandoned = 0 WHERE id = ?", [game.id])
         return revised(db, game.id)
 
@@ -68,7 +75,8 @@ def resume(store: Store, game_id: int, seat: Seat = Seat()) -> Game:
 def abandon(store: Store, game_id: int, *, revision: int | None = None) -> Game:
     """The game stays in the history, but has no result and counts in nobody's record."""
     with store.writing() as db:
-        game = read_game(db, Place(game_id), revision)
+        game = read_game(db, Place(game_id))
+        check_no_round_changed(game, revision)
         if game.status is GameStatus.FINISHED:
             raise InputError(f"Game {game.id} is over. It can be deleted, but not abandoned.")
         db.execute("UPDATE games SET abandoned = 1 WHERE id = ?", [game.id])
@@ -78,11 +86,12 @@ def abandon(store: Store, game_id: int, *, revision: int | None = None) -> Game:
 def delete(store: Store, game_id: int, *, revision: int | None = None) -> Game:
     """Returns the game as it was. Its id is never used again."""
     with store.writing() as db:
-        game = read_game(db, Place(game_id), revision)
+        game = read_game(db, Place(game_id))
+        check_no_round_changed(game, revision)
         db.execute("DELETE FROM rounds WHERE game = ?", [game.id])
         db.execute("DELETE FROM games WHERE id = ?", [game.id])
         db.execute("INSERT INTO deleted_games VALUES (?)", [game.id])
-        _forget_empty_tables(db)
+        forget_empty_tables(db)
         return game
 
 
@@ -91,7 +100,8 @@ def recolor(
 ) -> Game:
     """Give the sides other discs. The rounds so far stay with the players who have them."""
     with store.writing() as db:
-        game = read_game(db, Place(game_id), revision)
+        game = read_game(db, Place(game_id))
+        check_no_round_changed(game, revision)
         if len(colors) != len(game.setup.colors):
             names = ", ".join(game.setup.side_names)
             raise InputError(f"Give one colour for each side, in the order {names}.")
@@ -142,33 +152,30 @@ def _write_setup(db: sqlite3.Connection, game_id: int, setup: Setup) -> None:
     )
 
 
-def _table_for(db: sqlite3.Connection, seat: Seat, usual: str, game_id: int) -> str:
+def _table_for(db: sqlite3.Connection, seat: Seat, usual: str, game_id: int, setup: Setup) -> str:
     if seat.new_table:
         taken = set(map(name_key, table_names(db)))
         return next(name for name in map(str, count(1)) if name not in taken)
     table = seat.table or usual
     there = find_game(db, Place(table=table)) if seat.ask else None
-    unfinished = GameStatus.IN_PLAY, GameStatus.WAITING
-    if there and there.status in unfinished and there.id not in (game_id, seat.replacing):
+    if there is None or there.id in (game_id, seat.replacing):
+        return table
+    if there.status in (GameStatus.IN_PLAY, GameStatus.WAITING):
         raise TableBusyError(f"The game of {there.title} is not finished.", there)
+    has_newcomers = set(map(name_key, setup.players)) - set(map(name_key, there.setup.players))
+    last_played_at = there.all_rounds[-1].played_at if there.all_rounds else there.started_at
+    if has_newcomers and last_played_at > timestamp(datetime.now(UTC) - BETWEEN_GAMES):
+        raise TableBusyError(f"The game of {there.title} has only just ended.", there)
     return table
 
 
 def _sit_down(db: sqlite3.Connection, game_id: int, table: str) -> None:
     """Make it that table's game: the one with the highest `seated`."""
-    db.execute("INSERT OR IGNORE INTO tables VALUES (?, ?)", [name_key(table), table])
+    note_table(db, table)
     db.execute(
         "UPDATE games SET table_key = :key,"
         " seated = (SELECT ifnull(max(seated), 0) + 1 FROM games WHERE table_key = :key)"
         " WHERE id = :id",
         {"key": name_key(table), "id": game_id},
     )
-    _forget_empty_tables(db)
-
-
-def _forget_empty_tables(db: sqlite3.Connection) -> None:
-    db.execute(
-        "DELETE FROM tables WHERE key != ?"
-        " AND NOT EXISTS (SELECT 1 FROM games WHERE table_key = key)",
-        [FIRST_TABLE],
-    )
+    forget_empty_tables(db)

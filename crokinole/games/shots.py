@@ -22,11 +22,23 @@ SHOTS_FORMAT_VERSION = 1
 MAX_DRAWINGS_BYTES = 24_000  # a full round of 24 shots takes about 3,000
 
 
-def write_shots(db: sqlite3.Connection, round_id: int, shots: RoundShots) -> None:
+def shot_columns(shots: RoundShots) -> tuple[str, bytes]:
+    """`facts` and `drawings`."""
     drawings = _packed(shots)
     if len(drawings) > MAX_DRAWINGS_BYTES:  # only a round that went on and on
         drawings = _packed(replace(shots, drawings=()))
-    db.execute("REPLACE INTO shots VALUES (?, ?, ?)", [round_id, _facts_json(shots), drawings])
+    return _facts_json(shots), drawings
+
+
+def shots_from_columns(facts: str, drawings: bytes | None) -> RoundShots:
+    try:
+        return _with_drawings(_shots_from(json.loads(facts)), drawings)
+    except (ValueError, TypeError, KeyError, zlib.error) as error:
+        raise sqlite3.DataError(error) from error
+
+
+def write_shots(db: sqlite3.Connection, round_id: int, shots: RoundShots) -> None:
+    db.execute("REPLACE INTO shots VALUES (?, ?, ?)", [round_id, *shot_columns(shots)])
 
 
 def write_facts(db: sqlite3.Connection, round_id: int, shots: RoundShots) -> None:
@@ -41,13 +53,10 @@ def read_shots(
         f"SELECT round, facts, {'drawings' if drawn else 'NULL'} FROM shots"
         " WHERE round IN (SELECT value FROM json_each(?))"
     )
-    try:
-        return {
-            round_id: _with_drawings(_shots_from(json.loads(facts)), drawings)
-            for round_id, facts, drawings in db.execute(query, [json.dumps(round_ids)])
-        }
-    except (ValueError, TypeError, KeyError, zlib.error) as error:
-        raise sqlite3.DataError(error) from error
+    return {
+        round_id: shots_from_columns(facts, drawings)
+        for round_id, facts, drawings in db.execute(query, [json.dumps(round_ids)])
+    }
 
 
 def _compact(record: dict[str, Any]) -> str:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from crokinole.games.records import Game
+from crokinole.games.records import Game, Selection
 from scoring.figures import twenties_per_round
 from scoring.names import name_key
 from scoring.rules import match_points
@@ -36,15 +36,15 @@ class _Record:
     match_points: int = 0
     lead_over: Counter[str] = field(default_factory=Counter)  # rounds won less lost, by opponent
 
-    def add(self, game: Game, side: int) -> None:
-        """A game in which this player was on that side."""
-        if game.standing.finished:
+    def add(self, game: Game, side: int, chosen: Selection) -> None:
+        """A game in which this player was on that side. Its result dates from its last round."""
+        if game.standing.finished and chosen.includes(game.rounds[-1]):
             self.games += 1
             if game.standing.winner == side:
                 self.wins += 1
             elif game.standing.winner is None:
                 self.draws += 1
-        rounds = [stored.played for stored in game.rounds]
+        rounds = [stored.played for stored in game.rounds if chosen.includes(stored)]
         self.rounds += len(rounds)
         self.scored += sum(played.totals[side] for played in rounds)
         self.twenties += sum(played.twenties[side] for played in rounds)
@@ -58,7 +58,7 @@ class _Record:
                 self.lead_over[name_key(opponent)] += won - lost
 
 
-def _records(games: Iterable[Game]) -> dict[str, _Record]:
+def _records(games: Iterable[Game], chosen: Selection) -> dict[str, _Record]:
     """By each player's `name_key`."""
     records: dict[str, _Record] = {}
     for game in games:
@@ -68,7 +68,7 @@ def _records(games: Iterable[Game]) -> dict[str, _Record]:
             for name in team:
                 if name_key(name) not in records:
                     records[name_key(name)] = _Record(name)
-                records[name_key(name)].add(game, side)
+                records[name_key(name)].add(game, side, chosen)
     return records
 
 
@@ -90,12 +90,15 @@ def _ranks(records: dict[str, _Record]) -> dict[str, int]:
     return {player: first_rank_with[key] for player, key in sort_keys.items()}
 
 
-def player_stats(games: Iterable[Game], *, standings: bool = False) -> list[PlayerReport]:
+def player_stats(
+    games: Iterable[Game], chosen: Selection = Selection(), *, standings: bool = False
+) -> list[PlayerReport]:
     """Most wins first, or by rank. Partners share their side's figures.
 
-    Only finished games count as games, but every booked round of a game in play counts.
+    Only finished games count as games, but every booked round of a game in play counts, if it
+    is of the `chosen` dates.
     """
-    records = _records(games)
+    records = _records(games, chosen)
     ranks = _ranks(records)
     reports = [
         PlayerReport(

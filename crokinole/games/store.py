@@ -1,27 +1,36 @@
-"""The games file, and all the ways to read it. `booking`, `seating` and `players` change it."""
+"""The games file, and all the ways to read it. The services beside it change it."""
 
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from crokinole.files import home
 from crokinole.games.database import GAMES_FILE, transaction
-from crokinole.games.records import Evidence, Game, Place, Selection
-from crokinole.games.rows import clamped_id, find_game, games_at, read_game, read_games, table_names
+from crokinole.games.records import Evidence, Game, Place, Selection, SpareRound
+from crokinole.games.rows import (
+    clamped_id,
+    find_game,
+    games_at,
+    read_game,
+    read_games,
+    read_spare_rounds,
+)
 from crokinole.games.shots import read_shots
+from crokinole.games.tables import table_names
+from crokinole.games.video_progress import was_interrupted
 from scoring.names import name_key
 from scoring.shot_facts import RoundShots
 
 GAMES_A_PAGE = 200  # read in one transaction, which takes some milliseconds
-
-
-def timestamp(moment: datetime | None = None) -> str:
-    return (moment or datetime.now(UTC)).astimezone(UTC).isoformat(timespec="seconds")
+SPARE_ROUNDS_LISTED = 20  # an evening's; older ones show as these are settled
+_WITHIN_DATES = (
+    "(started_at >= ? AND started_at < ? OR EXISTS (SELECT 1 FROM rounds WHERE game = games.id"
+    " AND taken_back IS NULL AND played_at >= ? AND played_at < ?))"
+)
 
 
 @dataclass(frozen=True)
@@ -31,6 +40,7 @@ class TableState:
     game: Game | None
     earlier: Game | None  # the table's game before this one, if it still has held rounds
     tables: list[str]
+    spare: list[SpareRound] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -39,23 +49,24 @@ class Store:
 
     path: Path = field(default_factory=lambda: home() / GAMES_FILE)
 
-    def writing(self) -> AbstractContextManager[sqlite3.Connection]:
-        return transaction(self.path, write=True)
+    def writing(self, *, checked: bool = True) -> AbstractContextManager[sqlite3.Connection]:
+        """What writes no round need not be `checked`, which is slow in a long history."""
+        return transaction(self.path, write=True, checked=checked)
 
-    def _reading(self) -> AbstractContextManager[sqlite3.Connection]:
+    def reading(self) -> AbstractContextManager[sqlite3.Connection]:
         return transaction(self.path, write=False)
 
     def game(self, place: Place = Place()) -> Game:
         """Raises `NoGameError` where `find` gives None."""
-        with self._reading() as db:
+        with self.reading() as db:
             return read_game(db, place)
 
     def find(self, place: Place) -> Game | None:
-        with self._reading() as db:
+        with self.reading() as db:
             return find_game(db, place)
 
     def table_state(self, place: Place) -> TableState:
-        with self._reading() as db:
+        with self.reading() as db:
             if place.game_id is not None:
                 return TableState(read_game(db, place), None, table_names(db))
             latest = games_at(db, place.table, limit=2)
@@ -63,34 +74,33 @@ class Store:
                 game=latest[0] if latest else None,
                 earlier=latest[1] if len(latest) > 1 and latest[1].held else None,
                 tables=table_names(db),
+                spare=read_spare_rounds(db, place.table, SPARE_ROUNDS_LISTED),
             )
 
     def tables(self) -> dict[str, Game | None]:
         """Each table's game."""
-        with self._reading() as db:
+        with self.reading() as db:
             return {name: find_game(db, Place(table=name)) for name in table_names(db)}
 
     def page(
         self, chosen: Selection, beyond: int | None = None, *, oldest_first: bool = False
     ) -> list[Game]:
         """The newest games, or those that follow the game `beyond`."""
-        conditions: dict[str, object] = {}  # each with the value for its question mark
+        conditions: dict[str, list[object]] = {}  # each with the values for its question marks
         if beyond is not None:
-            conditions["id > ?" if oldest_first else "id < ?"] = clamped_id(beyond)
+            conditions["id > ?" if oldest_first else "id < ?"] = [clamped_id(beyond)]
         if chosen.table is not None:
-            conditions["table_key = ?"] = name_key(chosen.table)
-        if chosen.since is not None:
-            conditions["started_at >= ?"] = timestamp(chosen.since)
-        if chosen.before is not None:
-            conditions["started_at < ?"] = timestamp(chosen.before)
+            conditions["table_key = ?"] = [name_key(chosen.table)]
+        if chosen.since or chosen.before:
+            conditions[_WITHIN_DATES] = [*chosen.timestamps, *chosen.timestamps]
         if chosen.player is not None:
             has_player = "? IN (SELECT name_key(value) FROM json_each(players))"
-            conditions[has_player] = name_key(chosen.player)
+            conditions[has_player] = [name_key(chosen.player)]
         where = f"WHERE {' AND '.join(conditions)}" if conditions else ""
         order = f"ORDER BY id {'ASC' if oldest_first else 'DESC'} LIMIT {GAMES_A_PAGE}"
-        with self._reading() as db:
+        with self.reading() as db:
             db.create_function("name_key", 1, name_key)
-            return read_games(db, f"{where} {order}", list(conditions.values()))
+            return read_games(db, f"{where} {order}", list(chain(*conditions.values())))
 
     def games(
         self, chosen: Selection = Selection(), *, oldest_first: bool = False
@@ -102,12 +112,12 @@ class Store:
             beyond = page[-1].id
 
     def evidence(self, round_id: int) -> Evidence | None:
-        with self._reading() as db:
+        with self.reading() as db:
             row = db.execute("SELECT * FROM evidence WHERE round = ?", [round_id]).fetchone()
         return Evidence(json.loads(row["discs"]), row["picture"], row["digest"]) if row else None
 
     def game_with(self, round_id: int) -> Game | None:
-        with self._reading() as db:
+        with self.reading() as db:
             found = read_games(db, "WHERE id = (SELECT game FROM rounds WHERE id = ?)", [round_id])
         return found[0] if found else None
 
@@ -118,7 +128,7 @@ class Store:
             " WHERE game = ? AND board_memory IS NOT NULL AND from_discs"
             " AND held_for IS NULL AND taken_back IS NULL ORDER BY id DESC"
         )
-        with self._reading() as db:
+        with self.reading() as db:
             row = db.execute(query, [game.id]).fetchone()
         return row["board_memory"] if row else None
 
@@ -128,7 +138,7 @@ class Store:
         if not ids:
             return {}
         query = "SELECT round, discs FROM evidence WHERE round IN (SELECT value FROM json_each(?))"
-        with self._reading() as db:
+        with self.reading() as db:
             return {row["round"]: row["discs"] for row in db.execute(query, [json.dumps(ids)])}
 
     def shots(self, games: Iterable[Game], *, drawn: bool) -> dict[int, RoundShots]:
@@ -136,12 +146,17 @@ class Store:
         ids = [stored.id for game in games for stored in game.all_rounds if stored.has_shots]
         if not ids:
             return {}
-        with self._reading() as db:
+        with self.reading() as db:
             return read_shots(db, ids, drawn=drawn)
+
+    def was_interrupted(self, digest: str, game: Game) -> bool:
+        """Whether the game has rounds of that video from a run that did not reach its end."""
+        with self.reading() as db:
+            return was_interrupted(db, digest, game.id)
 
     def rounds_from(self, game: Game, digest: str) -> list[int]:
         """The ids of the game's rounds that came from that photo or video."""
-        with self._reading() as db:
+        with self.reading() as db:
             return rounds_from(db, game, digest)
 
 

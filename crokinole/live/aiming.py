@@ -62,6 +62,8 @@ def aim_of(session: Session, frame: Frame | None, fps: float | None, *, is_behin
         return Aim("Looking for the board.")
     if session.watcher.phase is Phase.FIRST_LOOK or fps is None:
         return Aim("That is the board. Keep the camera still, and hands away.")
+    if session.view.practice:
+        return Aim("Ready to practise. No round is scored meanwhile.", ready=True)
     seating = seating_advice(session.watcher.calibration, session.view.round_state)
     if seating and not seating.ready:
         return seating

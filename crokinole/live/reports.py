@@ -119,6 +119,9 @@ class LiveState:
     game_id: int | None  # the game that the round on the board belongs to
     warning: str  # why that is not the table's game
     practice: PracticeTally | None  # while someone is practising, and no round is played
+    round_name: str  # of the round on the board, and
+    shot_number: int  # of its last shot: a change names these
+    unsaved: str  # what the games file could not take, and why
 
 
 def side_score(side: SideTotal) -> SideScore:

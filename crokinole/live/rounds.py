@@ -1,71 +1,204 @@
-"""A camera's rounds: keeps the log of the present one in step with the games file."""
+"""A table's rounds. The log of the one in play is stored as it grows, and outlasts its camera.
 
+A camera that stops leaves an unfinished round held. If another comes soon, or finds the board much
+as it was, the round is taken out of its game again and goes on.
+"""
+
+import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 
-from crokinole.games import booking
-from crokinole.games.records import Game, Place, StoredRound
+from crokinole.games.database import StorageError
+from crokinole.games.records import Game, Place
+from crokinole.games.store import Store
+from crokinole.games.video_progress import VideoRun
+from crokinole.live.ended_round import EndedRound
 from crokinole.live.options import WatchOptions
+from crokinole.live.practice import LivePractice
 from crokinole.live.scorekeeper import Scorekeeper
+from crokinole.live.table_log import Heading, TableLog, log_key, read_log
 from crokinole.live.view import View
 from crokinole.result import Result
-from scoring.colors import side_meant
-from scoring.errors import CrokinoleError, InputError
-from scoring.events import ChangeTwenties, EndRound, Event, HumanEvent, NewSettings
-from scoring.live.announcements import Announcement, RoundEnded, Undone
+from scoring.events import (
+    CameraEvent,
+    EndRound,
+    Event,
+    NewCamera,
+    NewSettings,
+    Outage,
+    OutageCause,
+    Rest,
+    Tick,
+)
+from scoring.live.announcements import Announcement, RoundEnded
+from scoring.live.ending import after_practice
 from scoring.live.log import RoundLog, Step
+from scoring.live.new_camera import is_much_as_it_was, is_only_being_cleared
+from scoring.live.practice import Practice
 from scoring.live.state import RoundState
 from scoring.position import Position
 
-RETRY_S = 10.0  # between tries to save rounds, while the games file cannot be written
-
-
-class StaleUndoError(CrokinoleError):
-    """Undo would now do something other than what was shown."""
+RETRY_S = 3.0  # between tries to save, while the games file cannot be written
+LONGEST_BREAK_S = 30 * 60  # after so long with no camera, only the board can show the same round
+SHORTEST_BREAK_S = 1.0
+REQUESTS_REMEMBERED = 20  # more changes than are made while one reply is awaited
 
 
 class LiveRounds:
-    """Only one thread may use it at a time. Each `time_s` is by the source's clock."""
+    """Only one thread may use it at a time. Each `time_s` is by the present camera's clock.
+
+    With no `place` nothing is stored. Nothing is announced that `save` has not tried to store.
+    """
 
     def __init__(
-        self, options: WatchOptions, keeper: Scorekeeper, announce: Callable[[Announcement], None]
+        self, options: WatchOptions, place: Place | None, stored: TableLog | None = None
     ) -> None:
-        self._options, self._keeper, self._announce = options, keeper, announce
-        self._log = RoundLog(RoundState())
-        self._retried_at_s = time.monotonic()
+        self._options, store = options, Store()
+        self.key = stored.key if stored else None
+        if place and not stored:
+            self.key = log_key(store, place)
+            with suppress(StorageError):  # saving will say so
+                stored = read_log(store, self.key)
+        self.keeper = Scorekeeper(store, place, stored)
+        self.log = stored.round_log if stored else RoundLog(RoundState())
+        self.practice: LivePractice | None = None
         self.picture: Result | None = None  # of the rest that the running score was read from
         self.commands = 0  # how many people have given, so that a stale undo can be told
+        self.requests: tuple[str, ...] = ()  # of the last few of those
+        self._name, self._seen_at_s = secrets.token_hex(8), time.time()
+        self._awaits_first_look = self._has_news = False
+        self._outbox: list[Announcement] = []
+        self._tried_at_s = time.monotonic()
+        if stored:
+            self._take_up(stored.heading)
+        self.keeper.refresh()
 
     @property
     def state(self) -> RoundState:
-        return self._log.state
+        return self.log.state
+
+    @property
+    def round_name(self) -> str:
+        """Of the round on the board: its request in the games file."""
+        return self.name_of(self.state.number)
+
+    @property
+    def colors(self) -> tuple[str, ...] | None:
+        """That a camera is to look for. A round that may go on keeps its own."""
+        state, wanted = self.state, self._options.colors_for(self.keeper.game)
+        keeps_its_own = state.has_begun and (wanted is None or not state.is_over)
+        return state.seen.colors if keeps_its_own and len(state.seen.colors) > 1 else wanted
+
+    def name_of(self, number: int) -> str:
+        return f"watch-{self._name}-{number}"
 
     def view(self) -> View:
-        return View(
+        view = View(
             round_state=self.state,
-            last_human_entry=self._log.undoable,
-            place=self._keeper.place,
-            game=self._keeper.game,
-            last=self._keeper.last,
+            round_name=self.round_name,
+            last_human_entry=self.log.undoable,
+            place=self.keeper.place,
+            game=self.keeper.game,
+            last=self.keeper.last,
             commands=self.commands,
+            unsaved=self.keeper.unsaved,
+            unsaved_rounds=self.keeper.unsaved_round_count,
         )
+        return self.practice.shown_in(view) if self.practice else view
+
+    # Cameras.
+
+    def take_camera(self, video_digest: str | None) -> None:
+        """A new one, which may be a video file. The same file again starts from its beginning."""
+        keeper, old_video = self.keeper, self.keeper.video
+        keeper.refresh()
+        if video_digest or old_video:  # the calendar says nothing of what lies between two files
+            self._seen_at_s = time.time()
+        is_soon = time.time() - self._seen_at_s < LONGEST_BREAK_S
+        if is_soon and not (video_digest or old_video or self._has_play_moved_on):
+            self._play_on(self.state.calm_since_s)
+        else:
+            self.hold(self.state.calm_since_s)
+            self.stop_practice()
+        keeper.video = VideoRun(video_digest) if video_digest else None
+        is_rerun = old_video is not None and old_video.digest == video_digest
+        self._awaits_first_look = self.state.has_begun and not is_rerun
+        if not self._awaits_first_look:
+            self.start_afresh()
+        self.log, self._outbox = replace(self.log, announced_sides=()), []
+
+    def see(self, events: Sequence[CameraEvent], time_s: float) -> None:
+        """All that one frame gave."""
+        rest = next((event for event in events if isinstance(event, Rest)), None)
+        if self._awaits_first_look:
+            if rest is None:
+                return
+            events = self._after_the_break(events, rest, time_s)
+        elif rest and rest.is_first and self.state.follows_practice:
+            events = [rest]  # a disc that lies in the hole is no new 20
+        for event in events:
+            if event != Tick(busy=True):
+                self._seen_at_s = time.time()
+            if self.practice:
+                self._announce(self.practice.take(event, time_s))
+            else:
+                self.take(event, time_s)
+
+    def hold(self, time_s: float) -> None:
+        """The camera has stopped, or is wanted for practice."""
+        self.take(EndRound(cut_short=True), time_s)
+
+    def start_afresh(self) -> None:
+        """Between rounds, or when one is over. The camera's next look is its first."""
+        state, game = self.state, self.keeper.game
+        number = state.number + 1 if state.is_over else state.number
+        board = Position(colors=self._options.colors_for(game) or ())
+        opening = RoundState.opening(self._options.settings_for(game), board, number)
+        self._restart(replace(opening, follows_practice=state.follows_practice))
+
+    def start_practice(self, time_s: float) -> None:
+        self.hold(time_s)
+        self.start_afresh()
+        self._restart(after_practice(self.state, self.state.board))
+        self.practice = LivePractice(Practice())
+
+    def stop_practice(self) -> None:
+        if self.practice:
+            self._restart(after_practice(self.state, self.practice.board))
+            self.practice = None
+
+    # The log, and the games file.
 
     def take(self, event: Event, time_s: float) -> None:
-        self._go_on_with(self._log.after(event, time_s))
+        if self.practice and isinstance(event, EndRound):
+            return
+        log, announcements = self.log.after(event, time_s)
+        if isinstance(event, Tick) and not announcements:  # it is stored with the next news
+            self.log = log
+        else:
+            self.go_on_with((log, announcements))
 
-    def start_afresh(self, board: Position) -> None:
-        """Between rounds, or when one is over."""
-        number = self.state.number + 1 if self.state.is_over else self.state.number
-        settings = self._options.settings_for(self._keeper.game)
-        self._log = self._log.restarted(RoundState.opening(settings, board, number))
+    def go_on_with(self, step: Step, *, first: Sequence[Announcement] = ()) -> None:
+        self.log, announcements = step
+        self._has_news = True
+        for ended in announcements:
+            if isinstance(ended, RoundEnded):
+                self.keeper.keep(ended, self.name_of(ended.number), self.picture)
+        self._announce([*first, *announcements])
+
+    def note_command(self, request: str | None) -> None:
+        self.commands += 1
+        if request:
+            self.requests = (*self.requests, request)[-REQUESTS_REMEMBERED:]
 
     def catch_up(self, time_s: float) -> None:
-        """With what others have done in the games file."""
-        keeper = self._keeper
-        if time.monotonic() - self._retried_at_s > RETRY_S:
-            keeper.retry()
-            self._retried_at_s = time.monotonic()
+        """With what others have done in the games file. A game that begins ends practice."""
+        keeper, game_before = self.keeper, self.keeper.game
         keeper.refresh()
+        if keeper.game and (self._has_another_game or _is_resumed(game_before, keeper.game)):
+            self.stop_practice()
         settings = self._options.settings_for(keeper.game)
         if settings != self.state.next_settings:
             self.take(NewSettings(settings), time_s)
@@ -73,69 +206,87 @@ class LiveRounds:
             self.take(EndRound(), time_s)  # it has been redone
 
     def book_at(self, place: Place, time_s: float) -> None:
-        self._keeper.place = place
-        self._keeper.refresh()
+        self.keeper.move_to(place)
+        self.key = log_key(self.keeper.store, place)
+        if self.keeper.game:
+            self.stop_practice()
         ended = self.view().on_the_board
         is_in_a_game = ended is not None and ended.game is not None
-        settings = self._options.settings_for(self._keeper.game)
+        settings = self._options.settings_for(self.keeper.game)
         self.take(NewSettings(settings, at_once=not is_in_a_game), time_s)
 
-    def say(self, event: HumanEvent, time_s: float) -> None:
-        """Take a person's event, unless the round has since been changed in its game."""
-        ended = self.view().on_the_board
-        if ended and not ended.follows_the_camera:
-            advice = "Correct it in the game." if ended.stored else "Redo it, or clear the board."
-            raise InputError(f"This round no longer follows the camera. {ended.notice} {advice}")
-        self.take(event, time_s)
-
-    def change_twenties(self, typed_color: str, by: int, time_s: float) -> None:
-        view = self.view()
-        color = side_meant(typed_color, [side.color for side in view.sides])
-        ended = view.on_the_board
-        if ended and ended.game and ended.stored and not ended.follows_the_camera:
-            self._change_stored_twenties(ended.game, ended.stored, color, by)
+    def save(self, *, at_once: bool = False) -> list[Announcement]:
+        """Store what is new, and give what is to be announced. After a failure it waits to try."""
+        if self.keeper.unsaved:
+            is_due = at_once or time.monotonic() - self._tried_at_s > RETRY_S
         else:
-            self.say(ChangeTwenties(color, by), time_s)
+            is_due = at_once or self._has_news
+        if is_due:
+            self.keeper.save(self._table_log())
+            self._has_news, self._tried_at_s = False, time.monotonic()
+        announcements, self._outbox = self._outbox, []
+        return announcements
 
-    def undo(self, step: str | None, time_s: float) -> None:
-        view = self.view()
-        offer, last = view.undo, view.last
-        if step is not None and (offer is None or offer.step != step):
-            raise StaleUndoError("Nothing was undone, for things have moved on. Look again.")
-        if offer is None:
-            raise InputError("There is nothing to undo.")
-        if view.undoable_entry:
-            self._announce(Undone(time_s, offer.label))
-            self._go_on_with(self._log.without(view.undoable_entry, time_s))
-            return
-        if last and last.game and last.stored:
-            booking.take_back(self._keeper.store, last.game.id, last.stored.id)
-        self._announce(Undone(time_s, offer.label))
-        if view.can_reopen:
-            self._keeper.unsaved.pop(self.state.number, None)
-            self._go_on_with(self._log.reopened(time_s))
-
-    def redo(self) -> None:
-        last = self._keeper.last
-        if not (last and last.game and last.redoable):
-            raise InputError("There is nothing to redo.")
-        booking.redo(self._keeper.store, last.game.id, revision=last.game.revision)
-
-    def _change_stored_twenties(self, game: Game, stored: StoredRound, color: str, by: int) -> None:
-        side, counts = game.setup.colors.index(color), list(stored.played.twenties)
-        counts[side] = max(counts[side] + by, 0)
-        booking.correct(
-            self._keeper.store,
-            game.id,
-            stored.id,
-            totals=stored.played.with_twenties(counts).totals,
-            twenties={side: counts[side]},
-            revision=game.revision,
+    def _table_log(self) -> TableLog | None:
+        """None between rounds."""
+        state, keeper = self.state, self.keeper
+        has_anything = state.has_begun or self.log.entries or state.follows_practice
+        if not (has_anything and self.key and keeper.place):
+            return None
+        tally = self.practice.tally if self.practice else None
+        heading = Heading(
+            self._name, keeper.place, keeper.video, self._seen_at_s, tally, self.requests
         )
+        return TableLog(self.key, heading, self.log)
 
-    def _go_on_with(self, step: Step) -> None:
-        self._log, announcements = step
-        for announcement in announcements:
-            if isinstance(announcement, RoundEnded):
-                self._keeper.keep(announcement, self.picture)
-            self._announce(announcement)
+    def _take_up(self, heading: Heading) -> None:
+        self._name, self._seen_at_s = heading.name, heading.seen_at_s
+        self.requests = heading.requests
+        if heading.practice:
+            self.practice = LivePractice(heading.practice)
+        if self.log.announced_round:
+            self.keeper.last = EndedRound(self.log.announced_round, self.round_name)
+
+    def _after_the_break(
+        self, events: Sequence[CameraEvent], rest: Rest, time_s: float
+    ) -> Sequence[CameraEvent]:
+        """A new camera's first events, as they bear on the round that it has come to."""
+        if is_much_as_it_was(self.state.seen, rest.position):
+            self._play_on(time_s)
+        if self.state.is_over and not is_only_being_cleared(self.state.seen, rest.position):
+            self.start_afresh()
+            return events
+        self._awaits_first_look = False
+        self.take(NewCamera(rest.position), time_s)
+        break_s = max(time.time() - self._seen_at_s, SHORTEST_BREAK_S)
+        return [Rest(rest.position, outage=Outage(OutageCause.NO_FRAMES, break_s))]
+
+    def _play_on(self, time_s: float) -> None:
+        """In a round that was cut short, unless a person has settled it."""
+        ended = self.keeper.last
+        if self.state.is_cut_short and ended and ended.follows_the_camera:
+            self.keeper.withdraw(self.round_name)
+            self.go_on_with(self.log.reopened(time_s))
+
+    @property
+    def _has_play_moved_on(self) -> bool:
+        """To another game, or past the round that was cut short, as by typing the next."""
+        ended = self.keeper.last if self.state.is_cut_short else None
+        is_followed = ended and ended.game and ended.stored not in ended.game.all_rounds[-1:]
+        return bool(is_followed) or self._has_another_game
+
+    @property
+    def _has_another_game(self) -> bool:
+        game = self.keeper.game
+        return (game.id if game else None) != self.state.next_settings.game_id
+
+    def _restart(self, opening: RoundState) -> None:
+        self.log, self._has_news, self._awaits_first_look = self.log.restarted(opening), True, False
+
+    def _announce(self, announcements: Sequence[Announcement]) -> None:
+        self._outbox += announcements
+        self._has_news |= bool(announcements)
+
+
+def _is_resumed(before: Game | None, now: Game) -> bool:
+    return before is not None and before.abandoned and not now.abandoned

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from crokinole.games.records import GameStatus
 from crokinole.games.report import GameReport
 from crokinole.live.reports import LiveState
 from crokinole.paints import paint_of
@@ -38,7 +39,7 @@ class Scoreboard:
     held: str  # what waits for a person
     foul: str
     heading: str  # the game's rules, and how far it has got
-    verdict: str  # once it has ended
+    verdict: str  # once it has ended, or was abandoned
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ def scoreboard(
         held=_held(game, earlier),
         foul=live.shot.caption if live and live.shot and live.shot.foul else "",
         heading=_heading(game) if game else "",
-        verdict=_verdict(game) if game and game.finished else "",
+        verdict=_verdict(game) if game else "",
     )
 
 
@@ -160,6 +161,10 @@ def _heading(game: GameReport) -> str:
 
 
 def _verdict(game: GameReport) -> str:
+    if game.status is GameStatus.ABANDONED:
+        return "Abandoned"
+    if not game.finished:
+        return ""
     return f"{WINNER}: {game.winner}" if game.winner else "A draw"
 
 

@@ -1,191 +1,180 @@
-"""Takes a camera's rounds to the games in which they began, and knows what became of the last."""
+"""Writes a table's rounds and its log to the games file, and reads what others do there.
 
-import secrets
-from collections.abc import Iterable, Sequence
+All that is to be written waits here until `save` has written it, in one transaction. So the log
+never says that a round has ended which its game does not have, nor the other way round.
+"""
+
+import sqlite3
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from itertools import product
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
-from crokinole.games import booking
+from crokinole.games import video_progress, watched
 from crokinole.games.database import StorageError
-from crokinole.games.errors import ConflictError
 from crokinole.games.photo_round import evidence_of
-from crokinole.games.records import Evidence, Game, Place, StoredRound
+from crokinole.games.records import Game, Place, timestamp
+from crokinole.games.rows import find_game, game_with_request, is_spare
 from crokinole.games.store import Store
+from crokinole.games.video_progress import VideoPart
+from crokinole.games.watched import WatchedRound
 from crokinole.live.captions import totals_caption
+from crokinole.live.ended_round import IN_NO_GAME, SPARE, EndedRound
+from crokinole.live.table_log import TableLog, write_log
 from crokinole.result import Result
-from scoring.colors import TWIN, kinship
 from scoring.doubts import Status
-from scoring.game import Round
 from scoring.live.announcements import RoundEnded
-from scoring.totals import SideTotal
 
 WATCHED_ROUND_WIDTH_PX = 560  # so that a round stays under 50 kB, with its shots
 
-
-@dataclass(frozen=True)
-class EndedRound:
-    """A round that has ended, with its game as that was last read."""
-
-    announced: RoundEnded
-    picture: Result | None
-    request: str  # names it in the games file, so that an amended round takes its own place
-    game: Game | None = None
-    why_not_booked: str | None = None
-
-    def _among(self, rounds: Iterable[StoredRound]) -> StoredRound | None:
-        return next((stored for stored in rounds if stored.request == self.request), None)
-
-    @property
-    def stored(self) -> StoredRound | None:
-        """As its game has it, booked or held."""
-        return self._among(self.game.all_rounds) if self.game else None
-
-    @property
-    def redoable(self) -> StoredRound | None:
-        """As its game has it, if it was the last to be taken back."""
-        return self._among(self.game.taken_back[-1:]) if self.game else None
-
-    @property
-    def follows_the_camera(self) -> bool:
-        """Until a person changes the round in its game. From then on the game has the say."""
-        return self.game is None or (self.stored is not None and not self.stored.edited)
-
-    @property
-    def notice(self) -> str:
-        """What became of it."""
-        game, stored = self.game, self.stored
-        if game is None or self.why_not_booked:
-            return self.why_not_booked or ""
-        if stored is None:
-            gone = "taken back" if self._among(game.taken_back) else f"taken out of game {game.id}"
-            return f"The last round was {gone}."
-        if not stored.is_held:
-            return f"Booked as {game.label_of(stored)} of game {game.id}."
-        label = game.label_of(stored).capitalize()
-        if stored in game.after_the_end:
-            return f"{label} came after the end of game {game.id}. Move it to the next, or drop it."
-        return f"{label} waits in game {game.id} until you confirm it."
+Write = Callable[[sqlite3.Connection], None]
 
 
 class Scorekeeper:
-    """With no `place` it books nothing. `digest` is that of a video file."""
+    """With no `place` it stores nothing. `written` is the log as the file has it."""
 
-    def __init__(self, store: Store, place: Place | None, digest: str | None = None) -> None:
-        self.store, self.place, self._digest = store, place, digest
+    def __init__(self, store: Store, place: Place | None, written: TableLog | None = None) -> None:
+        self.store, self.place, self._written = store, place, written
         self.game: Game | None = None  # the one that is at the place now
         self.last: EndedRound | None = None
-        self.unsaved: dict[int, EndedRound] = {}  # by number, while the file cannot be written
-        self._watch_id = secrets.token_hex(8)
+        self.video = written.heading.video if written else None  # that the rounds come from
+        self._table = place.table if place else ""  # where a round goes whose game is deleted
+        self._writes: dict[str, Write] = {}  # that wait, each for a round's request or a video
+        self._unsaved_rounds: dict[str, RoundEnded] = {}  # among those
+        self._error: StorageError | None = None  # of the last try to save
+
+    @property
+    def unsaved(self) -> str:
+        """What could not be saved, and why. Empty while all is."""
+        if self._error is None:
+            return ""
+        rounds = [totals_caption(ended.position.sides) for ended in self._unsaved_rounds.values()]
+        what = f"{len(rounds)} rounds are" if len(rounds) > 1 else "A round is"
+        what = f"{what} not saved yet: {'; '.join(rounds)}" if rounds else "Play is not being saved"
+        return f"{what}. {self._error} Leave the scorer running: it keeps trying."
+
+    @property
+    def unsaved_round_count(self) -> int:
+        return len(self._unsaved_rounds) if self._error else 0
+
+    def move_to(self, place: Place) -> None:
+        self.place, self._table = place, place.table
+        self.refresh()
 
     def refresh(self) -> None:
         """Read what others have done. If the file cannot be read, what is known stands."""
-        with suppress(StorageError):
-            self.game = self.store.find(self.place) if self.place else None
-            if self.last and self.last.game:
-                self.last = self._reread(self.last, self.last.game.id)
+        if self.place is None:
+            return
+        with suppress(StorageError), self.store.reading() as db:
+            self.game = find_game(db, self.place)
+            self._table = self.game.table if self.game else self._table
+            if self.last and self.last.request not in self._writes:
+                self.last = _reread(db, self.last)
 
-    def keep(self, announced: RoundEnded, picture: Result | None) -> None:
-        """Store a round's end, or what it has been amended to."""
-        request = f"watch-{self._watch_id}-{announced.number}"
-        self.last = self._saved(EndedRound(announced, picture, request))
-        if self.game and self.last.game and self.last.game.id == self.game.id:
-            self.game = self.last.game
-
-    def retry(self) -> None:
-        """Try again to store the rounds that are `unsaved`."""
-        for ended in list(self.unsaved.values()):
-            ended = self._saved(ended)
-            if self.last and self.last.request == ended.request:
-                self.last = ended
-
-    def _reread(self, ended: EndedRound, game_id: int) -> EndedRound:
-        if self.game and self.game.id == game_id:
-            return replace(ended, game=self.game)
-        if game := self.store.find(Place(game_id)):
-            return replace(ended, game=game)
-        return replace(ended, game=None, why_not_booked="Its game was deleted.")
-
-    def _saved(self, ended: EndedRound) -> EndedRound:
-        number, game_id = ended.announced.number, ended.announced.game_id
-        self.unsaved.pop(number, None)
-        if game_id is None:
-            return replace(ended, why_not_booked="It was not booked in any game.")
-        try:
-            return self._booked(ended, game_id)
-        except ConflictError as error:  # a person has just changed it in the game
-            return replace(ended, game=error.game, why_not_booked=None)
-        except StorageError as error:
-            self.unsaved[number] = ended
-            why = f"The round is not booked yet, but is kept. {error}"
-            return replace(ended, why_not_booked=why)
-
-    def _booked(self, ended: EndedRound, game_id: int) -> EndedRound:
-        position, reasons_to_hold = ended.announced.position, []
-        game = self.store.find(Place(game_id))
-        if game is None and self.place:
-            game = self.store.find(self.place)
-            reasons_to_hold.append(f"This round began in game {game_id}, which was deleted.")
-        if game is None:
-            return replace(ended, why_not_booked="It was not booked, for its game was deleted.")
-        colors = game.setup.colors
-        game_color_of = match_colors(position.sides, colors)
-        if not _are_plainly_the_games(position.sides, game_color_of):
-            seen = totals_caption(position.sides)
-            reasons_to_hold.append(f"The camera saw {seen}, but the game has {', '.join(colors)}.")
-        if position.status is Status.REVIEW:
-            reasons_to_hold.append(position.message)
-        game = booking.book(
-            self.store,
-            game.id,
-            _in_game_order(position.sides, game_color_of, colors),
-            self._evidence(ended),
-            shots=ended.announced.shots.recolored(game_color_of),
-            held_for=" ".join(reasons_to_hold) if reasons_to_hold else None,
-            or_hold=True,
-            again=True,
-            request=ended.request,
+    def keep(self, announced: RoundEnded, request: str, picture: Result | None) -> None:
+        """A round's end, or what it has been amended to."""
+        self.last = EndedRound(announced, request, why_not_booked=IN_NO_GAME)
+        if self.place is None:
+            return
+        self.last = replace(self.last, why_not_booked="It is not saved yet.")
+        position, evidence = announced.position, None
+        if picture:
+            evidence = evidence_of(replace(picture, position=position), WATCHED_ROUND_WIDTH_PX)
+            evidence = replace(evidence, digest=self.video.digest if self.video else None)
+        played = WatchedRound(
+            request=request,
+            played_at=timestamp(),
+            sides=position.sides,
+            first_color=announced.first_color,
+            doubt=position.message if position.status is Status.REVIEW else "",
+            shots=announced.shots,
+            evidence=evidence,
         )
-        return replace(ended, game=game, why_not_booked=None)
+        self._unsaved_rounds[request] = announced
+        self._writes[request] = partial(
+            _write_round, played, announced.game_id, self._table, self._part_of(announced)
+        )
 
-    def _evidence(self, ended: EndedRound) -> Evidence | None:
-        if ended.picture is None:
+    def withdraw(self, request: str) -> None:
+        """That round goes on, and so is no longer held or spare."""
+        self.last = None
+        self._unsaved_rounds.pop(request, None)
+        if self.place:
+            self._writes[request] = partial(watched.withdraw, request=request)
+
+    def note_the_videos_end(self) -> None:
+        if self.place and self.video:
+            digest = self.video.digest
+            self._writes[digest] = partial(video_progress.note_the_end, digest=digest)
+
+    def save(self, log: TableLog | None = None) -> None:
+        """All that waits, and the log. With none, the stored one is deleted."""
+        if not (self._writes or log or self._written):
+            self._error = None
+            return
+        try:
+            with self.store.writing(checked=bool(self._writes)) as db:
+                for write in self._writes.values():
+                    write(db)
+                write_log(db, log, self._written)
+                _write_first_shot(db, log, self._written)
+        except StorageError as error:
+            self._error = error
+            return
+        self._written, self._writes, self._unsaved_rounds, self._error = log, {}, {}, None
+        self.refresh()
+
+    def _part_of(self, ended: RoundEnded) -> VideoPart | None:
+        if self.video is None:
             return None
-        picture = replace(ended.picture, position=ended.announced.position)
-        return replace(evidence_of(picture, WATCHED_ROUND_WIDTH_PX), digest=self._digest)
+        self.video = replace(self.video, ends_s={**self.video.ends_s, ended.number: ended.time_s})
+        return self.video.part(ended.number, ended.time_s, is_whole=not ended.is_cut_short)
 
 
-def match_colors(sides: Iterable[SideTotal], game_colors: Sequence[str]) -> dict[str, str]:
-    """The game's colour for each that the camera saw: a greedy match, the nearest names first.
-
-    The sides that scored choose before those that did not.
-    """
-
-    def rank(pair: tuple[SideTotal, str]) -> tuple[bool, int]:
-        side, game_color = pair
-        return side.total == 0, kinship(side.color, game_color)
-
-    matched: dict[str, str] = {}
-    for side, game_color in sorted(product(sides, game_colors), key=rank):
-        if side.color not in matched and game_color not in matched.values():
-            matched[side.color] = game_color
-    return matched
+def _write_round(
+    played: WatchedRound,
+    game_id: int | None,
+    table: str,
+    part: VideoPart | None,
+    db: sqlite3.Connection,
+) -> None:
+    if part and video_progress.adopt(db, played.request, part, game_id):
+        return
+    watched.keep(db, played, game_id, table)
+    if part:
+        video_progress.note_part(db, played.request, part)
 
 
-def _are_plainly_the_games(sides: Iterable[SideTotal], game_color_of: dict[str, str]) -> bool:
-    return all(
-        side.color in game_color_of and kinship(side.color, game_color_of[side.color]) <= TWIN
-        for side in sides
-        if side.total
-    )
+class _FirstShot(NamedTuple):
+    """Of the round in play."""
+
+    game_id: int
+    round_number: int
+    color: str
 
 
-def _in_game_order(
-    sides: Iterable[SideTotal], game_color_of: dict[str, str], game_colors: Sequence[str]
-) -> Round:
-    matched = {game_color_of[side.color]: side for side in sides if side.color in game_color_of}
-    ordered = [matched.get(color, SideTotal(color)) for color in game_colors]
-    return Round(
-        totals=tuple(side.total for side in ordered),
-        twenties=tuple(side.twenties for side in ordered),
-    )
+def _first_shot_in(log: TableLog | None) -> _FirstShot | None:
+    state = log.round_log.state if log else None
+    if state and not state.is_over and state.settings.game_id and state.first_to_shoot:
+        return _FirstShot(state.settings.game_id, state.number, state.first_to_shoot)
+    return None
+
+
+def _write_first_shot(db: sqlite3.Connection, log: TableLog | None, old: TableLog | None) -> None:
+    now, written = _first_shot_in(log), _first_shot_in(old)
+    if written and written != now:
+        watched.note_first_color(db, written.game_id, None)
+    if now and now != written:
+        watched.note_first_color(db, now.game_id, now.color)
+
+
+def _reread(db: sqlite3.Connection, ended: EndedRound) -> EndedRound:
+    """A round that has left its game is still told of from there."""
+    game = find_game(db, Place(ended.game.id)) if ended.game else None
+    if game := game or game_with_request(db, ended.request):
+        return replace(ended, game=game, why_not_booked="")
+    if ended.game:
+        return replace(ended, game=None, why_not_booked="Its game was deleted.")
+    why = SPARE if is_spare(db, ended.request) else IN_NO_GAME
+    return replace(ended, why_not_booked=why)

@@ -6,28 +6,25 @@ Frames come from one thread, and commands from any. Both take the lock. Screens 
 
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from crokinole.doubts import worded_for_live_play
 from crokinole.games.records import Game, Place
-from crokinole.games.store import Store
+from crokinole.live import commands
 from crokinole.live.advice import OUTAGE_ADVICE, WAITING_FOR
+from crokinole.live.commands import ANY_ROUND, Target
 from crokinole.live.options import DEFAULT_OPTIONS, WatchOptions
-from crokinole.live.practice import LivePractice
 from crokinole.live.reports import LiveState
 from crokinole.live.rounds import LiveRounds
-from crokinole.live.scorekeeper import Scorekeeper
 from crokinole.live.sources import Frame
 from crokinole.live.view import View
 from crokinole.photo import Photo
 from crokinole.result import Result
 from crokinole_imaging.sampling import size_wh_of
 from scoring.doubts import Correction
-from scoring.errors import InputError
 from scoring.events import CameraEvent, Corrected, EndRound, Overrule, Tick
 from scoring.live.announcements import Announcement
 from scoring.position import Position
@@ -39,7 +36,10 @@ TICK_S = 0.2  # while nothing changes, the round's timers need no finer clock
 
 
 class Session:
-    """Rounds go to the game at `place`; with none, they are only announced."""
+    """Rounds go to the game at `place`; with none, they are only announced.
+
+    It takes up the round that is stored for that place, or else the `rounds` of the camera before.
+    """
 
     def __init__(
         self,
@@ -48,10 +48,12 @@ class Session:
         place: Place | None = None,
         video_digest: str | None = None,
         record: Recorder | None = None,
+        rounds: LiveRounds | None = None,
     ) -> None:
         self.options, self._announce = options, announce
         self.time_s = 0.0  # by the source's clock
         self.has_ended = False  # no more frames will come
+        self.is_handed_over = False  # its rounds are another session's
         self.lost_source: str | None = None  # its name, while no frames come from it
         self._frame: Frame | None = None
         self._last_events: list[CameraEvent] = []
@@ -59,15 +61,14 @@ class Session:
         self._refreshed_at_s = time.monotonic()
         self._lock = threading.Lock()
 
-        self.keeper = Scorekeeper(Store(), place, video_digest)
-        self.keeper.refresh()
-        # The camera's events go to one of these two: to practice while there is any.
-        self._rounds = LiveRounds(options, self.keeper, announce)
-        self._practice: LivePractice | None = None
-        self.watcher = Watcher(overhang_mm=options.overhang_mm, record=record)
+        self.rounds = rounds or LiveRounds(options, place)
+        self.keeper = self.rounds.keeper
+        self.rounds.take_camera(video_digest)
+        self._colors = self.rounds.colors
+        self.watcher = Watcher(self._colors, options.overhang_mm, record)
         self._has_read_a_board = False
-        self._start_watcher()
-        self.view = self._current_view()
+        self._catch_up()
+        self.view = self._saved()
 
     # What the camera sees.
 
@@ -91,63 +92,77 @@ class Session:
             self._has_read_a_board |= is_news
             if is_news or time.monotonic() - self._refreshed_at_s > REFRESH_S:
                 self._catch_up()
-            consumer = self._practice or self._rounds
-            for event in events:
-                consumer.take(event, time_s)
-            state = self._current_view().round_state
+            self.rounds.see(events, time_s)
+            self.view = self._saved()
+            state = self.view.round_state
             if state.counts_the_board and is_news and (at_rest := self.watcher.rest_frame):
-                self._rounds.picture = self._result(at_rest.steadied(), state.counted)
-            if self._colors != self.options.colors_for(self.keeper.game) and not state.has_begun:
+                self.rounds.picture = self._result(at_rest.steadied(), state.counted)
+            if self._colors != self.rounds.colors and not state.has_begun:
+                self.rounds.start_afresh()
                 self._start_watcher()
-            self.view = self._current_view()
+                self.view = self._saved()
 
-    def finish(self) -> None:
-        """The frames have ended, and the round with them. An unfinished one is held."""
-        with self._command():
+    def finish(self, *, is_at_the_end: bool = False) -> None:
+        """No more frames will come, so an unfinished round is held. A file may be at its end."""
+        with self._lock:
             self.has_ended = True
-            self._end_any_round(cut_short=True)
-            self.keeper.retry()
+            self._catch_up()
+            self.rounds.hold(self.time_s)
+            if is_at_the_end:
+                self.keeper.note_the_videos_end()
+            self.view = self._saved(at_once=True)
+
+    def hand_over(self) -> LiveRounds:
+        """In place of `finish`, for the next camera to go on with."""
+        with self._lock:
+            self.has_ended = self.is_handed_over = True
+            return self.rounds
+
+    def retry(self) -> None:
+        """Try to save what could not be."""
+        with self._lock:
+            self.view = self._saved(at_once=True)
 
     # What people ask for.
 
-    def practise(self, wanted: bool) -> None:
+    def practise(self, wanted: bool, target: Target = ANY_ROUND) -> None:
         """Start to practise, from nothing, or go back to rounds. One that is under way is held."""
-        with self._command():
-            if wanted or self._practice:
-                self._end_any_round(cut_short=True)
-                self._start_watcher()
-                self._practice = LivePractice(self._announce) if wanted else None
 
-    def book_at(self, place: Place) -> None:
+        def switch() -> None:
+            if wanted:
+                self.rounds.start_practice(self.time_s)
+            elif self.rounds.practice:
+                self.rounds.stop_practice()
+            else:
+                return
+            self._start_watcher()
+
+        self._obey(switch, target)
+
+    def book_at(self, place: Place, target: Target = ANY_ROUND) -> None:
         """Book rounds there, starting with the one on the board unless a game has it already."""
-        with self._command():
-            self._rounds.book_at(place, self.time_s)
+        self._obey(lambda: self.rounds.book_at(place, self.time_s), target)
 
-    def change_twenties(self, color: str, by: int) -> None:
-        with self._command(needs_a_round=True):
-            self._rounds.change_twenties(color, by, self.time_s)
+    def change_twenties(self, color: str, by: int, target: Target = ANY_ROUND) -> None:
+        self._obey(lambda: commands.change_twenties(self.rounds, color, by, self.time_s), target)
 
-    def correct(self, correction: Correction) -> None:
-        with self._command(needs_a_round=True):
-            self._rounds.say(Corrected(correction), self.time_s)
+    def correct(self, correction: Correction, target: Target = ANY_ROUND) -> None:
+        self._obey(lambda: commands.say(self.rounds, Corrected(correction), self.time_s), target)
 
-    def overrule(self, *, foul: bool) -> None:
-        with self._command(needs_a_round=True):
-            self._rounds.say(Overrule(foul), self.time_s)
+    def overrule(self, target: Target = ANY_ROUND, *, foul: bool) -> None:
+        event = Overrule(foul)
+        self._obey(lambda: commands.overrule(self.rounds, event, target, self.time_s), target)
 
-    def end_round(self) -> None:
-        with self._command():
-            self._end_any_round(cut_short=False)
+    def end_round(self, target: Target = ANY_ROUND) -> None:
+        self._obey(lambda: self.rounds.take(EndRound(), self.time_s), target)
 
-    def undo(self, step: str | None = None) -> None:
+    def undo(self, step: str | None = None, target: Target = ANY_ROUND) -> None:
         """Do what the state's `undo` says. Given its `step`, do that or nothing."""
-        with self._command():
-            self._rounds.undo(step, self.time_s)
+        self._obey(lambda: commands.undo(self.rounds, step, self.time_s), target)
 
-    def redo(self) -> None:
+    def redo(self, target: Target = ANY_ROUND) -> None:
         """Bring back the last round that was watched, after it was taken back."""
-        with self._command():
-            self._rounds.redo()
+        self._obey(lambda: commands.redo(self.rounds), target)
 
     # What screens read, without the lock.
 
@@ -199,36 +214,37 @@ class Session:
             return f"{self.lost_source} to come back; the round is kept"
         return WAITING_FOR.get(self.watcher.phase)
 
-    @contextmanager
-    def _command(self, *, needs_a_round: bool = False) -> Iterator[None]:
+    def _obey(self, command: Callable[[], None], target: Target) -> None:
         with self._lock:
-            if needs_a_round and self._practice:
-                raise InputError("No round is being played. Stop practising first.")
-            self._catch_up()
+            if self.is_handed_over:
+                raise commands.TooLateError("The camera has just been changed. Try again.")
             try:
-                yield
-                self._rounds.commands += 1
                 self._catch_up()
+                if target.request not in self.rounds.requests:
+                    commands.check_target(self.rounds, target)
+                    command()
+                    self.rounds.note_command(target.request)
+                    self._catch_up()
             finally:
-                self.view = self._current_view()
+                self.view = self._saved()
 
-    def _end_any_round(self, *, cut_short: bool) -> None:
-        if self._practice is None:
-            self._rounds.take(EndRound(cut_short), self.time_s)
+    def _saved(self, *, at_once: bool = False) -> View:
+        """Store, and only then announce."""
+        for announcement in self.rounds.save(at_once=at_once):
+            self._announce(announcement)
+        return self.rounds.view()
 
     def _catch_up(self) -> None:
         self._refreshed_at_s = time.monotonic()
-        self._rounds.catch_up(self.time_s)
+        was_practising = self.rounds.practice is not None
+        self.rounds.catch_up(self.time_s)
+        if was_practising and not self.rounds.practice:
+            self._start_watcher()
 
     def _start_watcher(self) -> None:
         """Between rounds, look at the board afresh, for the sides that now play."""
-        self._colors = self.options.colors_for(self.keeper.game)
+        self._colors = self.rounds.colors
         self.watcher.start_afresh(self._colors)
-        self._rounds.start_afresh(self.watcher.position)
-
-    def _current_view(self) -> View:
-        view = self._rounds.view()
-        return self._practice.shown_in(view) if self._practice else view
 
     def _result(self, bgr: np.ndarray | None, position: Position) -> Result | None:
         calibration = self.watcher.calibration

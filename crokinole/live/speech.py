@@ -14,6 +14,7 @@ from scoring.rules import RULE_SETS
 from scoring.totals import lead
 
 NEEDS_A_LOOK = "That round needs a look."
+NOT_SAVED = "That round is not saved yet. The screen says why."
 
 
 @dataclass(frozen=True)
@@ -22,11 +23,10 @@ class Line:
     text: str  # empty for what must pass unsaid
 
 
-def speech(game: Game | None, live: LiveState | None, round_number: int) -> list[Line]:
-    """`round_number` tells one of the camera's rounds from the next."""
-    lines: list[Line] = []
+def speech(game: Game | None, live: LiveState | None, unsaved_rounds: int) -> list[Line]:
+    lines = [Line(f"unsaved {count}", NOT_SAVED) for count in range(unsaved_rounds)]
     if live:
-        lines += [*_calls(game, live, round_number), *_unbooked_round(live)]
+        lines += [*_calls(game, live), *_unbooked_round(live)]
     if game:
         lines += [*_rounds(game), *_standing(game)]
     if live and live.shooting and _forbids_coaching(game, live):
@@ -39,7 +39,7 @@ def _forbids_coaching(game: Game | None, live: LiveState) -> bool:
     return RULE_SETS[game.setup.rules].hides_score if game else live.tournament
 
 
-def _calls(game: Game | None, live: LiveState, number: int) -> Iterator[Line]:
+def _calls(game: Game | None, live: LiveState) -> Iterator[Line]:
     if live.trouble:
         yield Line(live.trouble, live.trouble)
     if live.practice:
@@ -50,7 +50,7 @@ def _calls(game: Game | None, live: LiveState, number: int) -> Iterator[Line]:
     for side in live.sides:
         for count in range(side.twenties):
             name = names.get(side.color, side.color)
-            yield Line(f"twenty {number} {side.color} {count}", f"Twenty for {name}.")
+            yield Line(f"twenty {live.round_name} {side.color} {count}", f"Twenty for {name}.")
     if live.shot and live.shot.foul:
         yield Line(f"foul {live.shot.time_s}", live.shot.caption)
 
@@ -82,12 +82,10 @@ def _rounds(game: Game) -> Iterator[Line]:
 
 
 def _standing(game: Game) -> Iterator[Line]:
-    setup, now = game.setup, game.standing
     if game.rounds:
-        line_id = f"score {game.id} {len(game.rounds)} {now.points}"
+        line_id = f"score {game.id} {len(game.rounds)} {game.standing.points}"
         yield Line(line_id, f"The score is {game.points_label}.")
     if game.status is GameStatus.FINISHED:
         yield Line(f"end {game.id} {game.winner}", game.verdict)
-    elif game.status is GameStatus.IN_PLAY and now.starter is not None:
-        starter = setup.players[now.starter]
-        yield Line(f"start {game.id} {len(game.all_rounds)}", f"{starter} starts.")
+    elif game.starter:
+        yield Line(f"start {game.id} {len(game.all_rounds)}", f"{game.starter} starts.")

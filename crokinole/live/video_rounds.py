@@ -1,7 +1,7 @@
 """Scores an uploaded video into held rounds: `python -m crokinole.live.video_rounds FILE GAME`.
 
 It is a process of its own, so that it gives way to live cameras, a decoder's crash ends nothing
-else, and `uploads.py` can hold its FFmpeg to the one file. It prints a `Progress` as a JSON line
+else, and `upload.py` can hold its FFmpeg to the one file. It prints a `Progress` as a JSON line
 now and then, and stops when its standard input closes.
 """
 
@@ -17,11 +17,12 @@ from pathlib import Path
 
 from crokinole.games.records import Game, Place
 from crokinole.games.store import Store
+from crokinole.games.video_progress import VideoRun
 from crokinole.live.options import WatchOptions
 from crokinole.live.scorekeeper import Scorekeeper
 from crokinole.live.session import Session
 from crokinole.live.sources.video import Video, minutes, video_digest
-from crokinole.live.uploads import CANCELLED, NO_VIDEO, Progress
+from crokinole.live.upload import CANCELLED, NO_VIDEO, Progress
 from crokinole.live.watch import Watch
 from crokinole.logs import logging_to_file
 from crokinole.photo import is_photo
@@ -40,10 +41,12 @@ class HeldRounds:
     def __init__(self, store: Store, game: Game, digest: str | None) -> None:
         options = WatchOptions(game.setup.rules, game.setup.discs, game.setup.colors)
         self.session = Session(options, self._hold)
-        self.keeper = Scorekeeper(store, Place(game.id), digest)
-        self.count = 0
+        self.keeper = Scorekeeper(store, Place(game.id))
+        self.keeper.video = VideoRun(digest) if digest else None
+        self.requests: tuple[str, ...] = ()
         self._game_id = game.id
-        self._is_repeat = digest is not None and bool(store.rounds_from(game, digest))
+        has_had_it = digest and store.rounds_from(game, digest)
+        self._is_repeat = digest and has_had_it and not store.was_interrupted(digest, game)
 
     def _hold(self, announcement: Announcement) -> None:
         if not isinstance(announcement, RoundEnded):
@@ -54,15 +57,15 @@ class HeldRounds:
         doubt = general_doubt(DoubtKind.GAME, message, key="video")
         position = announcement.position
         position = replace(position, suspicions=(doubt, *position.suspicions))
-        unbooked = self.session.keeper.last
-        self.keeper.keep(
-            replace(announcement, game_id=self._game_id, position=position),
-            unbooked.picture if unbooked else None,
-        )
-        kept = self.keeper.last
-        if kept and kept.why_not_booked and not self.keeper.unsaved:  # no retry would save it
-            raise CrokinoleError(kept.why_not_booked)
-        self.count += 1
+        self.keeper.refresh()
+        if self.keeper.game is None:
+            raise CrokinoleError("Its game was deleted.")
+        rounds = self.session.rounds
+        request = rounds.name_of(announcement.number)
+        held = replace(announcement, game_id=self._game_id, position=position)
+        self.keeper.keep(held, request, rounds.picture)
+        self.keeper.save()
+        self.requests += (request,)
 
 
 def _report(progress: Progress) -> None:
@@ -78,9 +81,11 @@ def _score(path: Path, game_id: int, unwanted: threading.Event) -> Iterator[Prog
     with closing(Watch(video, rounds.session)) as watch:
         while not (watch.ended.wait(REPORT_S) or unwanted.is_set()):
             share = min(rounds.session.time_s / video.nominal_s, 1) if video.nominal_s else 0
-            yield Progress(share, rounds.count)
-    rounds.keeper.retry()
-    yield Progress(1, rounds.count - len(rounds.keeper.unsaved))
+            yield Progress(share, rounds.requests)
+    if not (watch.fault or unwanted.is_set()):
+        rounds.keeper.note_the_videos_end()
+    rounds.keeper.save()
+    yield Progress(1, rounds.requests)
     if watch.fault:
         raise watch.fault
     if rounds.keeper.unsaved:

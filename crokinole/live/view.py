@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from crokinole.games.records import Game, GameStatus, Place
 from crokinole.live.captions import UNDO_ENDING, undo_caption
+from crokinole.live.ended_round import EndedRound
 from crokinole.live.reports import (
     LiveSide,
     LiveState,
@@ -13,7 +14,6 @@ from crokinole.live.reports import (
     shot_report,
     side_score,
 )
-from crokinole.live.scorekeeper import EndedRound
 from crokinole.live.tally import tally_of
 from crokinole.paints import paint_of
 from scoring.doubts import DoubtKind
@@ -26,17 +26,21 @@ from scoring.shooters import shooter
 from scoring.totals import SideTotal
 
 PATH_HEIGHT_MM = 5.0  # a shot's path is shown through the middle of its disc
+PRACTISING = "Practice is on, so no round is scored. Stop it to play."
 AIMING = (DoubtKind.CROPPED, DoubtKind.GLARE, DoubtKind.FIT)  # moving the camera would settle them
 
 
 @dataclass(frozen=True)
 class View:
     round_state: RoundState
+    round_name: str
     last_human_entry: Entry | None  # in the round's log
     place: Place | None  # where rounds are booked, if they are
     game: Game | None  # the one that is at the place
     last: EndedRound | None
     commands: int  # how many people have given
+    unsaved: str  # what the games file could not take, and why
+    unsaved_rounds: int  # how many ended rounds are among that
     practice: Practice | None = None
 
     def knowing(self, game: Game) -> "View":
@@ -59,6 +63,12 @@ class View:
         return self.last.announced.number == self.round_state.number
 
     @property
+    def _is_last_round_of_this_game(self) -> bool:
+        """Undo and redo do not reach into the game before."""
+        last = self.last
+        return bool(last and last.game and self.game and last.game.id == self.game.id)
+
+    @property
     def can_reopen(self) -> bool:
         """Whether taking back the last round lets play go on in it."""
         return self.on_the_board is not None and self.on_the_board.follows_the_camera
@@ -76,6 +86,8 @@ class View:
         last = self.last
         if self.undoable_entry:
             return self._undo_step(undo_caption(self.undoable_entry.event))
+        if last and last.game and not self._is_last_round_of_this_game:
+            return None
         if last and last.game and last.stored:
             play_on = " and play on" if self.can_reopen else ""
             label = f"Take back {last.game.label_of(last.stored)}{play_on}"
@@ -83,12 +95,13 @@ class View:
         return self._undo_step(UNDO_ENDING) if self.can_reopen else None
 
     def _undo_step(self, label: str, *, asks_first: bool = False) -> UndoStep:
-        return UndoStep(label, step=f"{self.commands}: {label}", asks_first=asks_first)
+        step = f"{self.round_name} {self.commands}: {label}"
+        return UndoStep(label, step, asks_first)
 
     @property
     def redo(self) -> str | None:
         last = self.last
-        if last and last.game and last.redoable:
+        if last and last.game and last.redoable and self._is_last_round_of_this_game:
             return f"Redo {last.game.label_of(last.redoable)}"
         return None
 
@@ -111,11 +124,11 @@ class View:
         """Why the round will not simply count for the table's game. Empty if it will."""
         state, game = self.round_state, self.game
         if self.practice:
-            return ""
+            return PRACTISING if game and game.status is GameStatus.IN_PLAY else ""
         if self.place is None:
             return "Rounds are not being booked in any game."
         if game is None:
-            return "Rounds are not being booked, for there is no game here. Start one."
+            return "There is no game here, so rounds are kept until you put them in one."
         if state.is_over:
             return ""
         if state.settings.game_id != game.id:
@@ -159,6 +172,9 @@ class View:
             game_id=state.settings.game_id,
             warning=self.warning,
             practice=tally_of(self.practice) if self.practice else None,
+            round_name=self.round_name,
+            shot_number=len(state.turns),
+            unsaved=self.unsaved,
         )
 
     @property
@@ -185,8 +201,8 @@ class View:
         if not shot_colors:
             return None
         if ended and ended.game and ended.stored:
-            rounds_before = ended.game.all_rounds.index(ended.stored)
-            return shooter(ended.game.setup, rounds_before, shot_colors)
+            start = ended.game.starts[ended.game.all_rounds.index(ended.stored)]
+            return shooter(ended.game.setup, start, shot_colors)
         if game and game.id == self.round_state.settings.game_id:
-            return shooter(game.setup, len(game.all_rounds), shot_colors)
+            return shooter(game.setup, game.starts[-1], shot_colors)
         return None

@@ -26,7 +26,7 @@ class Watch:
         self.frame: Frame | None = None  # the newest, as it came
         self._times_s: deque[float] = deque(maxlen=RATE_FRAMES)
         self.ended = threading.Event()
-        self._stopping = threading.Event()
+        self._stopping, self._finishes = threading.Event(), True
         threading.Thread(target=self._run, daemon=True).start()
 
     @property
@@ -35,17 +35,22 @@ class Watch:
         steps_s = [min(after - before, GAP_S) for before, after in pairwise(self._times_s.copy())]
         return len(steps_s) / sum(steps_s) if len(steps_s) >= FEWEST_RATE_FRAMES else None
 
-    def close(self) -> None:
+    def close(self, *, finishes: bool = True) -> None:
+        """It leaves its session unfinished if that is to be handed over."""
+        self._finishes = finishes
         self._stopping.set()
         self.ended.wait()
 
     def _run(self) -> None:
         try:
             with closing(self.source):
+                is_at_the_end = False
                 try:
                     self._follow()
+                    is_at_the_end = not self._stopping.is_set()
                 finally:
-                    self.session.finish()
+                    if self._finishes:
+                        self.session.finish(is_at_the_end=is_at_the_end)
         except Exception as error:  # it is for whoever started this watch, and harms no other
             self.fault = error
         finally:

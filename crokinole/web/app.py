@@ -23,6 +23,7 @@ from crokinole.web.refusals import explain_errors
 from crokinole.web.review import review_routes
 from crokinole.web.rounds import round_routes
 from crokinole.web.screens import screen_routes
+from crokinole.web.spare_rounds import spare_round_routes
 from crokinole.web.videos import video_routes
 
 STATIC = Path(__file__).with_name("static")
@@ -43,13 +44,14 @@ def create_app(access: Access, cameras: Cameras) -> FastAPI:
     app.add_middleware(Guard, access=access)
     explain_errors(app)
     for router in (
-        screen_routes(store, access, cameras.sessions),
-        live_routes(store, cameras.sessions),
+        screen_routes(store, access, cameras),
+        live_routes(store, cameras),
         camera_routes(store, access, cameras),
         video_routes(store, uploads),
         photo_routes(photos, store),
         game_routes(store),
         round_routes(photos, store),
+        spare_round_routes(store),
         history_routes(store),
         review_routes(store),
     ):

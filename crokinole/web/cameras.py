@@ -23,7 +23,7 @@ from crokinole.live.watch import Watch
 from crokinole.parsing import parse_place
 from crokinole.web.access import Access, address_of
 from crokinole.web.guard import host_of, is_the_computer, whole_body
-from crokinole.web.live import session_at
+from crokinole.web.live import session_at, unsaved_at
 from crokinole.web.rates import CHANGES_PER_SECOND, POLLS_PER_SECOND, at_most
 from crokinole.web.routing import api_router
 from crokinole.web.scene import Polyline
@@ -257,10 +257,9 @@ def camera_routes(store: Store, access: Access, cameras: Cameras) -> APIRouter:
     def lines(game: int | None = None, table: str | None = None) -> Speech:
         place = parse_place(game, table)
         current_game = store.find(place)
-        if (session := session_at(cameras.sessions, place, current_game)) is None:
-            return Speech(lines=speech(current_game, None, 0))
-        return Speech(
-            lines=speech(current_game, session.state(current_game), session.view.round_state.number)
-        )
+        session = session_at(cameras.sessions, place, current_game)
+        live = session.state(current_game) if session else None
+        unsaved = unsaved_at(cameras, place, current_game)
+        return Speech(lines=speech(current_game, live, unsaved.unsaved_rounds if unsaved else 0))
 
     return router

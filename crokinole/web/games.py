@@ -24,7 +24,7 @@ class Idempotent(BaseModel):
 
 
 class GameChange(Idempotent):
-    """It is refused if the game is no longer at the revision that the page saw."""
+    """It is refused if what it acts on has changed since the revision that the page saw."""
 
     revision: int
 

@@ -52,7 +52,7 @@ def history_routes(store: Store) -> APIRouter:
         everyone = store.games(replace(chosen, player=None)) if before is None else ()
         return History(
             games=list(map(report_of, games)),
-            players=player_stats(everyone, standings=standings),
+            players=player_stats(everyone, chosen, standings=standings),
             older=games[-1].id if has_more else None,
         )
 

@@ -6,14 +6,16 @@ from typing import Literal
 import cv2
 import numpy as np
 from fastapi import APIRouter, HTTPException, Response
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from crokinole.drawing import to_jpeg
 from crokinole.games.records import Game, Place
 from crokinole.games.store import Store
+from crokinole.live.cameras import Cameras
+from crokinole.live.commands import ANY_ROUND, Target
 from crokinole.live.reports import LiveState
 from crokinole.live.session import Session
-from crokinole.live.view import PATH_HEIGHT_MM
+from crokinole.live.view import PATH_HEIGHT_MM, View
 from crokinole.parsing import parse_place
 from crokinole.web.routing import api_router
 from crokinole.web.scene import CorrectionRequest, Polyline, Scene, pixels_of, scene
@@ -24,20 +26,36 @@ REPLAY_QUALITY = 90  # higher, since people look closely at small stills
 REPLAY_STILLS = 48  # the shot's first, in which its first contact falls
 
 
-class TwentyChange(BaseModel):
+class LiveChange(BaseModel):
+    """It may name the round that the page showed, and itself, as `Target` has it."""
+
+    round_name: str | None = None
+    shot_number: int | None = None
+    request: str | None = Field(None, max_length=100)
+
+    @property
+    def target(self) -> Target:
+        return Target(self.round_name, self.shot_number, self.request)
+
+
+class LiveCorrection(CorrectionRequest, LiveChange):
+    pass
+
+
+class TwentyChange(LiveChange):
     color: str
     by: Literal[1, -1]
 
 
-class OverruleRequest(BaseModel):
+class OverruleRequest(LiveChange):
     foul: bool
 
 
-class PracticeSwitch(BaseModel):
+class PracticeSwitch(LiveChange):
     on: bool
 
 
-class UndoRequest(BaseModel):
+class UndoRequest(LiveChange):
     step: str | None = None
 
 
@@ -49,22 +67,30 @@ class LiveScene(Scene):
     paths: list[Polyline]  # of the last shot
 
 
+def _target_of(change: LiveChange | None) -> Target:
+    return change.target if change else ANY_ROUND
+
+
+def is_shown_at(view: View, place: Place, game: Game | None) -> bool:
+    """Whether a screen shows that camera beside `game`. One that books nothing shows everywhere."""
+    if view.place is None or view.place.is_same(place):
+        return True
+    its_games = view.round_state.settings.game_id, view.game and view.game.id
+    return game is not None and game.id in its_games
+
+
 def session_at(sessions: Sequence[Session], place: Place, game: Game | None) -> Session | None:
-    """The camera that a screen shows beside `game`. One that books nothing shows everywhere."""
-    for session in sessions:
-        view = session.view
-        if view.place is None or view.place.is_same(place):
-            return session
-        if game is None:
-            continue
-        if view.round_state.settings.game_id == game.id or (view.game and view.game.id == game.id):
-            return session
-    return None
+    return next((session for session in sessions if is_shown_at(session.view, place, game)), None)
 
 
-def live_routes(store: Store, sessions: Sequence[Session]) -> APIRouter:
+def unsaved_at(cameras: Cameras, place: Place, game: Game | None) -> View | None:
+    """The view of a camera there, running or stopped, whose play could not be saved."""
+    return next((view for view in cameras.unsaved_views if is_shown_at(view, place, game)), None)
+
+
+def live_routes(store: Store, cameras: Cameras) -> APIRouter:
     """Each takes the `game` or the `table` whose camera is meant."""
-    router = api_router("/live")
+    router, sessions = api_router("/live"), cameras.sessions
 
     def camera(game: int | None, table: str | None) -> Session:
         if len(sessions) == 1 and game is None and table is None:
@@ -105,12 +131,12 @@ def live_routes(store: Store, sessions: Sequence[Session]) -> APIRouter:
 
     @router.post("/correct")
     def correct(
-        change: CorrectionRequest, game: int | None = None, table: str | None = None
+        change: LiveCorrection, game: int | None = None, table: str | None = None
     ) -> LiveState:
         session = camera(game, table)
         if (result := session.result()) is None:
             raise HTTPException(409, "The board is not in view.")
-        session.correct(change.correction(result))
+        session.correct(change.correction(result), change.target)
         return session.state()
 
     @router.post("/twenty")
@@ -118,7 +144,7 @@ def live_routes(store: Store, sessions: Sequence[Session]) -> APIRouter:
         change: TwentyChange, game: int | None = None, table: str | None = None
     ) -> LiveState:
         session = camera(game, table)
-        session.change_twenties(change.color, change.by)
+        session.change_twenties(change.color, change.by, change.target)
         return session.state()
 
     @router.post("/overrule")
@@ -126,13 +152,15 @@ def live_routes(store: Store, sessions: Sequence[Session]) -> APIRouter:
         verdict: OverruleRequest, game: int | None = None, table: str | None = None
     ) -> LiveState:
         session = camera(game, table)
-        session.overrule(foul=verdict.foul)
+        session.overrule(verdict.target, foul=verdict.foul)
         return session.state()
 
     @router.post("/end")
-    def end(game: int | None = None, table: str | None = None) -> LiveState:
+    def end(
+        change: LiveChange | None = None, game: int | None = None, table: str | None = None
+    ) -> LiveState:
         session = camera(game, table)
-        session.end_round()
+        session.end_round(_target_of(change))
         return session.state()
 
     @router.post("/undo")
@@ -140,13 +168,15 @@ def live_routes(store: Store, sessions: Sequence[Session]) -> APIRouter:
         shown: UndoRequest | None = None, game: int | None = None, table: str | None = None
     ) -> LiveState:
         session = camera(game, table)
-        session.undo(shown.step if shown else None)
+        session.undo(shown.step if shown else None, _target_of(shown))
         return session.state()
 
     @router.post("/redo")
-    def redo(game: int | None = None, table: str | None = None) -> LiveState:
+    def redo(
+        change: LiveChange | None = None, game: int | None = None, table: str | None = None
+    ) -> LiveState:
         session = camera(game, table)
-        session.redo()
+        session.redo(_target_of(change))
         return session.state()
 
     @router.post("/practice")
@@ -154,17 +184,20 @@ def live_routes(store: Store, sessions: Sequence[Session]) -> APIRouter:
         wanted: PracticeSwitch, game: int | None = None, table: str | None = None
     ) -> LiveState:
         session = camera(game, table)
-        session.practise(wanted.on)
+        session.practise(wanted.on, wanted.target)
         return session.state()
 
     @router.post("/book")
-    def book(game: int | None = None, table: str | None = None) -> LiveState:
+    def book(
+        change: LiveChange | None = None, game: int | None = None, table: str | None = None
+    ) -> LiveState:
         """Book the round on the board, and those that follow, at that place."""
         session = camera(game, table)
         if game is None and table is None:
-            session.book_at(session.view.place or Place())
+            place = session.view.place or Place()
         else:
-            session.book_at(parse_place(game, table))
+            place = parse_place(game, table)
+        cameras.book_at(session, place, _target_of(change))
         return session.state()
 
     return router

@@ -19,7 +19,8 @@ from crokinole.games.errors import (
 )
 from crokinole.games.report import GameReport, report_of
 from crokinole.live.cameras import NoRoomError
-from crokinole.live.rounds import StaleUndoError
+from crokinole.live.claims import TableWatchedError
+from crokinole.live.commands import TooLateError
 from scoring.errors import CrokinoleError
 
 log = logging.getLogger(__name__)
@@ -52,7 +53,8 @@ STATUS_OF = {
     NoGameError: 404,
     ConflictError: 409,
     JoinError: 409,
-    StaleUndoError: 409,
+    TooLateError: 409,
+    TableWatchedError: 409,
     TwentiesQuestion: 409,
     NoRoomError: 503,
     StorageError: 503,

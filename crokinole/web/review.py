@@ -55,7 +55,8 @@ def review_routes(store: Store) -> APIRouter:
         since: str | None = None,
         until: str | None = None,
     ) -> Players:
-        games = store.games(parse_selection(player, table, since, until), oldest_first=True)
-        return Players(players=player_figures(store, games, player))
+        chosen = parse_selection(player, table, since, until)
+        games = store.games(chosen, oldest_first=True)
+        return Players(players=player_figures(store, games, chosen))
 
     return router

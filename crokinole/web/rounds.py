@@ -8,6 +8,7 @@ from crokinole.games import booking
 from crokinole.games.photo_round import book_photo, picture_of
 from crokinole.games.records import Place
 from crokinole.games.report import GameReport, report_of
+from crokinole.games.revisions import check_unchanged
 from crokinole.games.rows import MAX_ID
 from crokinole.games.store import Store
 from crokinole.web.games import GameChange
@@ -39,6 +40,10 @@ class RoundEntry(GameChange):
         return played
 
 
+class RoundChange(GameChange):
+    round: int | None = None  # its id
+
+
 class Move(GameChange):
     into: int
 
@@ -60,12 +65,12 @@ def round_routes(photos: Photos, store: Store) -> APIRouter:
         return report_of(game)
 
     @router.post("/games/{game_id}/undo")
-    def undo(game_id: int, change: GameChange) -> GameReport:
-        return report_of(booking.take_back(store, game_id, revision=change.revision))
+    def undo(game_id: int, change: RoundChange) -> GameReport:
+        return report_of(booking.undo(store, game_id, change.round, revision=change.revision))
 
     @router.post("/games/{game_id}/redo")
-    def redo(game_id: int, change: GameChange) -> GameReport:
-        return report_of(booking.redo(store, game_id, revision=change.revision))
+    def redo(game_id: int, change: RoundChange) -> GameReport:
+        return report_of(booking.redo(store, game_id, change.round, revision=change.revision))
 
     @router.post("/games/{game_id}/rounds/{round_id}")
     def correct(game_id: int, round_id: int, entry: RoundEntry) -> GameReport:
@@ -86,9 +91,8 @@ def round_routes(photos: Photos, store: Store) -> APIRouter:
     @router.post("/games/{game_id}/rounds/{round_id}/discard")
     def discard(game_id: int, round_id: int, change: GameChange) -> GameReport:
         game = store.game(Place(game_id))
-        if game.revision == change.revision and any(
-            stored.id == round_id for stored in game.rounds
-        ):
+        if booked := [stored for stored in game.rounds if stored.id == round_id]:
+            check_unchanged(game, change.revision, booked)
             raise InputError("That round is booked. Correct it, or undo it.")
         return report_of(booking.take_back(store, game_id, round_id, revision=change.revision))
 

@@ -1,7 +1,6 @@
 """Routes that screens follow, and that bring a new screen to its table."""
 
 import io
-from collections.abc import Sequence
 
 import segno
 from fastapi import APIRouter, Request, Response
@@ -9,16 +8,16 @@ from pydantic import BaseModel
 
 from crokinole.games.database import StorageError
 from crokinole.games.records import Place
-from crokinole.games.report import GameReport, report_of
+from crokinole.games.report import GameReport, SpareReport, report_of, spare_report
 from crokinole.games.store import Store, TableState
+from crokinole.live.cameras import Cameras
 from crokinole.live.reports import LiveState
 from crokinole.live.scoreboard import Scoreboard, scoreboard
-from crokinole.live.session import Session
 from crokinole.paints import PAINTS
 from crokinole.parsing import parse_place
 from crokinole.web.access import Access, address_of
 from crokinole.web.addresses import Address, addresses_to_offer
-from crokinole.web.live import session_at
+from crokinole.web.live import session_at, unsaved_at
 from crokinole.web.routing import api_router
 from scoring.colors import COLORS
 from scoring.errors import InputError
@@ -41,6 +40,7 @@ class State(Board):
     """What every screen follows. It is whole each time, so nothing can be missed."""
 
     tables: list[str]
+    spare: list[SpareReport]  # rounds that were watched here with no game
     trouble: str | None  # with the games file
     colors: tuple[str, ...] = COLORS
     paints: dict[str, str] = PAINTS
@@ -50,7 +50,7 @@ class State(Board):
 
 class Boards(BaseModel):
     boards: list[Board]
-    trouble: None = None  # as in the state, so that a screen takes its last warning down
+    trouble: str | None  # as in the state
 
 
 class Addresses(BaseModel):
@@ -64,12 +64,12 @@ class Pairing(BaseModel):
     code: str
 
 
-def screen_routes(store: Store, access: Access, sessions: Sequence[Session]) -> APIRouter:
+def screen_routes(store: Store, access: Access, cameras: Cameras) -> APIRouter:
     router = api_router()
 
     def board(place: Place, stored: TableState, hide: bool | None) -> Board:
         table = stored.game.table if stored.game else place.table
-        session = session_at(sessions, place, stored.game)
+        session = session_at(cameras.sessions, place, stored.game)
         game = report_of(stored.game) if stored.game else None
         earlier = report_of(stored.earlier) if stored.earlier else None
         live = session.state(stored.game) if session else None
@@ -84,10 +84,12 @@ def screen_routes(store: Store, access: Access, sessions: Sequence[Session]) -> 
             stored = store.table_state(place)
         except StorageError as error:
             stored, trouble = TableState(None, None, []), str(error)
+        unsaved = unsaved_at(cameras, place, stored.game)
         return State(
             **dict(board(place, stored, hide)),
             tables=stored.tables,
-            trouble=trouble,
+            spare=list(map(spare_report, stored.spare)),
+            trouble=unsaved.unsaved if unsaved else trouble,
             lan=access.key is not None,
         )
 
@@ -98,7 +100,8 @@ def screen_routes(store: Store, access: Access, sessions: Sequence[Session]) -> 
             boards=[
                 board(Place(table=table), TableState(game, None, list(games)), hide)
                 for table, game in games.items()
-            ]
+            ],
+            trouble=next((view.unsaved for view in cameras.unsaved_views), None),
         )
 
     @router.get("/addresses")

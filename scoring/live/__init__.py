@@ -4,8 +4,8 @@
 
 `log` is the way in: it keeps the events, so that undo can drop one and fold again. The reducer
 hands parts of its work to `rests` (counting discs, and noticing the clearing), `unseen` (what
-must have happened out of sight), `twenties`, `amendments` (people's corrections), `turns` and
-`kept_shots`; `ending` ends a round and says what is in doubt about it.
+must have happened out of sight), `twenties`, `amendments` (people's corrections), `turns`,
+`kept_shots` and `new_camera`; `ending` ends a round and says what is in doubt about it.
 
 `practice` takes the same camera events, in place of a round.
 """

@@ -24,6 +24,8 @@ class RoundEnded:
     position: Position  # as it stood before the clearing, with the 20s and every doubt
     amended: bool = False  # this round has been announced before
     shots: RoundShots = field(default_factory=RoundShots)
+    first_color: str | None = None  # of the side that was seen to shoot first
+    is_cut_short: bool = False  # its camera stopped, so it may yet go on
 
     @property
     def status(self) -> Status:

@@ -38,6 +38,12 @@ def next_round(state: RoundState) -> RoundState:
     return replace(opening, seen=state.seen, amendments=amendments)
 
 
+def after_practice(state: RoundState, board: Position) -> RoundState:
+    """A round that has yet to begin, with those discs left lying."""
+    opening = RoundState.opening(state.next_settings, board, state.number)
+    return replace(opening, counted=Position(colors=board.colors), follows_practice=True)
+
+
 def has_a_result(state: RoundState) -> bool:
     """Whether there is, or may be, anything to announce."""
     score = state.final_score
@@ -59,7 +65,15 @@ def round_ended(state: RoundState, time_s: float) -> RoundEnded:
         drawings=tuple(drawing_of(record) for record in records),
         board=drawn_board_of(records[-1]) if records else None,
     )
-    return RoundEnded(time_s, state.number, state.settings.game_id, result, shots=shots)
+    return RoundEnded(
+        time_s,
+        state.number,
+        state.settings.game_id,
+        result,
+        shots=shots,
+        first_color=state.first_to_shoot,
+        is_cut_short=state.is_cut_short,
+    )
 
 
 def _result(state: RoundState) -> Position:

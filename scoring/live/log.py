@@ -31,6 +31,20 @@ class RoundLog:
     announced_sides: tuple[SideTotal, ...] = ()
     announced_round: RoundEnded | None = None
 
+    @classmethod
+    def replayed(cls, opening: RoundState, events: Iterable[tuple[float, Event]]) -> "RoundLog":
+        """From its events and their times. If the round is over, that has been announced."""
+        log = cls(opening)
+        for time_s, event in events:
+            log, _ = log._appended(event, time_s)
+        ended = round_ended(log.state, log.state.calm_since_s) if log.state.is_over else None
+        return replace(log, announced_round=ended)
+
+    @property
+    def opening(self) -> RoundState:
+        """The state that the entries are folded into."""
+        return self.entries[0].before if self.entries else self.state
+
     def after(self, event: Event, time_s: float) -> Step:
         log, announcements = self._appended(event, time_s)
         is_in_motion = isinstance(event, Shot | Sunk | KnockedOut) or event == Tick(busy=True)
@@ -49,12 +63,17 @@ class RoundLog:
 
     def without(self, dropped: Entry, time_s: float) -> Step:
         others = (entry for entry in self.entries if entry is not dropped)
-        return self._folded(self.entries[0].before, others, time_s)
+        return self._folded(self.opening, others, time_s)
 
     def reopened(self, time_s: float) -> Step:
-        """As if the round had not been ended. Only a person or the clearing will end it now."""
+        """As if the round had not been ended.
+
+        Unless it was cut short, only a person or the clearing will end it now.
+        """
         others = (entry for entry in self.entries if not isinstance(entry.event, EndRound))
-        opening = replace(self.entries[0].before, is_reopened=True)
+        opening = self.opening
+        if not self.state.is_cut_short:
+            opening = replace(opening, is_reopened=True)
         return replace(self, announced_round=None)._folded(opening, others, time_s)
 
     def restarted(self, opening: RoundState) -> "RoundLog":

@@ -12,6 +12,7 @@ from scoring.events import (
     EndRound,
     Event,
     KnockedOut,
+    NewCamera,
     NewSettings,
     Overrule,
     Rest,
@@ -22,7 +23,8 @@ from scoring.events import (
 from scoring.live import calls, kept_shots, twenties
 from scoring.live.amendments import Amendments
 from scoring.live.announcements import Announcement
-from scoring.live.ending import end_round, has_a_result, next_round
+from scoring.live.ending import after_practice, end_round, has_a_result, next_round
+from scoring.live.new_camera import under_a_new_camera
 from scoring.live.rests import after_a_wait, at_rest
 from scoring.live.state import RoundState
 
@@ -46,6 +48,9 @@ def advance(
                 state = twenties.count_sunk(state, color)
         case KnockedOut(color) if not state.is_over:
             state = twenties.knock_out(state, color)
+        case Rest(position) if state.follows_practice and not state.has_begun:
+            state = after_practice(state, position)
+            state = replace(state, follows_practice=bool(position.in_play))
         case Rest():
             state = at_rest(state, event, time_s, outbox)
         case Tick(busy=False):
@@ -63,6 +68,8 @@ def advance(
             state = end_round(state, time_s, outbox)
         case NewSettings():
             state = _with_settings(state, event)
+        case NewCamera(position):
+            state = under_a_new_camera(state, position)
     return state, outbox
 
 
@@ -70,6 +77,9 @@ def _round_of_a_new_shot(
     state: RoundState, time_s: float, outbox: list[Announcement]
 ) -> RoundState:
     """A shot after the last one starts the next round, if the board is empty."""
+    if state.follows_practice and state.board.in_play:
+        state = state.with_doubt(DoubtKind.COUNT, "It began with discs left from practice.", "left")
+    state = replace(state, follows_practice=False)
     if state.all_discs_shot and not state.board.discs:
         state = end_round(state, time_s, outbox)
     if state.is_over:
@@ -112,7 +122,7 @@ def _with_doubts_of_ending_now(state: RoundState, *, cut_short: bool) -> RoundSt
         state = state.with_doubt(DoubtKind.HAND, message, key="lifted")
     if cut_short and has_a_result(state) and not (state.all_discs_shot or state.is_over):
         message = "The watch ended in the middle of this round."
-        state = state.with_doubt(DoubtKind.UNSEEN, message, key="end")
+        state = replace(state.with_doubt(DoubtKind.UNSEEN, message, key="end"), is_cut_short=True)
     return state
 
 

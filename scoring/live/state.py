@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from operator import ne
 
 from scoring.doubts import Doubt, DoubtKind, general_doubt
 from scoring.events import Outage, RoundSettings
@@ -73,6 +74,8 @@ class RoundState:
     calm_since_s: float = 0.0  # when anything last moved, or was said
     is_over: bool = False  # the round has been announced, and its discs are not yet cleared
     is_reopened: bool = False  # a person took its end back, so no wait will end it
+    is_cut_short: bool = False  # it is over only because its camera stopped
+    follows_practice: bool = False  # until a shot or an empty board, the discs count for nothing
 
     @classmethod
     def opening(cls, settings: RoundSettings, board: Position, number: int = 0) -> "RoundState":
@@ -87,7 +90,8 @@ class RoundState:
 
     @property
     def has_begun(self) -> bool:
-        return bool(self.is_over or self.turns or self.twenties or self.board.in_play)
+        has_discs = self.board.in_play and not self.follows_practice
+        return bool(self.is_over or self.turns or self.twenties or has_discs)
 
     @property
     def phase(self) -> RoundPhase:
@@ -149,6 +153,16 @@ class RoundState:
     def just_sunk(self) -> list[str]:
         """The colours of the 20s since the last rest."""
         return [twenty.color for twenty in self.twenties if twenty.is_new]
+
+    @property
+    def first_to_shoot(self) -> str | None:
+        """None unless that was seen. A shot too many, before turns in order, was a warm-up."""
+        colors = [turn.color for turn in self.turns]
+        if not self.kept_shots or self.kept_shots[0].turn > 0:
+            return None
+        first, *others = colors
+        take_turns = all(map(ne, others, others[1:]))
+        return others[0] if colors.count(first) > self.settings.discs and take_turns else first
 
     def discs_left(self, color: str) -> int:
         return max(self.settings.discs - sum(turn.color == color for turn in self.turns), 0)

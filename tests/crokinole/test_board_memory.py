@@ -49,7 +49,7 @@ def test_a_question_that_was_passed_over_is_asked_again(store):
 
 
 def test_a_round_that_is_taken_back_teaches_nothing(store):
-    game = booking.take_back(store, answered_empty(store).id)
+    game = booking.undo(store, answered_empty(store).id)
     assert hole_doubts(score_for(store, game, padded()))
 
 

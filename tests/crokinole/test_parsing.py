@@ -6,6 +6,7 @@ from crokinole.parsing import (
     parse_colors,
     parse_overhang,
     parse_period,
+    parse_place,
     parse_points,
     parse_totals,
     parse_twenties,
@@ -50,7 +51,19 @@ def test_other_values():
         *((parse_totals, text) for text in ("", "60,,45", "sixty,45", "60.5,45", "9" * 5000)),
         *((parse_overhang, text) for text in ("nan", "-1", "16", "wide")),
         (parse_points, "1,2 3"),
-        *((parse_period, text) for text in ("3/4/2026", "2026-02-30", "soon", "0000", "9999")),
+        *(
+            (parse_period, text)
+            for text in (
+                "3/4/2026",
+                "2026-02-30",
+                "soon",
+                "0000",
+                "9999",
+                "2026 9:00",
+                "2026-03-04 25:00",
+                "2026-03-04 13pm",
+            )
+        ),
     ],
 )
 def test_what_cannot_be_read_is_refused(parse, text):
@@ -68,8 +81,42 @@ def test_what_cannot_be_read_is_refused(parse, text):
         ("2026-12", "2026-12-01", "2027-01-01"),
         ("tonight", "2026-03-03 05:00", "2026-03-04 05:00"),
         ("2026-03-04 19:30", "2026-03-04 19:30", "2026-03-04 19:30"),
+        *(
+            (text, "2026-12-29 09:00", "2026-12-29 09:00")
+            for text in ("2026-12-29 9:00", "2026.12.29, 9 am")
+        ),
+        *(
+            (text, "2026-12-29 21:00", "2026-12-29 21:00")
+            for text in ("2026/12/29 21:00", "2026-12-29T21:00:00", "2026-12-29 9:00 PM")
+        ),
+        ("2026-12-29T21:00+02:00", "2026-12-29T19:00Z", "2026-12-29T19:00Z"),
     ],
 )
 def test_periods(text, start, end):
     expected = tuple(datetime.fromisoformat(moment).astimezone() for moment in (start, end))
     assert parse_period(text, now=datetime(2026, 3, 4, 0, 30)) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["RED AND BLACK", "Red & Black", "red&black", "red + black", "Red v. Black", "red VS black"],
+)
+def test_two_colours(text):
+    assert parse_colors(text) == ("red", "black")
+
+
+@pytest.mark.parametrize(
+    ("text", "table"),
+    [
+        *((text, "2") for text in ("#2", "02", "TABLE2", "Table #02", "board no. 2", "\uff12")),
+        *(
+            (text, text)
+            for text in ("Board room", "Table tennis room", "Tables", "Boardwalk", "2a")
+        ),
+        ("table B", "B"),
+        ("Table 2a", "2a"),
+    ],
+)
+def test_tables(text, table):
+    assert parse_place(None, text).table == table
+    assert parse_place(None, table).table == table

@@ -1,4 +1,4 @@
-"""What a round pays, who starts and who has won."""
+"""What a round pays, and who has won."""
 
 import pytest
 from hypothesis import given
@@ -45,14 +45,6 @@ def test_standing(choices, played, points, finished, winner):
     assert (now.points, now.finished, now.winner) == (points, finished, winner)
 
 
-@given(st.sampled_from(["AB", "ABC", "ABCD"]), st.integers(0, 3), st.integers(0, 9))
-def test_the_start_passes_left_and_the_hammer_is_on_its_right(players, first, played):
-    setup = game(players, first=first)
-    now = standing(setup, rounds(*[(0,) * len(setup.colors)] * played))
-    assert now.starter == (first + played) % len(players)
-    assert (now.hammer + 1) % len(players) == now.starter
-
-
 @given(st.sampled_from(Rules), TOTAL, TOTAL)
 def test_swapping_totals_swaps_points(rules, one, other):
     assert round_points(rules, (one, other)) == round_points(rules, (other, one))[::-1]
@@ -61,11 +53,3 @@ def test_swapping_totals_swaps_points(rules, one, other):
 @given(TOTAL, TOTAL)
 def test_a_tournament_round_always_pays_two(one, other):
     assert sum(round_points(Rules.TOURNAMENT, (one, other))) == 2
-
-
-@pytest.mark.parametrize(("discs", "hammers"), [(12, "CAAC"), (5, "BAAB")])
-def test_one_against_two_has_every_other_shot(discs, hammers):
-    setup = game("ABC", colors=["red", "blue"], discs=discs)
-    turns = [standing(setup, rounds(*[(0, 0)] * played)) for played in range(4)]
-    assert "".join(setup.players[now.starter] for now in turns) == "ABCA"
-    assert "".join(setup.players[now.hammer] for now in turns) == hammers

@@ -9,6 +9,7 @@ import { nextGameButton } from "./manage.js";
 import { newGameSheet } from "./newgame.js";
 import { placeQuery } from "./place.js";
 import { heldRounds } from "./rounds.js";
+import { spareCards } from "./rounds/spare-rounds.js";
 import { confirmSheet, sheet } from "./sheet.js";
 import { sourceButtons } from "./sources.js";
 import { say, speechButton } from "./speech.js";
@@ -75,7 +76,7 @@ function intro(notice) {
 const noGameCard = () =>
   h(
     "section.card.doubt",
-    h("p", "Rounds are kept only in a game."),
+    h("p", "There is no game yet. Rounds are kept until you put them in one."),
     button("Start a game", newGameSheet, "primary"),
   );
 
@@ -101,7 +102,7 @@ function sourceHint(camera) {
 function stopSheet() {
   const isMidRound = state.live && state.live.shooting;
   confirmSheet(
-    isMidRound ? "Stop, and hold the unfinished round?" : "Stop the camera?",
+    isMidRound ? "Stop, and hold the round until a camera is back?" : "Stop the camera?",
     "Stop it",
     stop,
   );
@@ -111,7 +112,7 @@ function runningControls(camera, isTheComputer) {
   const changeSheet = () =>
     sheet(
       "Another camera",
-      h("p", "A round that is under way will be held for you to check."),
+      h("p", "A round that is under way goes on. Take no shot until it is ready."),
       sourceButtons(isTheComputer),
     );
   return [
@@ -174,7 +175,7 @@ export function cameraScreen() {
   function update() {
     if (!reply) return;
     const { camera, notice, is_the_computer: isTheComputer } = reply;
-    const { game, live, earlier } = state;
+    const { game, live, earlier, spare } = state;
     const isRunning = Boolean(camera) || isFilmingHere();
     root.classList.toggle("running", isRunning);
     viewfinder.hidden = !isRunning;
@@ -198,8 +199,8 @@ export function cameraScreen() {
     );
     fillIfChanged(
       gamePart,
-      [game, earlier, turnAndBooking(live), state.table, state.tables],
-      () => [game && gameCards(state), tableBar()],
+      [game, earlier, spare, turnAndBooking(live), state.table, state.tables],
+      () => [game && gameCards(state), spareCards(spare, game), tableBar()],
     );
   }
 

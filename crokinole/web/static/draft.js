@@ -8,6 +8,7 @@ import { conflictMessage } from "./rounds.js";
 import { deleteStoredFile, readStored, storeFile, storedFile, writeStored } from "./storage.js";
 
 const STORED = "crokinole-photo-1"; // the number is the format's
+const STORED_BEFORE = "crokinole-photo-before-1";
 const STORED_FIELDS = [
   "id", // names the request that books it
   "game", // that it is scored for, if any
@@ -54,11 +55,18 @@ class Draft {
     Object.assign(this, changes);
     if (this !== draft) return;
     if (this.scene) this.totals = this.scene.sides.map((side) => side.total);
-    writeStored(
-      STORED,
-      JSON.stringify(Object.fromEntries(STORED_FIELDS.map((name) => [name, this[name]]))),
-    );
+    this.store(STORED);
+    if (this.scene && this.scene.rings) keepBefore(null);
     redraw();
+  }
+
+  store(where) {
+    const fields = Object.fromEntries(STORED_FIELDS.map((name) => [name, this[name]]));
+    writeStored(where, JSON.stringify(fields));
+  }
+
+  get isCorrected() {
+    return this.said.corrections.length > 0 || Object.values(this.said.twenties).some(Boolean);
   }
 
   // Corrections name discs by number, so they hold only if the same discs are found. Says whether
@@ -176,6 +184,14 @@ class Draft {
     return this.load();
   }
 
+  // Says whether it is ready to be booked there. For other colours it is scored again.
+  async moveTo(game) {
+    const isReady = colorsOf(game) === colorsOf(this.game);
+    if (!isReady) await this.scoreFor(game);
+    else if (game.id !== this.game.id) this.update({ game });
+    return isReady;
+  }
+
   async markedPicture() {
     await this.queue;
     return this.send((review) => requestPicture("/review/picture", review));
@@ -201,28 +217,57 @@ class Draft {
   }
 }
 
-function restored() {
+function restored(where) {
   try {
-    const stored = JSON.parse(readStored(STORED));
+    const stored = JSON.parse(readStored(where));
     return stored && stored.id ? new Draft(stored, null) : null;
   } catch (error) {
     return null;
   }
 }
 
-export let draft = restored();
+export let draft = restored(STORED);
+
+// The photo whose place `draft` takes once it is scored. Until then, discarding leads back to it.
+export let draftBefore = restored(STORED_BEFORE);
+
+function forget(old) {
+  URL.revokeObjectURL(old.url);
+  deleteStoredFile(old.id);
+}
+
+function keepBefore(old) {
+  if (draftBefore) forget(draftBefore);
+  draftBefore = old;
+  if (old) old.store(STORED_BEFORE);
+  else writeStored(STORED_BEFORE, null);
+}
 
 export function discardDraft() {
   if (!draft) return;
-  URL.revokeObjectURL(draft.url);
-  deleteStoredFile(draft.id);
-  writeStored(STORED, null);
-  draft = null;
+  forget(draft);
+  [draft, draftBefore] = [draftBefore, null];
+  writeStored(STORED_BEFORE, null);
+  if (draft) draft.store(STORED);
+  else writeStored(STORED, null);
 }
 
 export function startDraft(file, game) {
-  discardDraft();
+  if (draft && !draftBefore && (draft.isCorrected || (draft.totals || []).length))
+    keepBefore(draft);
+  else if (draft) forget(draft);
   draft = new Draft({ id: newRequestId(), game }, file);
-  storeFile(draft.id, file);
+  storeFile(draft.id, file, draftBefore && draftBefore.id);
   draft.load();
+}
+
+// The answer to its booking may have been lost. One that has been changed since is still open.
+export async function forgetIfBooked() {
+  const waiting = draft;
+  if (!(waiting && waiting.game)) return;
+  const game = await request(`/games/${waiting.game.id}`).catch(() => waiting.game);
+  const booked = [...game.rounds, ...game.held].find((round) => round.request === waiting.id);
+  if (draft !== waiting || !booked || String(booked.totals) !== String(waiting.totals)) return;
+  discardDraft();
+  redraw();
 }

@@ -3,14 +3,15 @@
 import { state } from "./api.js";
 import { cameraButton, fileButton, gameInPlay, sampleButton } from "./capture.js";
 import { button, fillIfChanged, h } from "./dom.js";
-import { draft } from "./draft.js";
+import { draft, forgetIfBooked } from "./draft.js";
 import { gameCard } from "./game.js";
 import { bookingCard, turnAndBooking } from "./live.js";
 import { gameSheet, nextGameButton } from "./manage.js";
 import { newGameSheet } from "./newgame.js";
 import { screensSheet } from "./pairing.js";
 import { draftCard } from "./photo.js";
-import { heldRounds, roundList, totalsSheet } from "./rounds.js";
+import { heldRounds, nextRoundTitle, roundList, totalsSheet } from "./rounds.js";
+import { spareCards } from "./rounds/spare-rounds.js";
 import { speechButton } from "./speech.js";
 import { tableBar } from "./tables.js";
 
@@ -34,7 +35,7 @@ const troubleCard = (live) =>
 function waysToPlay(game, live) {
   const isPhotoOpen = draft && !draft.done;
   const isPhotoNext = !isPhotoOpen && (!game || gameInPlay());
-  const typeTotals = () => totalsSheet(game, null, `Round ${game.rounds.length + 1}`);
+  const typeTotals = () => totalsSheet(game, null, nextRoundTitle(game));
   return [
     draftCard(),
     h("a.button", { href: "#/camera" }, live ? "This board’s camera" : "Prop up a phone and play"),
@@ -61,17 +62,19 @@ export function homeScreen() {
   const root = h("div.stack.narrow", above, below);
   const update = () => {
     root.hidden = state.misaddressed;
-    const { game, live, earlier } = state;
+    const { game, live, earlier, spare } = state;
     const camera = live && [live.trouble, turnAndBooking(live)];
     const waiting = draft && [draft.id, draft.totals, draft.done];
-    fillIfChanged(above, [game, earlier, camera, state.table, state.tables], () => [
+    fillIfChanged(above, [game, earlier, spare, camera, state.table, state.tables], () => [
       tableBar(),
       troubleCard(live),
       game ? gameCard(game, live) : welcome(),
       live && gameInPlay() && bookingCard(live, game),
       game && [heldRounds(game, earlier), nextGameButton(game)],
+      spareCards(spare, game),
     ]);
-    fillIfChanged(below, [game, waiting, !live], () => waysToPlay(game, live));
+    if (fillIfChanged(below, [game, waiting, !live], () => waysToPlay(game, live)))
+      forgetIfBooked();
   };
   return { root, update };
 }

@@ -1,6 +1,6 @@
 // The live view: the camera's picture with its marks, the running totals and the referee.
 
-import { change, isLost, poll, pollPicture, repeatWhileShown, state } from "./api.js";
+import { change, isLost, newRequestId, poll, pollPicture, repeatWhileShown, state } from "./api.js";
 import { NO_SIDES_YET, correctableBoard, setStageSides } from "./board.js";
 import { button, fillIfChanged, h } from "./dom.js";
 import { doubtCards, doubtsButton } from "./doubts.js";
@@ -18,7 +18,16 @@ import { compactName, nameOf, sideRow } from "./tokens.js";
 const PICTURE_MS = 90;
 const SCENE_MS = 400;
 
-const postLive = (action, body) => change(`/live/${action}${placeQuery()}`, body);
+// Sends changes that name the round and the shot of `live`, as they were shown.
+const posterFor =
+  ({ round_name, shot_number }) =>
+  (action, body) =>
+    change(`/live/${action}${placeQuery()}`, {
+      round_name,
+      shot_number,
+      request: newRequestId(),
+      ...body,
+    });
 const freshPath = (name) => `/live/${name}${placeQuery({ at: Date.now() })}`;
 const pictureUrl = () => `/api${freshPath("picture")}`;
 const replayUrl = () => `/api${freshPath("replay")}`;
@@ -37,7 +46,7 @@ function sideRows(live, sides) {
     const row = sideRow(side, {
       note: side.discs_left === null ? side.color : `${side.discs_left} left`,
       twenties: side.twenties,
-      count: (by) => postLive("twenty", { color: side.color, by }),
+      count: (by) => posterFor(live)("twenty", { color: side.color, by }),
     });
     row.classList.toggle("to-shoot", live.turn === side.color);
     return row;
@@ -46,11 +55,12 @@ function sideRows(live, sides) {
 
 // It names the step that it showed, so a round that has just ended, or another phone, makes it undo
 // nothing else.
-function undoButton(undo) {
+function undoButton(live) {
+  const { undo } = live;
   if (!undo) return button("Undo", () => {}, "", { disabled: true });
   async function send() {
     try {
-      await postLive("undo", { step: undo.step });
+      await posterFor(live)("undo", { step: undo.step });
     } catch (error) {
       await closeSheet();
       throw error;
@@ -70,7 +80,7 @@ function lastRoundCard(live, game) {
     { "aria-label": "Last round" },
     h("p.hint", !live.round_id && live.round && `${live.round.caption} `, live.notice),
     booked && !live.over && button("Add 20s to it, or correct it", edit),
-    live.redo && button(live.redo, () => postLive("redo")),
+    live.redo && button(live.redo, () => posterFor(live)("redo")),
   );
 }
 
@@ -82,7 +92,7 @@ export function bookingCard(live, game) {
     "section.card.doubt",
     { "aria-label": "Booking" },
     h("p", live.warning),
-    offer && button(offer, () => postLive("book")),
+    offer && button(offer, () => posterFor(live)("book")),
   );
 }
 
@@ -94,10 +104,18 @@ function bookingOffer(live, game) {
 // What `bookingCard` and a game's card show of a camera, so that they are rebuilt only when it
 // changes.
 export const turnAndBooking = (live) =>
-  live && [live.warning, live.booking, live.game_id, live.turn, live.shooter, live.shooting];
+  live && [
+    live.round_name,
+    live.warning,
+    live.booking,
+    live.game_id,
+    live.turn,
+    live.shooter,
+    live.shooting,
+  ];
 
 function practiceButton(live) {
-  const start = () => postLive("practice", { on: true });
+  const start = () => posterFor(live)("practice", { on: true });
   const ask = () => confirmSheet("End this round, and hold it?", "End it and practise", start);
   return button("Practise open 20s", live.shooting ? ask : start);
 }
@@ -123,7 +141,7 @@ function gameOf(live, game) {
 }
 
 function endButton(live) {
-  const ask = () => confirmSheet("End the round now?", "End it", () => postLive("end"));
+  const ask = () => confirmSheet("End the round now?", "End it", () => posterFor(live)("end"));
   return button("End the round", ask, "", { disabled: live.over });
 }
 
@@ -131,7 +149,8 @@ const setUpCards = (live, game) => [bookingCard(live, game), nextGameButton(game
 
 // The last call. Before the first, there is room for what else is to be settled.
 function dockCards(live, game) {
-  if (live.shot) return shotCard(live, gameOf(live, game), { postLive, replayUrl });
+  if (live.shot)
+    return shotCard(live, gameOf(live, game), { postLive: posterFor(live), replayUrl });
   const cards = setUpCards(live, game);
   if (cards.length) return cards;
   return h("section.call", h("span.hint", "Tap a disc to correct it, and pinch to zoom."));
@@ -141,7 +160,7 @@ const cameraButtons = (...more) =>
   h("div.choices", speechButton(), cameraLink("Aim or stop the camera"), more);
 
 export function liveScreen() {
-  const correct = (correction) => postLive("correct", correction).then(pollScene);
+  const correct = (correction) => posterFor(state.live)("correct", correction).then(pollScene);
   const board = correctableBoard({ correct, urlOf: pictureUrl });
   const overPicture = h("div.over");
   const totals = h("div.totals");
@@ -177,12 +196,13 @@ export function liveScreen() {
     fillIfChanged(dock, null, () => cameraLink("Start a camera"));
   }
 
-  function showPractice({ practice, sides }) {
+  function showPractice(live) {
+    const { practice, sides } = live;
     if (scene.size) board.show({ ...scene, discs: [], doubts: [] }, sides, []);
     fillIfChanged(totals, practice, () => practicePanel(practice));
     fillIfChanged(doubts, null, () => null);
     fillIfChanged(gamePart, "practice", cameraButtons);
-    fillIfChanged(dock, "practice", () => practiceButtons(postLive));
+    fillIfChanged(dock, ["practice", live.round_name], () => practiceButtons(posterFor(live)));
   }
 
   function showRound({ live, game, earlier }) {
@@ -205,7 +225,7 @@ export function liveScreen() {
     fillIfChanged(totals, [steady, openDoubts], () => [
       h("div.headline", headline(live, ownGame), hasDoubts && doubtsButton(scene, doubts)),
       sideRows(live, sides),
-      h("div.tools", board.addButton(), undoButton(live.undo), endButton(live)),
+      h("div.tools", board.addButton(), undoButton(live), endButton(live)),
     ]);
     fillIfChanged(doubts, openDoubts, () => hasDoubts && doubtCards(scene, pictureUrl(), correct));
     fillIfChanged(gamePart, [steady, state.tables], () => [

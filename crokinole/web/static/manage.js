@@ -50,7 +50,9 @@ export function gameSheet(game) {
   const leave = () =>
     location.hash.startsWith("#/games") && navigate("#/history", { replace: true });
   const remove = () =>
-    confirmChange(`Delete ${titleOf(game)} for good?`, "Delete it", seen, "delete", leave);
+    confirmChange(`Delete ${titleOf(game)} for good?`, "Delete it", seen, "delete", {
+      then: leave,
+    });
   sheet(
     "This game",
     h(

@@ -3,20 +3,22 @@
 import { state } from "./api.js";
 import { correctableBoard, setStageSides } from "./board.js";
 import { cameraButton, fileButton, gameInPlay } from "./capture.js";
-import { button, fill, h, spinner } from "./dom.js";
+import { button, fill, h, redraw, spinner, toast } from "./dom.js";
 import { doubtCards, doubtsButton } from "./doubts.js";
-import { GONE, discardDraft, draft } from "./draft.js";
+import { GONE, discardDraft, draft, draftBefore } from "./draft.js";
 import { titleOf } from "./game.js";
 import { pinsOf, pinsStage } from "./pins.js";
+import { hasLeft, whichGameCard } from "./rounds/which-game.js";
 import { savablePicture } from "./share.js";
 import { closeSheet, confirmSheet, navigate, sheet } from "./sheet.js";
 import { newSideSheet, sideSheet } from "./sides.js";
 import { compactName, nameOf, sideRow } from "./tokens.js";
 import { scoreText } from "./words.js";
 
+// To the photo before, if this one was never scored.
 function leave() {
   discardDraft();
-  return navigate("#/", { replace: true });
+  return draft ? redraw() : navigate("#/", { replace: true });
 }
 
 const confirmDiscard = () =>
@@ -36,6 +38,17 @@ async function book(again = false) {
     return confirmSheet(error.message, "Book it again", () => book(true));
   }
   await leave();
+}
+
+async function bookIn(game) {
+  await closeSheet();
+  if (await draft.moveTo(game)) return book();
+  toast("That game has other colours, so the photo was scored again. Check it.");
+}
+
+async function bookOrAsk() {
+  if (await hasLeft(draft.game)) return sheet("Which game?", whichGameCard(draft.game, bookIn));
+  return book();
 }
 
 // The result stays within reach on the first screen.
@@ -82,7 +95,9 @@ function verdict(scene, game) {
 function finishButton({ scene, game }) {
   if (!game) return button("Done", done, "primary");
   const caveat = scene.status === "ok" ? "" : " as it stands";
-  return button(`Book round ${game.rounds.length + 1}${caveat}`, () => book(), "primary");
+  const { rounds } = state.game && state.game.id === game.id ? state.game : game;
+  const before = rounds.filter((round) => round.request !== draft.id);
+  return button(`Book round ${before.length + 1}${caveat}`, bookOrAsk, "primary");
 }
 
 const pinsCard = () =>
@@ -157,7 +172,11 @@ function failureCard() {
     h("p", (draft.failure || draft.scene).message),
     canRetry && button("Try again", () => draft.load(), "primary"),
     fileButton("Choose another photo", canRetry ? "" : "primary"),
-    button("Discard", leave, "quiet"),
+    button(
+      draftBefore ? "Back to the photo before" : "Discard",
+      draft.isCorrected ? confirmDiscard : leave,
+      "quiet",
+    ),
   );
 }
 

@@ -3,6 +3,7 @@
 import { change, newRequestId, requestPicture, state } from "./api.js";
 import { actionHandler, button, field, fill, h, numberInput, redraw } from "./dom.js";
 import { titleOf } from "./game.js";
+import { hasLeft, whichGameCard } from "./rounds/which-game.js";
 import { savablePicture } from "./share.js";
 import { closeSheet, confirmSheet, navigate, sheet } from "./sheet.js";
 import { sidesOf, token } from "./tokens.js";
@@ -10,7 +11,7 @@ import { scoreText } from "./words.js";
 
 const picturePath = (game, round) => `/rounds/${round.id}/picture?revision=${game.revision}`;
 
-// Only a change that names the revision on the screen is made.
+// It names the revision on the screen, so it is refused if what it acts on has changed since.
 export async function changeGame(game, action, body = {}) {
   try {
     return await change(`/games/${game.id}/${action}`, { revision: game.revision, ...body });
@@ -20,27 +21,19 @@ export async function changeGame(game, action, body = {}) {
 }
 
 // After a conflict the question may be about another round, so it is taken down.
-export function confirmChange(title, label, game, action, then = () => {}) {
+export function confirmChange(title, label, game, action, { body, then } = {}) {
   confirmSheet(title, label, () =>
-    changeGame(game, action).then(then, (error) => {
+    changeGame(game, action, body).then(then, (error) => {
       if (error.game) closeSheet();
       throw error;
     }),
   );
 }
 
-// What someone else did meanwhile: to `round` if one is being corrected, or else to the last.
-export function conflictMessage({ message, game, moved_on: movedOn }, round) {
+// What has happened meanwhile, and the way on. `round` is the one being corrected, if any.
+export function conflictMessage({ message, moved_on: movedOn }, round) {
   if (!movedOn) return message;
-  const changed = "Someone else has just changed the game";
-  if (round) {
-    const now = [...game.rounds, ...game.held].find(({ id }) => id === round.id);
-    const news = now ? `: this round is ${scoreText(now.totals)}` : "";
-    return `${changed}${news}. Save again to change it.`;
-  }
-  const last = game.rounds[game.rounds.length - 1];
-  const news = last ? `: round ${game.rounds.length} is ${scoreText(last.totals)}` : "";
-  return `${changed}${news}. Book again if yours is another round.`;
+  return `${message} ${round ? "Save again to change it." : "Book again if yours is another round."}`;
 }
 
 function sideInputs(round, side) {
@@ -72,24 +65,38 @@ function pictureButton(game, round, title) {
   );
 }
 
-// Typed totals: for a new round, or to correct or confirm `round`.
-export function totalsSheet(game, round, title) {
-  const request = newRequestId();
-  const inputs = game.sides.map((_, side) => sideInputs(round, side));
+export const nextRoundTitle = (game) => `Round ${game.rounds.length + 1}`;
+
+// Typed totals: for a new round, or to correct or confirm `round`. They may be `typed` already.
+export function totalsSheet(game, round, title, typed = null) {
+  const request = typed ? typed.request : newRequestId();
+  const inputs = game.sides.map((_, side) => sideInputs(round || typed, side));
   const submit = h("button.primary", round ? "Save" : "Book the round");
   const actions = h("div.stack", submit);
   let seen = game; // as this sheet last knew it
 
+  const entry = () => ({
+    totals: inputs.map((side) => Number(side.total.value)),
+    twenties: inputs.map((side) => Number(side.twenties.value)),
+    request,
+  });
+
+  // Other players get the totals to look over, since their order may differ.
+  async function saveIn(chosen) {
+    const isSameOrder = titleOf(chosen) === titleOf(game);
+    if (!isSameOrder) return totalsSheet(chosen, null, nextRoundTitle(chosen), entry());
+    if (chosen.id !== seen.id) seen = chosen;
+    await save(true);
+  }
+
+  async function submitted() {
+    if (!round && (await hasLeft(seen))) fill(actions, whichGameCard(seen, saveIn));
+    else await save(true);
+  }
+
   async function save(ask) {
-    const totals = inputs.map((side) => Number(side.total.value));
-    const twenties = inputs.map((side) => Number(side.twenties.value));
     try {
-      await changeGame(seen, round ? `rounds/${round.id}` : "rounds", {
-        totals,
-        twenties,
-        request,
-        ask,
-      });
+      await changeGame(seen, round ? `rounds/${round.id}` : "rounds", { ...entry(), ask });
     } catch (error) {
       if (error.fewest_twenties) return askAboutTwenties(error);
       seen = error.game || seen;
@@ -133,7 +140,7 @@ export function totalsSheet(game, round, title) {
       button("Step through its shots", () => navigate(`#/shots/${game.id}.${round.id}`)),
     h(
       "form.stack",
-      { onsubmit: actionHandler(() => save(true)), oninput: withdrawQuestion },
+      { onsubmit: actionHandler(submitted), oninput: withdrawQuestion },
       game.sides.map(sideFields),
       round &&
         h(
@@ -148,12 +155,16 @@ export function totalsSheet(game, round, title) {
   );
 }
 
+// Each round's buttons are its own, so a double tap does not go on to the next round's.
+const keyOf = (round, action) => ({ "data-key": `${action} ${round.id}` });
+
 const confirmButton = (game, round, label) =>
   button(
     label,
     () =>
       changeGame(game, `rounds/${round.id}`, { totals: round.totals, twenties: round.twenties }),
     "primary",
+    keyOf(round, "confirm"),
   );
 const lookButton = (game, round, label) =>
   button(label, () => totalsSheet(game, round, "Held round"));
@@ -174,8 +185,11 @@ function heldRound(game, round, next) {
     next && h("p.hint", `From the game before, ${titleOf(game)}.`),
     h("p", round.message, late && !movable && " Start the next game to book it there."),
     movable &&
-      button("Book it in this game", () =>
-        changeGame(game, `rounds/${round.id}/move`, { into: next.id }),
+      button(
+        "Book it in this game",
+        () => changeGame(game, `rounds/${round.id}/move`, { into: next.id }),
+        "",
+        keyOf(round, "move"),
       ),
     !late && confirmButton(game, round, next ? "Confirm it in that game" : "Confirm"),
     h("div.even", !late && lookButton(game, round, "Look and correct"), dropButton(game, round)),
@@ -239,6 +253,7 @@ export function roundList(game) {
       "Undo it",
       game,
       "undo",
+      { body: { round: last.id } },
     );
   const rows = game.rounds.map((round, index) => roundRow(game, round, index + 1));
   const hasShots = game.rounds.some((round) => round.has_shots);
@@ -246,7 +261,8 @@ export function roundList(game) {
   return h(
     "section.card",
     h("div.spread", h("h2", "Rounds"), last && button("Undo last", undo, "quiet")),
-    game.redo && button(`Redo ${game.redo}`, () => changeGame(game, "redo")),
+    game.redo &&
+      button(`Redo ${game.redo}`, () => changeGame(game, "redo", { round: game.redo_id })),
     h("div", rows.reverse()),
     last &&
       h(

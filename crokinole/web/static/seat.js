@@ -2,7 +2,7 @@
 
 import { change, goTo, hasTables, request, state } from "./api.js";
 import { button, h } from "./dom.js";
-import { tableLabel, titleOf } from "./game.js";
+import { tableLabel } from "./game.js";
 import { navigate, sheet } from "./sheet.js";
 
 export const isUnfinished = (game) => game && ["in_play", "waiting"].includes(game.status);
@@ -14,24 +14,28 @@ export async function seat(path, body, where = { table: state.table }) {
     await goTo({ table: hasTables() || game.table !== state.table ? game.table : null });
   } catch (error) {
     if (!error.busy) throw error;
-    return askForBoard(error.game, (answer) => seat(path, body, answer));
+    return askForBoard(error, (answer) => seat(path, body, answer));
   }
   await navigate("#/");
 }
 
-async function askForBoard(other, answer) {
+async function askForBoard({ game: other, message }, answer) {
   const { boards } = await request("/tables");
-  const free = boards.filter((board) => !isUnfinished(board.game));
+  const free = boards.filter((board) => !isUnfinished(board.game) && board.table !== other.table);
   sheet(
     "Are you at another board?",
-    h("p", `The game of ${titleOf(other)} is not finished.`),
-    free.map(({ table }) => button(`Yes: ${tableLabel(table)}`, () => answer({ table }))),
+    h("p", message),
+    free.map(({ table, game }) =>
+      button(`Yes: ${tableLabel(table)}`, () => answer({ table, replacing: game && game.id })),
+    ),
     button(
       boards.length > 1 ? "Yes, at a new table" : "Yes, at another board",
       () => answer({ new_table: true }),
       "primary",
     ),
-    button("No, take this board over", () => answer({ table: other.table, replacing: other.id })),
-    h("p.hint", "A game that is put aside can be resumed from the history."),
+    button(isUnfinished(other) ? "No, take this board over" : "No, at this board", () =>
+      answer({ table: other.table, replacing: other.id }),
+    ),
+    isUnfinished(other) && h("p.hint", "A game that is put aside can be resumed from the history."),
   );
 }

@@ -40,12 +40,16 @@ async function withFiles(use) {
   }
 }
 
-// One file is kept at a time. It is kept as bytes, since a picked file may be gone by the next
-// visit.
-export async function storeFile(name, file) {
+// It takes the place of all files but the one called `spared`. It is kept as bytes, since a picked
+// file may be gone by the next visit.
+export async function storeFile(name, file, spared) {
   const bytes = await file.arrayBuffer().catch(() => null);
   await withFiles((files) => {
-    files.clear();
+    const stored = files.getAllKeys();
+    stored.onsuccess = () =>
+      stored.result
+        .filter((old) => old !== name && old !== spared)
+        .forEach((old) => files.delete(old));
     return files.put(bytes, name);
   });
 }

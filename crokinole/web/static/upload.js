@@ -24,13 +24,19 @@ async function nextPiece(file, { id, received_bytes: offset, piece_bytes: size }
   }
 }
 
+// A reload loses the file. Chosen again, it goes on from where it stopped.
+async function begin(file, game) {
+  const name = file.name.slice(0, MAX_NAME_LENGTH);
+  const { videos } = await request(`/videos?game=${game}`);
+  const begun = videos.find(
+    (video) => video.stage === "sending" && video.name === name && video.size_bytes === file.size,
+  );
+  return begun || request("/videos", { game, name, size_bytes: file.size });
+}
+
 // After a lost answer the same piece goes again, and the scorer says where it has got to.
 async function send(file, game) {
-  let video = await request("/videos", {
-    game,
-    name: file.name.slice(0, MAX_NAME_LENGTH),
-    size_bytes: file.size,
-  });
+  let video = await begin(file, game);
   while (video.stage === "sending") {
     const piece = await nextPiece(file, video);
     maySleep = !(await keepAwake(true));

@@ -110,7 +110,7 @@ def test_a_file_that_stops_short_is_scored_that_far_and_says_so(cli, tmp_path):
 @pytest.mark.parametrize("stop", ["a signal", "the page"])
 def test_however_it_is_stopped_the_unfinished_round_is_held(cli, command, tmp_path, stop):
     cli("game", "new", "--players", "Ann,Bob", "--colors", "blue,black")
-    clip = video_of(tmp_path / "still.avi", cv2.pyrDown(picture("overhead")), frames=300, fps=5)
+    clip = video_of(tmp_path / "still.avi", cv2.pyrDown(picture("overhead")), frames=100, fps=2)
     line = [*command, "watch", clip, "--json", "--real-time", "--game", "--port", "0"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(line, **pipes) as process:
@@ -124,6 +124,10 @@ def test_however_it_is_stopped_the_unfinished_round_is_held(cli, command, tmp_pa
         assert "Traceback" not in process.communicate()[1]
     (held,) = cli("game", "show", "--json").json["held"]
     assert (process.returncode, held["totals"]) == (0, [65, 30])
+    if stop == "a signal":  # it goes on, and the unfinished round is replaced
+        rerun = cli("watch", clip, "--json", "--game")
+        assert (rerun.code, "has part of this video" in rerun.err) == (0, True)
+        assert [again["id"] for again in cli("game", "show", "--json").json["held"]] == [held["id"]]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="no signals for one process")

@@ -1,16 +1,19 @@
 """Games to start a test from."""
 
+import secrets
 import sqlite3
 from contextlib import closing
 
 from benchmarks.history import write_version_1
-from crokinole.games import booking, seating
-from crokinole.games.records import Place
+from crokinole.games import booking, seating, watched
+from crokinole.games.records import Place, timestamp
 from crokinole.games.stats import player_stats
 from crokinole.games.store import Store
 from crokinole.live.session import Session
 from scoring.game import Round, set_up
 from scoring.rules import Rules
+from scoring.shot_facts import RoundShots
+from scoring.totals import SideTotal
 from tests.page import start_game
 from tests.scripted import ScriptedBoard
 
@@ -28,6 +31,25 @@ def play(players, *rounds, twenties=(0, 0), on=None):
             db.execute(
                 "UPDATE games SET started_at = ? WHERE id = ?", [f"{on}T12:00:00+00:00", game.id]
             )
+            db.execute(
+                "UPDATE rounds SET played_at = ? WHERE game = ?", [f"{on}T12:30:00+00:00", game.id]
+            )
+
+
+def keep_watched(game, played, shots=None, doubt=""):
+    """As a camera would. With a `doubt` it is held."""
+    sides = zip(game.setup.colors, played.twenties, played.on_surface)
+    kept = watched.WatchedRound(
+        request=secrets.token_hex(),
+        played_at=timestamp(),
+        sides=tuple(SideTotal(color, count, fives=lying // 5) for color, count, lying in sides),
+        first_color=None,
+        doubt=doubt,
+        shots=shots or RoundShots(),
+        evidence=None,
+    )
+    with Store().writing() as db:
+        watched.keep(db, kept, game.id, game.table)
 
 
 def ranks():

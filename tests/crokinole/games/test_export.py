@@ -6,7 +6,7 @@ import json
 
 import pytest
 
-from crokinole.games import booking, players
+from crokinole.games import booking, players, seating
 from crokinole.games.records import Place
 from crokinole.games.store import Store
 from crokinole.live.session import Session
@@ -63,3 +63,12 @@ def test_a_held_rounds_shots_are_in_the_json_and_not_in_the_sheet(cli):
     (held,) = cli("game", "export", "--format", "json").json["held"]
     assert len(held["shots"]) == 2
     assert list(csv.DictReader(cli("game", "export", "--shots").out.splitlines())) == []
+
+
+def test_the_sheets_and_the_overlay_say_that_a_game_was_abandoned(board, cli, api):
+    seating.resume(Store(), 1, seating.Seat("=Porch"))
+    seating.abandon(Store(), 1)
+    for kind in ([], ["--shots"]):
+        rows = csv.DictReader(cli("game", "export", "--all", *kind).out.splitlines())
+        assert {(row["table"], row["status"]) for row in rows} == {("'=Porch", "abandoned")}
+    assert api.get("/state?game=1").json()["scoreboard"]["verdict"] == "Abandoned"

@@ -1,13 +1,11 @@
 """A player's figures over stored games."""
 
 import crokinole
-from crokinole.games import booking
-from crokinole.games.store import Store
 from scoring.figures import Figures, Share
 from scoring.game import Round
 from scoring.rules import Call
 from scoring.shot_facts import RoundShots, ShotFacts
-from tests.crokinole.games.histories import B, N
+from tests.crokinole.games.histories import B, N, keep_watched
 from tests.page import start_game
 
 
@@ -34,15 +32,15 @@ def shots_of(*written, unseen=0):
 
 
 def test_the_figures_match_a_table_worked_out_by_hand():
-    store, game = Store(), start_game(colors=[B, N], discs=3, target=999)
+    game = start_game(colors=[B, N], discs=3, target=999)
     rounds = [  # Ann starts the first, so Bob has its hammer
         (Round((40, 15), (1, 0)), shots_of("bo2", "no", "btt", "nf", "bo", "nt?")),
         (Round((20, 20), (1, 1)), shots_of("no2", "bo2", "no2f", "bo?", "no", "btf", unseen=1)),
         (Round((5, 45), (0, 2)), None),  # typed
     ]
     for played, shots in rounds:
-        booking.book(store, game.id, played, shots=shots)
-    booking.book(store, game.id, Round((60, 0), (3, 0)), shots=shots_of("no2"), held_for="Look.")
+        keep_watched(game, played, shots)
+    keep_watched(game, Round((60, 0), (3, 0)), shots_of("no2"), "Look.")
     ann, bob = crokinole.read_figures()
     assert ann.figures == Figures(
         open_twenties=Share(2, 3, 67),
@@ -72,7 +70,7 @@ def test_the_figures_match_a_table_worked_out_by_hand():
 def test_partners_have_their_own_shots_until_the_turns_go_astray():
     game = start_game(("Ann", "Bob", "Cy", "Di"), colors=[B, N], discs=4)
     shots = shots_of("bo2", "no", "bt", "no2", "no2", "bo2")
-    booking.book(Store(), game.id, Round((40, 40), (2, 2)), shots=shots)
+    keep_watched(game, Round((40, 40), (2, 2)), shots)
     made = {p.name: p.figures for p in crokinole.read_figures()}
     assert [made[name].open_twenties.made for name in ("Ann", "Bob", "Cy", "Di")] == [1, 0, 0, 1]
     assert (made["Cy"].takeouts.made, made["Cy"].partner_shots) == (1, 1)

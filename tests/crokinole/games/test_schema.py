@@ -51,5 +51,29 @@ def test_a_version_3_file_opens_whole(store):
         ("red", False, False),
         ("black", False, True),
     ]
+    assert game.rounds[0].first_side == game.setup.colors.index("red")
     assert (len(shots.drawings), len(shots.board.pegs_mm)) == (8, 8)
     assert shots.facts[-1].totals == dict(zip(game.setup.colors, game.rounds[0].played.totals))
+
+
+@pytest.mark.parametrize("version", [1, 2, 3])
+def test_a_copy_of_an_older_file_is_kept_beside_it(store, version):
+    original = VERSION_1.with_name(f"games-v{version}.sqlite")
+    first, second = (store.path.with_name(f"games-format-{version}{n}.sqlite") for n in ("", "-2"))
+    first.write_text("another")
+    for _ in range(2):  # as after going back to the older release
+        store.path.write_bytes(original.read_bytes())
+        store.game(Place(1))
+    assert set(store.path.parent.glob("games*")) == {store.path, first, second}
+    assert (first.read_text(), sql(second, "PRAGMA user_version")) == ("another", [(version,)])
+    for table in OLD_TABLES:
+        assert sql(second, f"SELECT * FROM {table}") == sql(original, f"SELECT * FROM {table}")
+
+
+def test_old_spellings_of_a_table_become_that_table(store):
+    store.path.write_bytes(VERSION_2.read_bytes())
+    for game_id, name in ((1, "#2"), (2, "02")):
+        sql(store.path, f"INSERT INTO tables VALUES ('{name}', '{name}')")
+        sql(store.path, f"UPDATE games SET table_key = '{name}' WHERE id = {game_id}")
+    assert [game.table for game in store.games()] == ["2", "2"]
+    assert (store.game(Place(table="2")).id, "02" in store.tables()) == (2, False)

@@ -1,5 +1,9 @@
 """Players' records, and the standings."""
 
+from crokinole import read_figures
+from crokinole.games import booking
+from crokinole.games.store import Store
+from scoring.game import Round
 from tests.crokinole.games.histories import LOST, TIED, WON, play, ranks
 
 
@@ -31,3 +35,20 @@ def test_three_who_beat_each_other_in_a_ring_go_by_twenties():
 def test_partners_share_their_sides_figures():
     play("ABCD", LOST)
     assert ranks() == [("B", 1), ("D", 1), ("A", 3), ("C", 3)]
+
+
+def test_tonight_has_tonights_rounds_of_a_resumed_game_and_no_others(cli, api):
+    play("AB", WON, WON, on="2020-01-01")
+    play("CD", WON, on="2020-01-01")
+    for totals in (LOST, TIED):
+        booking.book(Store(), 1, Round(totals, (0, 0)))
+
+    def records(*dates):
+        lines = cli("game", "stats", "--standings", "--json", *dates).lines
+        return [(line["name"], line["match_points"], line["games"]) for line in lines]
+
+    assert records("--since", "tonight") == [("B", 3, 1), ("A", 1, 1)]
+    assert records("--until", "2020")[0] == ("A", 4, 0)
+    tonight = api.get("/games?since=tonight").json()
+    assert ([game["id"] for game in tonight["games"]], tonight["players"][0]["rounds"]) == ([1], 2)
+    assert [player.figures.rounds for player in read_figures(since="tonight")] == [2, 2]

@@ -5,6 +5,7 @@ import pytest
 from crokinole.games.records import Place
 from crokinole.live.options import WatchOptions
 from crokinole.live.session import Session
+from tests.crokinole.live.club import FilmedBoard
 from tests.crokinole.live.routes import new_game
 from tests.scripted import ScriptedBoard
 
@@ -24,3 +25,10 @@ def watch(api):
 def board(api, watch):
     new_game(api)
     return watch(Place())
+
+
+@pytest.fixture
+def filmed(api):
+    """Under one of the server's own cameras, in a game of three discs a side."""
+    new_game(api, discs=3, first="Ann")
+    return FilmedBoard(api)

@@ -2,10 +2,12 @@
 
 import pytest
 
+from crokinole.games import seating
 from crokinole.games.records import Place
 from crokinole.games.store import Store
 from crokinole.live.session import Session
 from scoring.errors import InputError
+from scoring.events import Rest, Sunk
 from scoring.live.announcements import PracticeShot
 from tests.page import start_game
 from tests.scripted import ScriptedBoard
@@ -64,3 +66,36 @@ def test_its_discs_are_shown_and_starting_again_starts_from_nothing(session):
     )
     session.practise(True)
     assert session.state().practice.twenties.tried == 0
+
+
+@pytest.mark.parametrize("ended_by", ["a person", "a new game", "a resumed game"])
+def test_what_practice_leaves_on_the_board_is_no_round_and_the_next_is_booked(session, ended_by):
+    board = ScriptedBoard(session.tell)
+    if ended_by == "a resumed game":
+        seating.abandon(Store(), 1)
+    session.practise(True)
+    board.play(15, 10, 20)
+    if ended_by == "a person":
+        assert "Practice is on" in session.state().warning
+        session.practise(False)
+    elif ended_by == "a new game":
+        start_game(colors=[B, N], discs=2)
+    else:
+        seating.resume(Store(), 1)
+    session.tell([Sunk(B), Rest(board.board, is_first=True)], board.time_s)  # a fresh look
+    assert (session.state().practice, session.state().sides[0].total) == (None, 0)
+    board.lift(board.board.discs[0])
+    board.lift()
+    board.play(15, 10, 5, 5)
+    board.lift()
+    assert stored() == [((20, 15), False)]
+
+
+def test_a_round_that_is_played_among_practice_discs_is_held(session):
+    board = ScriptedBoard(session.tell)
+    session.practise(True)
+    board.shoot(B, 15)
+    session.practise(False)
+    board.play(None, 10, 5, 5)
+    board.lift()
+    assert stored() == [((20, 15), True)]

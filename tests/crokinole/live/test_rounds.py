@@ -96,3 +96,36 @@ def test_a_round_that_is_corrected_in_the_game_is_shown_and_kept_so(api, board):
     assert api.post("/live/twenty", json={"color": "black", "by": 1}).status_code == 400
     board.lift()
     assert totals(api) == []
+
+
+@pytest.mark.parametrize("cleared", [False, True])
+def test_undo_and_redo_stay_in_their_game(api, watch, cleared):
+    new_game(api, to=5)
+    board = watch(Place())
+    board.play(*ROUND)
+    board.lift() if cleared else board.wait(5)
+    offer = live(api)["undo"]
+    api.post("/games/1/rematch", json={})
+    if cleared:
+        board.play(15, 10)
+    refusals = [api.post("/live/undo", json=body) for body in ({"step": offer["step"]}, {})]
+    assert [refusal.status_code for refusal in refusals] == [409, 400]
+    assert (live(api)["undo"], totals(api)) == (None, [TOTALS])
+    change(api, "undo")
+    assert api.post("/live/redo").status_code == 400
+
+
+def test_a_change_for_a_round_or_a_shot_that_has_passed_is_refused(api, board):
+    board.shoot("black", 15)
+    seen = {name: live(api)[name] for name in ("round_name", "shot_number")}
+    board.shoot("natural", 10)
+    assert api.post("/live/overrule", json=seen | {"foul": True}).status_code == 409
+    for _ in range(2):
+        api.post("/live/twenty", json=seen | {"color": "black", "by": 1, "request": "tap"})
+    assert shown(api) == [35, 10]
+    board.play(None, 5)
+    board.lift()
+    board.shoot("natural", 5)
+    for action, body in (("end", {}), ("practice", {"on": True}), ("redo", {}), ("book", {})):
+        assert api.post(f"/live/{action}", json=seen | body).status_code == 409
+    assert (totals(api), totals(api, kind="held"), shown(api)) == ([[35, 15]], [], [0, 5])

@@ -2,10 +2,7 @@
 
 import pytest
 
-from crokinole.games import booking
-from crokinole.games.database import StorageError
 from crokinole.games.records import Place
-from crokinole.live import rounds
 from tests.crokinole.live.routes import ROUND, TOTALS, change, live, new_game, play_round, totals
 
 
@@ -117,15 +114,32 @@ def test_a_round_past_what_the_discs_can_make_is_held(api, board, cli):
     assert "Booked as round 1 (40-15)" in live(api)["notice"]
 
 
-def test_a_round_outlasts_a_games_file_that_cannot_be_written(api, board, monkeypatch):
-    def refuse(*_, **__):
-        raise StorageError("The disk is full.")
+def test_rounds_at_a_table_with_no_game_are_kept_to_put_in_one(api, watch, cli):
+    board = watch(Place(table="7"))
+    for last in (5, 10, 15):
+        play_round(board, (15, 10, 5, last))
+    board.play(15, 10, None, 5)
+    board.wait(5)
+    state = api.get("/state?table=7").json()
+    first, _, third, on_the_board = state["spare"]
+    assert (first["totals"], state["tables"]) == (TOTALS, ["1", "7"])
+    assert "kept" in state["live"]["notice"]
 
-    with monkeypatch.context() as patch:
-        patch.setattr(booking, "book", refuse)
-        for _ in range(2):
-            play_round(board)
-    assert ("disk is full" in live(api)["notice"], totals(api)) == (True, [])
-    monkeypatch.setattr(rounds, "RETRY_S", 0)
+    started = cli("game", "new", "--players", "A,B", "--colors", "white,black", "--table", 7)
+    assert "Played here with no game: black 20, natural 15" in started.err
+    for _ in range(2):
+        assert api.post(f"/spare-rounds/{first['request']}/move", json={"into": 1}).is_success
+        assert api.post(f"/spare-rounds/{third['request']}/discard").is_success
+    assert cli("game", "confirm", "--table", 7).code == 0
+    api.post(f"/spare-rounds/{on_the_board['request']}/move", json={"into": 1})
+    api.post("/live/twenty", json={"color": "black", "by": 1})
+    assert totals(api) == [[15, 20], [20, 20], [15, 35]]
+    assert api.get("/state?table=7").json()["spare"] == []
+    assert len(api.get("/games/1/shots").json()["rounds"][0]["shots"]) == 4
+
+
+def test_a_round_whose_only_game_is_deleted_is_kept_too(api, board):
+    board.play(*ROUND)
+    change(api, "delete")
     board.lift()
-    assert (totals(api), board.session.keeper.unsaved) == ([TOTALS] * 2, {})
+    assert [spare["totals"] for spare in api.get("/state").json()["spare"]] == [TOTALS]

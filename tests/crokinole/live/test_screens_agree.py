@@ -98,6 +98,7 @@ class Evening:
                 self.said.append((disc.id, disc.color, value))
 
     def undo(self):
+        self.board.tell(Rest(self.board.board))  # the camera hears of any new game
         offer, last_id = self.live["undo"], self.live["round_id"]
         if offer is None:
             return
@@ -135,12 +136,9 @@ class Evening:
             self.typed = totals
 
     def restart(self):
-        """What lies on the board is seen afresh, as a round that has begun."""
+        """As after a kill. The round goes on."""
         self.api.sessions[0] = Session(place=Place())
-        self.next_round()
-        self.board.tell(Rest(self.board.board, handled=True))
-        if self.board.board.discs:
-            self.begin()
+        self.board.tell(Rest(self.board.board, is_first=True))
 
     def stored(self):
         games = list(self.store.games())

@@ -7,11 +7,13 @@ from contextlib import closing
 from types import SimpleNamespace
 
 import cv2
+import httpx
 import pytest
 
-from crokinole.live import uploads
+from crokinole.live import upload, uploads
 from crokinole.live.uploads import Uploads
 from tests.cameras import frame_of, until, video_of
+from tests.crokinole.live.routes import change
 from tests.page import start_game
 from tests.support import PLAIN, picture
 
@@ -26,7 +28,7 @@ def clip(tmp_path):
 @pytest.fixture(autouse=True)
 def usual_priority(monkeypatch):
     """Beside other tests, a process that gives way to all would hardly run."""
-    monkeypatch.setattr(uploads, "NICENESS", 0)
+    monkeypatch.setattr(upload, "NICENESS", 0)
 
 
 def begin(api, size_bytes, game=1):
@@ -89,8 +91,9 @@ def test_the_scorer_itself_follows_no_list_to_another_file(api, clip, tmp_path, 
     """Even where, as on Windows, FFmpeg sees only the environment that its process began with."""
     (tmp_path / "sitecustomize.py").write_text("import os; os.putenv = lambda *_: None")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
-    monkeypatch.setattr(uploads, "_folder", lambda: tmp_path)  # beside the file that it names
-    monkeypatch.setattr(uploads, "container_of", lambda head: "past the first check")
+    for module in (upload, uploads):  # beside the file that it names
+        monkeypatch.setattr(module, "upload_folder", lambda: tmp_path)
+    monkeypatch.setattr(upload, "container_of", lambda head: "past the first check")
     start_game()
     listing = tmp_path / "listing.video"
     listing.write_text(next(playlists(clip)))
@@ -107,7 +110,7 @@ def test_limits_are_stated_before_anything_is_sent(api, monkeypatch):
     assert "Free 1.5 GB" in begin(api, 2_990_000_000).json()["message"]
     second = begin(api, 30).json()["id"]
     assert begin(api, 30).status_code == 503
-    assert "over the limit" in send(api, first, 0, bytes(uploads.PIECE_BYTES + 1))["message"]
+    assert "over the limit" in send(api, first, 0, bytes(upload.PIECE_BYTES + 1))["message"]
     assert "stated size" in send(api, second, 0, MP4_START * 2)["message"]
     assert api.post("/videos/cancel", params={"video": first}).json()["stage"] == "failed"
     assert begin(api, 14 * 10**9).status_code == 200
@@ -133,15 +136,44 @@ def test_scoring_can_be_cancelled(api, clip, home):
 
 def test_leftovers_go_at_the_start_but_not_another_servers_upload(home, monkeypatch):
     with closing(Uploads()) as first:
-        upload = first.begin("clip", 100, 1)
-        first.append(upload, 0, MP4_START)
+        sent = first.begin("clip", 100, 1)
+        first.append(sent, 0, MP4_START)
         (home / "uploads" / "old.video").write_bytes(b"left by a crash")
-        Uploads().close()
-        assert {path.stem for path in (home / "uploads").iterdir()} == {upload.id}
-    assert not list((home / "uploads").iterdir())
+        with closing(Uploads()) as second:
+            assert second.all == ()
+        assert {path.stem for path in (home / "uploads").iterdir()} == {sent.id}
 
     monkeypatch.setattr(uploads, "ABANDONED_S", 0.05)
     with closing(Uploads()) as later:
-        abandoned = later.begin("clip", 100, 1)
-        assert abandoned.deleted.wait(60)
+        (abandoned,) = later.all
+        assert (abandoned.id, abandoned.received_bytes) == (sent.id, len(MP4_START))
+        assert abandoned.ended.wait(60)
     assert "never came" in abandoned.progress.trouble
+    assert not list((home / "uploads").iterdir())
+
+
+def test_stalled_videos_say_where_they_stopped_and_block_no_table(api, monkeypatch):
+    start_game()
+    for _ in range(2):
+        send(api, begin(api, 4 * len(MP4_START)).json()["id"], 0, MP4_START)
+    assert begin(api, 30).status_code == 503
+    monkeypatch.setattr(upload, "STALLED_S", 0)
+    assert "stopped at 25%" in api.get("/videos?game=1").json()["videos"][0]["message"]
+    assert begin(api, 30, game=start_game(table="2").id).status_code == 200
+
+
+def test_a_video_goes_on_after_a_restart_and_its_card_follows_its_rounds(serve, clip, home):
+    start_game()
+    site, content = serve(), clip.read_bytes()
+    with httpx.Client(base_url=f"{site.url}/api", trust_env=False, timeout=120) as api:
+        video = begin(api, len(content)).json()["id"]
+        for offset, end in ((0, 1000), (1000, None)):  # while it is sent, and while it is scored
+            send(api, video, offset, content[offset:end])
+            site.stop()
+            site.start()
+        assert outcome(api)["message"] == "One round is held for you to check."
+        (held,) = api.get("/games/1").json()["held"]
+        assert "same video" not in held["message"]
+        change(api, f"rounds/{held['id']}", totals=[65, 30])
+        assert "held" not in outcome(api)["message"]
+    assert not list((home / "uploads").iterdir())

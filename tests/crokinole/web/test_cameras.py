@@ -61,7 +61,7 @@ def patient(monkeypatch):
     monkeypatch.setattr(cameras, "usable_cores", lambda: 100)
 
 
-@pytest.mark.parametrize("end", ["stopped", "replaced", "server stopped"])
+@pytest.mark.parametrize("end", ["stopped", "server stopped"])
 def test_a_round_that_a_camera_leaves_unfinished_is_held(api, end):
     game, phone = start_game(), Phone(api)
     phone.start()
@@ -69,9 +69,6 @@ def test_a_round_that_a_camera_leaves_unfinished_is_held(api, end):
     assert len(phone.camera["rings"]) == 3
     if end == "stopped":
         assert api.post("/camera/stop").json()["camera"] is None
-    elif end == "replaced":
-        assert Phone(api, sender="other").start().status_code == 409
-        assert Phone(api, sender="other").start(replace=True).status_code == 200
     else:
         api.cameras.close()
     assert [held.played.totals for held in Store().game(Place(game.id)).held] == [(65, 30)]
@@ -248,3 +245,25 @@ def test_nothing_that_a_paired_device_is_given_holds_the_computers_key(serve):
         assert site.access.computer_key not in "".join(given)
         as_a_program = web.get("/api/camera", params={"computer": site.access.computer_key}).json()
         assert (as_a_program["is_the_computer"], "ignored" in as_a_program) == (True, False)
+
+
+@pytest.mark.parametrize("step_s", [0.5, 6, 60])
+@pytest.mark.parametrize("frames_a_batch", [1, 2, 3, 7])
+def test_a_clock_that_steps_back_loses_no_frame(step_s, frames_a_batch):
+    stamps_s = [1e9 + n / 30 - (step_s if n >= 14 else 0) for n in range(40)]
+    with closing(browser.BrowserCamera("phone")) as camera:
+        for first in range(0, 40, frames_a_batch):
+            camera.receive(batch(*((at_s, JPEG) for at_s in stamps_s[first:][:frames_a_batch])))
+    steps_s = np.diff([frame.time_s for frame in camera.frames()])
+    assert (len(steps_s), steps_s.min() > 0, np.median(steps_s)) == (
+        39,
+        True,
+        pytest.approx(1 / 30, rel=0.01),
+    )
+
+
+def test_a_table_that_has_a_camera_gets_another_only_when_asked(api):
+    Phone(api).start()
+    assert Phone(api, sender="other").start().status_code == 409
+    assert Phone(api, sender="other").start(replace=True).status_code == 200
+    assert "taken over" in Phone(api).send().json()["message"]

@@ -1,5 +1,9 @@
 """The routes that start and end games, at one table or several."""
 
+from datetime import timedelta
+
+from crokinole.games import seating
+
 
 def start(api, players="AB", **choices):
     return api.post("/games", json={"players": list(players)} | choices)
@@ -44,3 +48,14 @@ def test_a_game_that_is_sent_again_is_that_game_as_its_sender_now_has_it(api):
     assert start(api, "AC", request="tap", ask=True).json()["players"] == ["A", "C"]
     api.post("/games/1/rounds", json={"totals": [5, 0], "revision": 0})
     assert (start(api, "AD", request="tap").status_code, followed(api)) == (409, 1)
+
+
+def test_other_players_do_not_take_a_board_between_its_games_unasked(api, monkeypatch):
+    start(api, to=5)
+    api.post("/games/1/rounds", json={"totals": [5, 0], "revision": 0})
+    refusal = start(api, "CD", ask=True).json()
+    assert (refusal["busy"], "just ended" in refusal["message"], followed(api)) == (True, True, 1)
+    assert start(api, "ba", ask=True).status_code == 200
+    api.post("/games/2/abandon", json={"revision": 0})
+    monkeypatch.setattr(seating, "BETWEEN_GAMES", timedelta(seconds=-1))
+    assert start(api, "CD", ask=True).json()["table"] == "1"

@@ -85,6 +85,8 @@ def test_a_game_that_was_put_aside_is_resumed_and_another_is_deleted(serve, visi
     page.get_by_role("link", name="History").click()
     page.get_by_role("link", name="Ann v Bob").click()
     tap(page, "Resume this game")
+    expect(sheet_of(page)).to_contain_text("Cy v Di has only just ended")
+    tap(page, "No, at this board")
     expect(page.get_by_role("button", name="Type the totals")).to_be_visible()
     expect_sides(page, "Ann", "Bob")
     assert "table" not in (page.url + page.inner_text("body")).lower()

@@ -19,9 +19,10 @@ def test_the_live_view_on_a_clip(serve, visit):
     session = Session(place=Place())
     capture = cv2.VideoCapture(str(samples.CLIP))
 
-    def play_until(time_s):
+    def play_until(time_s, turned=lambda bgr: bgr):
         while session.time_s < time_s:
-            session.see(Frame(capture.read()[1], capture.get(cv2.CAP_PROP_POS_MSEC) / 1000))
+            bgr = turned(capture.read()[1])
+            session.see(Frame(bgr, capture.get(cv2.CAP_PROP_POS_MSEC) / 1000))
 
     site = serve(sessions=[session])
     play_until(17.3)  # black has just missed
@@ -53,7 +54,8 @@ def test_the_live_view_on_a_clip(serve, visit):
     session.correct(Correction(Action.ADD, color="red", xy_mm=(170, 170)))
     play_until(20.5)  # the corrections outlast the lifting of the other disc
     expect_totals(page, 35, 15)
-    play_until(40)
+    site.sessions[0] = session = Session(place=Place())  # and a kill, and a camera set elsewhere
+    play_until(40, lambda bgr: cv2.rotate(bgr, cv2.ROTATE_180))
     expect_points(page, 0, 10)
 
 

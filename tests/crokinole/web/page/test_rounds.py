@@ -4,9 +4,12 @@ import pytest
 from playwright.sync_api import expect
 
 from crokinole.games import booking
+from crokinole.games.records import Place
 from crokinole.games.store import Store
+from crokinole.live.session import Session
 from scoring.game import Round
 from scoring.rules import Rules
+from tests.crokinole.live.routes import play_round
 from tests.page import (
     control,
     expect_closed,
@@ -20,6 +23,7 @@ from tests.page import (
     tap,
     type_totals,
 )
+from tests.scripted import ScriptedBoard
 from tests.support import PLAIN
 
 
@@ -56,9 +60,10 @@ def test_after_a_conflict_trying_again_works(serve, visit, opener, button, round
     page = visit(serve().url)
     tap(page, opener)
     type_totals(page, Ann=0, Bob=15)
+    booking.correct(Store(), 1, 1, totals=(5, 0))
     booking.book(Store(), 1, Round((10, 0), (0, 0)))
     tap(page, button)
-    expect(sheet_of(page).locator(".error")).to_contain_text("Someone else")
+    expect(sheet_of(page).locator(".error")).to_contain_text("meanwhile")
     tap(page, button)
     expect_closed(page)
     assert played() == rounds
@@ -93,3 +98,53 @@ def test_typed_totals_errors_a_double_tap_and_the_standings(serve, visit):
     expect(page.locator("tbody tr").first).to_have_text("1Ann1 won, 0 lost20")
     page.get_by_role("link", name="Ann v Bob").tap()
     expect(control(page, "Round 1: 100 to 0")).to_be_visible()
+
+
+def test_a_round_that_was_begun_for_a_game_that_was_left_is_asked_about(serve, visit):
+    start_game()
+    page = visit(serve().url)
+    tap(page, "Type the totals")
+    type_totals(page, Ann=5, Bob=15)
+    start_game(("Cy", "Di"))
+    tap(page, "Book the round")
+    tap(page, "Cy v Di, in play here")
+    expect(page.get_by_label("Di: total")).to_have_value("15")
+    page.route("**/rounds", lambda route: (route.fetch(), route.abort()), times=1)
+    for _ in range(2):
+        tap(page, "Book the round")
+    expect_closed(page)
+    assert (played(1), played(2)) == ([], [(5, 15, 0, 0)])
+
+    send_photo(page, PLAIN)
+    tap(page, "Add a 20 for black")
+    expect_totals(page, 65, 50)
+    tap(page, "More")
+    send_photo(page, __file__, "Take another photo")  # which is none
+    expect(page.get_by_role("heading")).to_have_text("That did not work")
+    page.reload()
+    tap(page, "Back to the photo before")
+    expect_totals(page, 65, 50)
+    start_game(("Cy", "Di"))
+    page.route("**/rounds", lambda route: (route.fetch(), route.abort()), times=1)
+    for label in ("Book round 2", "Cy v Di, the game before"):
+        tap(page, label)
+    expect(page.locator("#toast")).to_contain_text("No answer came")
+    tap(page, "Play")
+    expect(control(page, "Photograph the board")).to_be_visible()
+    expect(page.get_by_label("Waiting photo")).to_have_count(0)
+    assert (played(2)[1:], played(3)) == ([(65, 50, 0, 1)], [])
+
+
+def test_a_double_tap_settles_one_held_or_spare_round(serve, visit):
+    board = ScriptedBoard(Session(place=Place()).tell, ("blue", "black"))
+    for _ in range(2):
+        play_round(board, (20, 10, 15, 5))
+    start_game()
+    page = visit(serve().url)
+    for label, kind in (("Put it in this game", "held"), ("Confirm", "rounds")):
+        for count in (1, 2):
+            tap(page, label)
+            expect(page.get_by_role("button", name=label, exact=True)).to_have_count(2 - count)
+            hand_on(page).tap_again()
+            page.wait_for_timeout(200)
+            assert len(getattr(Store().game(), kind)) == count

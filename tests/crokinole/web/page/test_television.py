@@ -9,6 +9,7 @@ from crokinole.live.session import Session
 from scoring.game import MAX_DISCS, MAX_TARGET, Round
 from scoring.names import MAX_NAME_LENGTH
 from scoring.rules import Rules
+from tests.crokinole.games.histories import keep_watched
 from tests.page import TELEVISION, expect_in_sight, expect_points, start_game, tap
 
 DOUBLES = ["Jennifer", "Stephanie", "Michael", "Robert"]
@@ -43,7 +44,7 @@ def test_any_legal_game_fits_from_720p_to_4k(serve, visit):
         sides = len(game.setup.colors)
         played = Round((20 * game.setup.discs,) * sides, (0,) * sides)
         for held_for in [None] * 9 + ["Look."]:
-            booking.book(Store(), game.id, played, held_for=held_for)
+            keep_watched(game, played, doubt=held_for or "")
         for path, widths in (("tv", (3840, 1280)), ("overlay", (1280,))):
             tv.goto(f"{site.url}/{path}?game={game.id}")
             expect_in_sight(tv.get_by_text("is held"))

@@ -1,0 +1,21 @@
+"""Room on the disk, set aside so that the last rounds can be saved when a scorer stops."""
+
+import os
+from contextlib import suppress
+
+from crokinole.files import home
+
+RESERVE_FILE = "reserve"
+RESERVE_BYTES = 4 * 10**6  # about 50 rounds, with the log of one more
+
+
+def set_room_aside() -> None:
+    path = home() / RESERVE_FILE
+    with suppress(OSError):  # there is none to spare
+        if not path.exists() or path.stat().st_size < RESERVE_BYTES:
+            path.write_bytes(os.urandom(RESERVE_BYTES))  # zeros might take no room
+
+
+def give_up_the_reserve() -> None:
+    with suppress(OSError):
+        (home() / RESERVE_FILE).unlink()

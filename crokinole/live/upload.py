@@ -1,0 +1,207 @@
+"""A video that comes from a phone in pieces, is scored, and is then deleted.
+
+Beside it lies a note of what it is, so that a server which is restarted goes on with it.
+"""
+
+import json
+import logging
+import os
+import secrets
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import partial
+from pathlib import Path
+from subprocess import DEVNULL, PIPE
+
+from filelock import FileLock, Timeout
+
+from crokinole.environment import CAPTURE_OPTIONS
+from crokinole.files import home
+from crokinole.live.sources.containers import container_of
+
+PIECE_BYTES = 4 * 10**6  # of one request, so that a lost one costs little
+STALLED_S = 10  # with no piece: longer than one takes on a poor Wi-Fi
+NOTE_FORMAT_VERSION = 1
+NICENESS = 19  # live cameras come first
+NO_VIDEO = (
+    "That file is no video. Choose an MP4, MOV, WebM, MKV or AVI that holds its own pictures."
+)
+CANCELLED = "It was cancelled."
+# FFmpeg picks a reader by content, and those of playlists and concat lists open other files.
+SELF_CONTAINED = "format_whitelist;mov,matroska,avi|protocol_whitelist;file"
+
+log = logging.getLogger(__name__)
+
+
+class Stage(StrEnum):
+    SENDING = "sending"
+    WAITING = "waiting"
+    SCORING = "scoring"
+    DONE = "done"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Progress:
+    share: float = 0.0  # of the video that has been scored
+    requests: Sequence[str] = ()  # of the rounds that it has given
+    trouble: str = ""  # why it could not be scored to its end, if it could not
+
+
+def upload_folder() -> Path:
+    return home() / "uploads"
+
+
+def _claim(upload_id: str) -> FileLock:
+    """Held while an upload is wanted, since several servers may share the folder."""
+    lock = FileLock(upload_folder() / f"{upload_id}.lock", thread_local=False)
+    lock.acquire(blocking=False)
+    return lock
+
+
+def _delete(claim: FileLock) -> None:
+    lock_path = Path(claim.lock_file)
+    for suffix in (".json", ".video"):
+        lock_path.with_suffix(suffix).unlink(missing_ok=True)
+    claim.release()
+    lock_path.unlink(missing_ok=True)
+
+
+class Upload:
+    """One video, on its way through the stages. However it ends, its file is deleted."""
+
+    def __init__(self, claim: FileLock, name: str, size_bytes: int, game_id: int) -> None:
+        self._claim, self._path = claim, Path(claim.lock_file).with_suffix(".video")
+        self.id, self.name, self.game_id = self._path.stem, name, game_id
+        self.size_bytes = size_bytes
+        self.received_bytes = self._path.stat().st_size if self._path.exists() else 0
+        self.stage = Stage.SENDING if self.received_bytes < size_bytes else Stage.WAITING
+        self.progress = Progress()
+        self.heard_at_s = time.monotonic()
+        self._process: subprocess.Popen[str] | None = None
+        self._lock = threading.RLock()
+        self._is_left = False  # for the next server
+        self.ended = threading.Event()
+
+    @classmethod
+    def begin(cls, name: str, size_bytes: int, game_id: int) -> "Upload":
+        claim = _claim(secrets.token_hex(12))
+        note = {"name": name, "size_bytes": size_bytes, "game_id": game_id}
+        try:
+            text = json.dumps({"format_version": NOTE_FORMAT_VERSION} | note)
+            Path(claim.lock_file).with_suffix(".json").write_text(text, encoding="utf-8")
+        except OSError:
+            _delete(claim)
+            raise
+        return cls(claim, name, size_bytes, game_id)
+
+    @classmethod
+    def take_up(cls, upload_id: str) -> "Upload | None":
+        """One that an earlier server left. None if another has it, or if it cannot go on."""
+        with suppress(Timeout, OSError):
+            claim = _claim(upload_id)
+            with suppress(OSError, ValueError, KeyError, TypeError):
+                note = json.loads((upload_folder() / f"{upload_id}.json").read_bytes())
+                if note["format_version"] == NOTE_FORMAT_VERSION:
+                    return cls(claim, note["name"], note["size_bytes"], note["game_id"])
+            _delete(claim)
+        return None
+
+    @property
+    def silent_s(self) -> float:
+        """Since the last piece, while more are awaited."""
+        return time.monotonic() - self.heard_at_s if self.stage is Stage.SENDING else 0.0
+
+    @property
+    def is_stalled(self) -> bool:
+        return self.silent_s > STALLED_S
+
+    def append(self, offset: int, piece: bytes) -> bool:
+        """Whether it was the last piece. One that is not the next is ignored, as a repeat is."""
+        with self._lock:
+            if self.stage is not Stage.SENDING or offset != self.received_bytes:
+                return False
+            self.heard_at_s = time.monotonic()
+            if offset == 0 and container_of(piece) is None:
+                self.stop(NO_VIDEO)
+            elif offset + len(piece) > self.size_bytes:
+                self.stop("More came than the video's stated size. Send it again.")
+            else:
+                self._write(piece)
+            return self.stage is Stage.WAITING
+
+    def _write(self, piece: bytes) -> None:
+        try:
+            with self._path.open("ab") as file:
+                file.write(piece)
+        except OSError as error:
+            self.stop(f"The computer cannot keep the video: {error.strerror}. Make room.")
+            return
+        self.received_bytes += len(piece)
+        if self.received_bytes == self.size_bytes:
+            self.stage = Stage.WAITING
+
+    def score(self) -> None:
+        trouble = "The video could not be scored to its end. Save it as MP4, and send it again."
+        with suppress(OSError, ValueError):  # the process did not start, or printed nonsense
+            with self._lock:
+                if self.stage is not Stage.WAITING:
+                    return
+                self.stage, self._process = Stage.SCORING, _start_scoring(self._path, self.game_id)
+            with self._process as process:
+                for line in process.stdout or ():
+                    self.progress = Progress(**json.loads(line))
+                if process.wait() == 0:
+                    trouble = self.progress.trouble
+                else:
+                    log.info("A video's scorer ended with status %d", process.returncode)
+        with self._lock:
+            self._end(trouble)
+
+    def stop(self, why: str) -> None:
+        """Rounds that were found so far stay held."""
+        with self._lock:
+            if self.stage is Stage.SCORING and self._process and self._process.stdin:
+                self._process.stdin.close()
+            elif not self.ended.is_set():
+                self._end(why)
+
+    def leave(self) -> None:
+        """The server is stopping. The next one goes on with it."""
+        self._is_left = True
+        self.stop("The scorer was stopped. It goes on with this video when it is started again.")
+
+    def _end(self, trouble: str) -> None:
+        sent = f"{self.received_bytes} of its {self.size_bytes} bytes"
+        rounds = len(self.progress.requests)
+        log.info("A video sent %s, and gave %d rounds. %s", sent, rounds, trouble)
+        if self._is_left and trouble:
+            self._claim.release()
+        else:
+            _delete(self._claim)
+        self.progress = replace(self.progress, trouble=trouble)
+        self.stage = Stage.FAILED if trouble else Stage.DONE
+        self.ended.set()
+
+
+def _start_scoring(path: Path, game_id: int) -> subprocess.Popen[str]:
+    """At a low priority, and out of reach of the terminal's Ctrl-C."""
+    command = [sys.executable, "-P", "-m", "crokinole.live.video_rounds", str(path), str(game_id)]
+    # Given from the start, since on Windows OpenCV's plug-in does not see a later change.
+    env = os.environ | {CAPTURE_OPTIONS: SELF_CONTAINED}
+    start = partial(
+        subprocess.Popen, command, env=env, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, text=True
+    )
+    if sys.platform == "win32":
+        return start(
+            creationflags=subprocess.IDLE_PRIORITY_CLASS | subprocess.CREATE_NEW_PROCESS_GROUP
+        )
+    process = start(process_group=0)
+    os.setpriority(os.PRIO_PROCESS, process.pid, NICENESS)
+    return process
