@@ -11,7 +11,7 @@ from crokinole_imaging.geometry import lengths
 CREEPING_MM_S = 60.0
 FASTEST_MM_S = 5500.0
 MIN_INTERVAL_S = 1e-3
-OUT_OF_SIGHT_S = 0.7  # at most, as between the ditch and the rail
+OUT_OF_SIGHT_S = 1.0  # at most, as between the ditch and the rail
 TRACK_GATE_MM = 25.0  # past what its top speed allows, for the errors of two blobs
 
 # The cost of giving an observation to a track, as a distance.

@@ -15,6 +15,7 @@ SEEN_PAST_THE_RING_MM = 12.0  # a disc that is further out is as good as gone
 OVERLAP_MM = 3.0  # a trial may start so far inside its target, by the error of a sighting
 UNEXPLAINED_MOVE_LOG_ODDS = -2.5  # a disc moved that the trial does not strike
 NO_CONTACT_YET_MOVED_LOG_ODDS = -2.0  # and more, if it touches nothing at all
+LATE_STRIKE_LOG_ODDS = -3.0  # it strikes its first disc when one had left already
 FRAME_SPACING_MM, MOST_FRAMES = 35.0, 12  # nearer or later sightings add little
 SETTLING_MM = 8.0  # a sighting this near to where a disc stopped says nothing new
 
@@ -38,7 +39,7 @@ def play(
     likelihood, frames = Likelihood(evidence, color, targets), _telling_frames(evidence, legs)
     total = np.where(_came_freely(legs, targets, ring_mm), 0.0, -np.inf)
     first_target, first_contact_mm = np.full(count, NOTHING), np.zeros(count, complex)
-    rebound_mm = np.zeros(count)
+    rebound_mm, first_strike_s = np.zeros(count), np.full(count, np.inf)
     struck, touched_unseen = np.zeros((2, count, len(targets.discs)), bool)
     for spread in SPREADS:
         legs = legs[total[legs.trial] > -np.inf]
@@ -54,12 +55,15 @@ def play(
 
         set_off = legs[legs.disc == legs.leaves]
         struck[set_off.trial, set_off.disc] = True
+        np.minimum.at(first_strike_s, set_off.trial, set_off.start_s)
         touched_unseen[set_off.trial, set_off.disc] = ~likelihood.would_show(set_off)
         np.add.at(total, set_off.trial, likelihood.of_strikes(set_off, spread))
 
     if evidence.moved:
         total += UNEXPLAINED_MOVE_LOG_ODDS * (~struck[:, : len(evidence.moved)]).sum(1)
         total += NO_CONTACT_YET_MOVED_LOG_ODDS * (first_target == NOTHING)
+        is_late = first_strike_s > evidence.first_missing_s
+        total += LATE_STRIKE_LOG_ODDS * (is_late & struck.any(1))
     return Trials(total, first_target, first_contact_mm, rebound_mm, touched_unseen)
 
 

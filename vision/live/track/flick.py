@@ -82,7 +82,7 @@ class Flick:
             return True
         if any(map(self._was_pushed, self._left)):
             return is_set_up and has_a_run
-        if has_a_run and has_slid_freely:
+        if has_slid_freely and (has_a_run or has_a_result):
             return True
         return is_set_up + has_a_run + has_a_result > motion.began_by_a_hand
 

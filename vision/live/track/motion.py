@@ -94,9 +94,15 @@ class Motion:
             if lengths(one.xy_mm) < self.ring_mm
         )
         by_the_edge = (one for one in self.slides if not self.is_inside(one))
-        return_s, rest_s = self.tempo.slowdown * np.array([parameters.RETURN_S, parameters.REST_S])
-        may_return = any(time_s - one.time_s < return_s for one in by_the_edge)
-        return is_settling or may_return or bool(time_s - self.slides[-1].time_s < rest_s)
+        may_return = any(time_s - one.time_s < self._return_s(one) for one in by_the_edge)
+        has_rested = time_s - self.slides[-1].time_s >= parameters.REST_S * self.tempo.slowdown
+        return is_settling or may_return or not has_rested
+
+    def _return_s(self, glimpse: Glimpse) -> float:
+        """A disc that took long to leave, as in slow motion, takes long to come back."""
+        is_leaving = lengths(glimpse.xy_mm) > self.ring_mm - parameters.ON_THE_LINE_MM
+        leaving_s = glimpse.time_s - self.slides[0].time_s if is_leaving else 0.0
+        return max(parameters.RETURN_S, parameters.RETURN_SHARE * leaving_s)
 
     def led_to(self, disc: Measurement) -> bool:
         """Whether something of its colour came there with no hand on it.

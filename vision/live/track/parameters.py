@@ -30,6 +30,7 @@ REST_S = 0.2  # with nothing sliding, before the board is at rest
 GONE_S = 0.15  # with its place in plain view, before a disc has left
 VANISHED_S = 1.5  # and before one has, that no hand or disc came near
 RETURN_S = 0.45  # for a disc that left the surface to come back off the rail
+RETURN_SHARE = 0.8  # or this share of the time that it took to leave, if that is more
 REBOUND_S = 0.8  # what slides this soon after a shot is still that shot
 AIMING_S = 3.0  # the shooter's own hand may hide the disc for so long
 LONGEST_MOTION_S = 12.0  # a long shot, slowed eight times
