@@ -21,5 +21,7 @@ const found = names.flatMap((name) => {
   return [...program.getSyntacticDiagnostics(file), ...program.getSemanticDiagnostics(file)];
 });
 const host = ts.createCompilerHost(program.getCompilerOptions());
-console.log(`${ts.formatDiagnostics(found, host)}${found.length} type errors in ${names.length} files`);
+console.log(
+  `${ts.formatDiagnostics(found, host)}${found.length} type errors in ${names.length} files`,
+);
 process.exitCode = found.length || !names.length ? 1 : 0;
