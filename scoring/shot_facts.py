@@ -111,6 +111,7 @@ class RoundShots:
     turns: tuple[str, ...] = ()  # the colour of each shot, seen or not
     unseen_stretches: int = 0  # in which shots were, or may have been, missed
     fouls: frozenset[Call] = frozenset()  # under the rules that the round was played by
+    called_afterwards: frozenset[int] = frozenset()  # the turns whose calls a review has changed
     drawings: tuple[ShotDrawing, ...] = ()  # one for each of `facts`, if they were asked for
     board: DrawnBoard | None = None
 
@@ -121,7 +122,15 @@ class RoundShots:
             replace(shot, call=call, foul=foul, overruled=overruled) if shot.turn == turn else shot
             for shot in self.facts
         )
-        return replace(self, facts=tuple(facts))
+        return replace(self, facts=tuple(facts), called_afterwards=self.called_afterwards | {turn})
+
+    def with_reviewed_calls_of(self, earlier: "RoundShots") -> "RoundShots":
+        """When the camera tells of a round again, what people have made of its calls stands."""
+        shots = self
+        for shot in earlier.facts:
+            if shot.turn in earlier.called_afterwards:
+                shots = shots.with_call(shot.turn, shot.call)
+        return shots
 
     def recolored(self, names: Mapping[str, str]) -> "RoundShots":
         """With the sides under other names."""

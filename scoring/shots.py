@@ -102,9 +102,14 @@ class Ruling:
     probabilities: Mapping[Call, float] = field(default_factory=dict)  # the camera's, of each call
 
     @property
+    def must_be_told(self) -> bool:
+        """It is a foul, or there is something to lift."""
+        return self.foul or bool(self.to_ditch)
+
+    @property
     def may_cost_discs(self) -> bool:
         """Whether players can be expected to lift discs after it."""
-        return self.foul or bool(self.to_ditch) or self.call is Call.UNSURE
+        return self.must_be_told or self.call is Call.UNSURE
 
     @property
     def lost_twenties(self) -> tuple[str, ...]:

@@ -31,7 +31,17 @@ class ScriptedBoard:
         for _ in range(round(seconds / STEP_S)):
             self.tell(Tick())
 
-    def shoot(self, color, value=None, *, takes_out=(), foul=False, snatched=False, known=True):
+    def shoot(
+        self,
+        color,
+        value=None,
+        *,
+        takes_out=(),
+        foul=False,
+        snatched=False,
+        known=True,
+        came_back=False,
+    ):
         """Returns the disc where it stops; with no `value`, it leaves the board.
 
         It strikes an opposing disc first, or for a `foul` a peg, and that contact may not be
@@ -51,7 +61,10 @@ class ScriptedBoard:
             color,
             before=replace(self.board, discs=(*self.board.discs, *target)),
             after=replace(self.board, discs=(*staying, *target, *arrived)),
-            paths=(Path(color, end_mm=disc and disc.xy_mm, sunk=value == 20), Path(opponent)),
+            paths=(
+                Path(color, end_mm=disc and disc.xy_mm, sunk=value == 20, came_back=came_back),
+                Path(opponent),
+            ),
             contacts=(contact,),
             probabilities=Probabilities(peg_first=float(foul) if known else 0.7),
         )

@@ -146,11 +146,11 @@ def correct_call(
         if all(shot.turn != number - 1 for shot in shots.facts):
             raise NoGameError(f"No shot {number} was seen in that round.")
         corrected = shots.with_call(number - 1, call)
-        if corrected == shots:
+        if corrected.facts == shots.facts:
             return game
         check_unchanged(game, revision, [stored])
         write_facts(db, round_id, corrected)
-        update_round(db, round_id, edited=True)
+        update_round(db, round_id)  # it has changed, but its discs still follow the camera
         return revised(db, game.id)
 
 

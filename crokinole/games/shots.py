@@ -18,7 +18,7 @@ from scoring.shot_facts import (
 )
 from scoring.values import Point
 
-SHOTS_FORMAT_VERSION = 1
+SHOTS_FORMAT_VERSION = 2
 MAX_DRAWINGS_BYTES = 24_000  # a full round of 24 shots takes about 3,000
 
 
@@ -69,6 +69,7 @@ def _facts_json(shots: RoundShots) -> str:
             "fouls": sorted(shots.fouls),
             "turns": shots.turns,
             "unseen_stretches": shots.unseen_stretches,
+            "called_afterwards": sorted(shots.called_afterwards),
             "shots": [vars(shot) for shot in shots.facts],
         }
     )
@@ -95,6 +96,7 @@ def _shots_from(stored: dict[str, Any]) -> RoundShots:
         turns=tuple(stored["turns"]),
         unseen_stretches=stored["unseen_stretches"],
         fouls=frozenset(map(Call, stored["fouls"])),
+        called_afterwards=frozenset(stored.get("called_afterwards", ())),  # since version 2
     )
 
 

@@ -20,7 +20,7 @@ from crokinole.games.round_rows import (
     write_result,
 )
 from crokinole.games.rows import find_game, game_with_request, read_game, read_sides, revised
-from crokinole.games.shots import shot_columns, shots_from_columns, write_shots
+from crokinole.games.shots import read_shots, shot_columns, shots_from_columns, write_shots
 from crokinole.games.store import Store
 from crokinole.games.tables import forget_empty_tables, note_table
 from scoring.colors import TWIN, kinship
@@ -125,7 +125,9 @@ def _keep_in(
     if watched.evidence:
         write_evidence(db, round_id, watched.evidence)
     if watched.shots.turns:
-        write_shots(db, round_id, watched.shots.recolored(game_color_of))
+        earlier = read_shots(db, [round_id], drawn=False).get(round_id, RoundShots())
+        shots = watched.shots.recolored(game_color_of).with_reviewed_calls_of(earlier)
+        write_shots(db, round_id, shots)
     _drop_spare(db, watched.request)
     settled(db, game)
 

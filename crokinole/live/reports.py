@@ -71,6 +71,11 @@ class ShotReport(EventReport):
     open: bool
     twenty: bool
     takeouts: int
+    probabilities: dict[Call, float]  # of each call, as the camera saw it
+
+    @property
+    def must_be_told(self) -> bool:
+        return self.foul or bool(self.to_ditch)
 
 
 @dataclass(frozen=True)
@@ -158,6 +163,7 @@ def shot_report(shot: ShotCalled, player: str | None = None) -> ShotReport:
         open=is_open(record),
         twenty=is_twenty(record),
         takeouts=takeouts(record, ruling),
+        probabilities={call: round(share, 3) for call, share in ruling.probabilities.items()},
     )
 
 

@@ -37,7 +37,7 @@ class Scoreboard:
     # Each of these is a line of text, and empty while there is nothing to say.
     trouble: str  # the camera's
     held: str  # what waits for a person
-    foul: str
+    foul: str  # the last shot's, or what else it has sent to the ditch
     heading: str  # the game's rules, and how far it has got
     verdict: str  # once it has ended, or was abandoned
 
@@ -76,7 +76,7 @@ def scoreboard(
         hidden=hide,
         trouble=trouble,
         held=_held(game, earlier),
-        foul=live.shot.caption if live and live.shot and live.shot.foul else "",
+        foul=live.shot.caption if live and live.shot and live.shot.must_be_told else "",
         heading=_heading(game) if game else "",
         verdict=_verdict(game) if game else "",
     )

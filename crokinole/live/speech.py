@@ -51,8 +51,8 @@ def _calls(game: Game | None, live: LiveState) -> Iterator[Line]:
         for count in range(side.twenties):
             name = names.get(side.color, side.color)
             yield Line(f"twenty {live.round_name} {side.color} {count}", f"Twenty for {name}.")
-    if live.shot and live.shot.foul:
-        yield Line(f"foul {live.shot.time_s}", live.shot.caption)
+    if live.shot and live.shot.must_be_told:
+        yield Line(f"shot {live.shot.time_s} {live.shot.foul}", live.shot.caption)
 
 
 def _unbooked_round(live: LiveState) -> Iterator[Line]:

@@ -112,7 +112,7 @@ class Recording:
             case RoundEnded(position=position):
                 unconfirmed = " (to be confirmed)" if position.status is Status.REVIEW else ""
                 return f"Round over: {totals_caption(position.sides, names)}{unconfirmed}"
-            case ShotCalled(record, ruling) if ruling.foul:
+            case ShotCalled(record, ruling) if ruling.must_be_told:
                 return shot_caption(announcement, names.get(record.color))
             case PracticeShot(practice=practice):
                 return tally_of(practice).words

@@ -33,7 +33,7 @@ export function shotCard({ shot, fouled_twenties: fouled }, game, { postLive, re
       "aria-label": `Strike the foul 20 of ${nameOf(color, game)}`,
     });
   return h(
-    shot.foul ? "section.call.foul" : "section.call",
+    shot.foul || shot.to_ditch.length ? "section.call.foul" : "section.call",
     { "aria-label": "Last shot" },
     h("p", { "aria-live": "polite" }, h("span", shot.caption)),
     h(
