@@ -121,7 +121,9 @@ def test_the_history_pages_filters_renames_and_exports(serve, visit, home):
     with page.expect_download() as download:
         page.get_by_role("link", name="Save as CSV").click()
     assert len(download.value.path().read_text(encoding="utf-8").splitlines()) == 3
+    shown = page.locator("tbody").element_handle()
     tap(page, "Tonight")
+    shown.wait_for_element_state("hidden")  # or the tap may fall on it as it is replaced
     expect(page.locator("tbody button")).to_contain_text(["Ann", "Bob"])
     tap(page, "Ann")
     page.get_by_label("Name in every game").fill("Player 3")
