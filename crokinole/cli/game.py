@@ -8,9 +8,11 @@ import typer
 from crokinole.cli import game_history, options
 from crokinole.cli.figures import figures
 from crokinole.cli.game_round import book_round, note_missing_twenties
+from crokinole.cli.like_names import note_like_names
 from crokinole.cli.scoreboard import print_game
 from crokinole.cli.terminal import can_ask, warn
 from crokinole.games import booking, seating, watched
+from crokinole.games.players import known_people
 from crokinole.games.records import Game, GameStatus, Place, SpareRound, StoredRound, table_name
 from crokinole.games.seating import Seat
 from crokinole.games.store import Store
@@ -67,8 +69,9 @@ def new(
         discs=discs,
         head_start=parse_counts(head_start, "head start"),
     )
-    earlier = store.find(place)
+    earlier, known = store.find(place), known_people(store)
     _print_with_spare_rounds(seating.start(store, setup, Seat(place.table)), as_json)
+    note_like_names(setup.players, known)
     if earlier and earlier.all_rounds and earlier.status is GameStatus.IN_PLAY:
         warn(f"{earlier.title} is unfinished: `crokinole game resume --game {earlier.id}`", "dim")
 

@@ -9,6 +9,19 @@ from scoring.errors import InputError
 from scoring.names import checked_name, name_key
 
 
+def known_people(store: Store) -> list[str]:
+    """Everyone who has played, the most recent first, each spelt as in their newest game."""
+    query = (
+        "SELECT value FROM (SELECT max(id) AS newest, players FROM games GROUP BY players),"
+        " json_each(players) GROUP BY value ORDER BY max(newest) DESC, key"
+    )
+    people: dict[str, str] = {}
+    with store.reading() as db:
+        for (name,) in db.execute(query):
+            people.setdefault(name_key(name), name)
+    return list(people.values())
+
+
 def rename(store: Store, old: str, new: str, *, may_join: bool = True) -> int:
     """Rename a player in every game, and return in how many.
 

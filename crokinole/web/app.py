@@ -19,6 +19,7 @@ from crokinole.web.guard import PAGES, Guard
 from crokinole.web.history import history_routes
 from crokinole.web.live import live_routes
 from crokinole.web.photos import Photos, photo_routes
+from crokinole.web.players import player_routes
 from crokinole.web.refusals import explain_errors
 from crokinole.web.review import review_routes
 from crokinole.web.rounds import round_routes
@@ -53,6 +54,7 @@ def create_app(access: Access, cameras: Cameras) -> FastAPI:
         round_routes(photos, store),
         spare_round_routes(store),
         history_routes(store),
+        player_routes(store),
         review_routes(store),
     ):
         app.include_router(router)

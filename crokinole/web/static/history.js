@@ -1,10 +1,12 @@
 // The standings and past games of a period, and one game with its rounds.
 
 import { NO_SUCH_GAME, change, hasTables, request, state } from "./api.js";
-import { actionHandler, button, field, fill, h, nameInput, redraw, select } from "./dom.js";
+import { actionHandler, button, field, fill, h, redraw, select } from "./dom.js";
 import { fetched } from "./fetched.js";
 import { gameCard, pointsOf, progressOf, tableLabel, titleOf } from "./game.js";
 import { gameSheet, resumeButton } from "./manage.js";
+import { askAboutNames } from "./names/ask.js";
+import { knownPeople, nameField } from "./names/field.js";
 import { ALL_TIME, periodButtons } from "./periods.js";
 import { heldRounds, roundList } from "./rounds.js";
 import { closeSheet, confirmSheet, navigate, sheet } from "./sheet.js";
@@ -25,8 +27,8 @@ function choose(changes) {
   redraw();
 }
 
-function playerSheet(player) {
-  const name = nameInput(player.name);
+async function playerSheet(player) {
+  const { input: name, suggestions } = nameField(await knownPeople(), { value: player.name });
   const rename = async (join) => {
     try {
       await change("/players/rename", { old: player.name, new: name.value, ask: !join });
@@ -37,6 +39,12 @@ function playerSheet(player) {
     await closeSheet();
     choose({ player: "" });
   };
+  const askThenRename = async () => {
+    const meant = await askAboutNames([name.value], [player.name]);
+    if (!meant) return;
+    [name.value] = meant;
+    await rename(false);
+  };
   sheet(
     player.name,
     h(
@@ -46,8 +54,9 @@ function playerSheet(player) {
     button("Figures and plots", () => navigate(`#/players/${encodeURIComponent(player.name)}`)),
     h(
       "form.stack",
-      { onsubmit: actionHandler(() => rename(false)) },
+      { onsubmit: actionHandler(askThenRename) },
       field("Name in every game", name),
+      suggestions,
       h("p.hint", "Give another player’s name to join the two records."),
       h("button.primary", "Rename"),
     ),

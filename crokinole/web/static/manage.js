@@ -3,7 +3,8 @@
 import { request, state } from "./api.js";
 import { actionHandler, button, field, h } from "./dom.js";
 import { titleOf } from "./game.js";
-import { colorSelect, newGameSheet } from "./newgame.js";
+import { newGameSheet } from "./newgame.js";
+import { colorMenusFor } from "./newgame/colors.js";
 import { changeGame, confirmChange } from "./rounds.js";
 import { isUnfinished, seat } from "./seat.js";
 import { closeSheet, navigate, sheet } from "./sheet.js";
@@ -29,7 +30,7 @@ export function nextGameButton(game) {
 }
 
 export function gameSheet(game) {
-  const colorMenus = game.sides.map((side) => colorSelect(side.color));
+  const colorMenus = colorMenusFor(game);
   let seen = game; // as this sheet last knew it
   const recolor = actionHandler(async () => {
     try {

@@ -1,11 +1,14 @@
 // The form for a new game. The server says which seatings there are, and what each can play.
 
 import { hasTables, newRequestId, request, state } from "./api.js";
-import { actionHandler, field, fill, h, nameInput, numberInput, options, select } from "./dom.js";
+import { actionHandler, field, fill, h, numberInput, options, select } from "./dom.js";
 import { tableLabel } from "./game.js";
+import { askAboutNames } from "./names/ask.js";
+import { knownPeople, nameField } from "./names/field.js";
+import { colorMenusFor } from "./newgame/colors.js";
+import { keptForm } from "./newgame/kept.js";
 import { seat } from "./seat.js";
 import { sheet } from "./sheet.js";
-import { capitalize } from "./words.js";
 
 const RULES = {
   classic: "Classic: the difference",
@@ -14,22 +17,15 @@ const RULES = {
 };
 const DRAWN_BLIND = ""; // in the menu of who shoots first; the others are players' numbers
 
-export function colorSelect(chosen) {
-  const colors = [...new Set([...Object.keys(state.paints), chosen])];
-  return select(
-    colors.map((color) => [color, capitalize(color)]),
-    chosen,
-  );
-}
-
 const numberOrNull = (input) => Number(input.value) || null;
 
-// It starts as the last game was. A seating has each player's side in `sides`, each side's usual
-// colour in `colors`, and in `terms` the rule sets that it can play, with their defaults.
+// It starts as it was left, or else as the last game was. A seating has each player's side in
+// `sides`, each side's usual colour in `colors`, and in `terms` the rule sets that it can play, with
+// their defaults.
 export async function newGameSheet() {
-  const { seatings } = await request("/games/seatings");
+  const [{ seatings }, people] = await Promise.all([request("/games/seatings"), knownPeople()]);
   const requestId = newRequestId();
-  const last = state.game || { players: [], sides: [], rules: null };
+  const last = state.game || { players: [], sides: [], paints: [], rules: null };
   const lastSeating = seatings.find(
     ({ sides, colors }) =>
       sides.length === last.players.length && colors.length === last.sides.length,
@@ -37,10 +33,11 @@ export async function newGameSheet() {
 
   // There are controls for the most players and sides, so that what was typed outlasts a change.
   const widest = seatings[seatings.length - 1];
-  const nameInputs = widest.sides.map((_, player) => nameInput(last.players[player]));
-  const colorMenus = widest.colors.map((usual, side) =>
-    colorSelect(last.sides[side] ? last.sides[side].color : usual),
+  const nameFields = widest.sides.map((_, player) =>
+    nameField(people, { value: last.players[player], taken: () => typedNames() }),
   );
+  const nameInputs = nameFields.map(({ input }) => input);
+  const colorMenus = colorMenusFor(last, widest.colors);
   const headStartInputs = widest.colors.map(() => numberInput({ placeholder: "none" }));
   const seatingMenu = select(
     seatings.map(({ label }, n) => [n, label]),
@@ -58,6 +55,11 @@ export async function newGameSheet() {
   const hadAChoiceOfRules = lastSeating && lastSeating.terms.length > 1;
   const wanted = { rules: hadAChoiceOfRules ? last.rules : null, first: DRAWN_BLIND };
 
+  const kept = keptForm(
+    [seatingMenu, targetInput, discsInput, ...nameInputs, ...colorMenus, ...headStartInputs],
+    wanted,
+  );
+
   const seating = () => seatings[seatingMenu.value];
   const typedNames = () => seating().sides.map((_, player) => nameInputs[player].value);
 
@@ -67,7 +69,10 @@ export async function newGameSheet() {
       player === firstOfSide
         ? field(`Discs ${side + 1}`, colorMenus[side])
         : h("span.hint.partner", `Partner of player ${firstOfSide + 1}`);
-    return h("div.pair", field(`Player ${player + 1}`, nameInputs[player]), colorOrPartner);
+    return [
+      h("div.pair", field(`Player ${player + 1}`, nameInputs[player]), colorOrPartner),
+      nameFields[player].suggestions,
+    ];
   }
 
   function layOutSeats() {
@@ -76,6 +81,11 @@ export async function newGameSheet() {
       headStarts,
       seating().colors.map((_, side) => field(`Head start ${side + 1}`, headStartInputs[side])),
     );
+    followNames();
+  }
+
+  function followNames() {
+    nameFields.forEach(({ suggest }) => suggest());
     layOutRules();
   }
 
@@ -104,11 +114,15 @@ export async function newGameSheet() {
     );
   }
 
-  function start() {
-    const players = typedNames();
+  async function start() {
+    const players = await askAboutNames(typedNames());
+    if (!players) return;
+    players.forEach((name, player) => (nameInputs[player].value = name));
+    followNames();
+    kept.save();
     const colors = seating().colors.map((_, side) => colorMenus[side].value);
     const headStartOf = (color, side) => [color, Number(headStartInputs[side].value)];
-    return seat("/games", {
+    const game = {
       request: requestId,
       players,
       colors,
@@ -117,7 +131,8 @@ export async function newGameSheet() {
       discs: numberOrNull(discsInput),
       first: firstMenu.value === DRAWN_BLIND ? null : players[firstMenu.value],
       head_start: Object.fromEntries(colors.map(headStartOf)),
-    });
+    };
+    await seat("/games", game, { table: state.table }, kept.forget);
   }
 
   function want(changes) {
@@ -126,7 +141,7 @@ export async function newGameSheet() {
   }
 
   seatingMenu.addEventListener("change", layOutSeats);
-  seats.addEventListener("input", layOutRules);
+  seats.addEventListener("input", followNames);
   rulesMenu.addEventListener("change", () => want({ rules: rulesMenu.value }));
   firstMenu.addEventListener("change", () => want({ first: firstMenu.value }));
   layOutSeats();
@@ -134,7 +149,7 @@ export async function newGameSheet() {
     hasTables() ? `${tableLabel(state.table)}: new game` : "New game",
     h(
       "form.stack",
-      { onsubmit: actionHandler(start) },
+      { onsubmit: actionHandler(start), oninput: kept.save, onchange: kept.save },
       field("Who plays, in clockwise order", seatingMenu),
       notes,
       seats,

@@ -8,13 +8,14 @@ import { navigate, sheet } from "./sheet.js";
 export const isUnfinished = (game) => game && ["in_play", "waiting"].includes(game.status);
 
 // At this phone's board, or at another if the players say so. The phone goes there too.
-export async function seat(path, body, where = { table: state.table }) {
+export async function seat(path, body, where = { table: state.table }, onSeated = () => {}) {
   try {
     const game = await change(path, { ...body, ...where, ask: true });
+    onSeated();
     await goTo({ table: hasTables() || game.table !== state.table ? game.table : null });
   } catch (error) {
     if (!error.busy) throw error;
-    return askForBoard(error, (answer) => seat(path, body, answer));
+    return askForBoard(error, (answer) => seat(path, body, answer, onSeated));
   }
   await navigate("#/");
 }

@@ -8,6 +8,7 @@ const backdrop = document.querySelector("#sheet");
 let opener = null;
 let steps = Promise.resolve(); // going back takes a moment, and the next step must wait for it
 let onBack = null;
+let onLeave = () => {}; // of the question that is shown
 
 const isSheetStep = () => Boolean(history.state && history.state.sheet);
 
@@ -24,6 +25,7 @@ function popSheetStep() {
 }
 
 function show(content) {
+  onLeave();
   backdrop.hidden = !content;
   fill(backdrop, content);
   document.documentElement.classList.toggle("covered", Boolean(content));
@@ -64,6 +66,20 @@ export const thenCloseSheet =
 
 export function confirmSheet(title, label, action) {
   sheet(title, button(label, thenCloseSheet(action), "primary"));
+}
+
+// `build` gets a function to answer with, after which the sheet that was open comes back. The answer
+// is null if the question is closed.
+export function askInSheet(title, build) {
+  const earlier = backdrop.firstChild;
+  return new Promise((resolve) => {
+    const answer = (given) => {
+      resolve(given);
+      return earlier ? show(earlier) : closeSheet();
+    };
+    sheet(title, build(answer));
+    onLeave = () => resolve(null);
+  });
 }
 
 export async function navigate(hash, { replace = false } = {}) {

@@ -126,8 +126,9 @@ def test_the_history_pages_filters_renames_and_exports(serve, visit, home):
     shown.wait_for_element_state("hidden")  # or the tap may fall on it as it is replaced
     expect(page.locator("tbody button")).to_contain_text(["Ann", "Bob"])
     tap(page, "Ann")
-    page.get_by_label("Name in every game").fill("Player 3")
+    page.get_by_label("Name in every game").fill("player3")
     tap(page, "Rename")
+    tap(page, "Player 3, who has played before")
     tap(page, "Join them")
     expect(page.locator("tbody button")).to_contain_text(["Player 3", "Bob"])
 
