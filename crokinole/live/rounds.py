@@ -15,6 +15,7 @@ from crokinole.games.records import Game, Place
 from crokinole.games.store import Store
 from crokinole.games.video_progress import VideoRun
 from crokinole.live.ended_round import EndedRound
+from crokinole.live.first_look import FirstLook
 from crokinole.live.options import WatchOptions
 from crokinole.live.practice import LivePractice
 from crokinole.live.scorekeeper import Scorekeeper
@@ -68,7 +69,8 @@ class LiveRounds:
         self.commands = 0  # how many people have given, so that a stale undo can be told
         self.requests: tuple[str, ...] = ()  # of the last few of those
         self._name, self._seen_at_s = secrets.token_hex(8), time.time()
-        self._awaits_first_look = self._has_news = False
+        self._first_look: FirstLook | None = None  # of a camera that has come to a round
+        self._has_news = False
         self._outbox: list[Announcement] = []
         self._tried_at_s = time.monotonic()
         if stored:
@@ -111,33 +113,37 @@ class LiveRounds:
     # Cameras.
 
     def take_camera(self, video_digest: str | None) -> None:
-        """A new one, which may be a video file. The same file again starts from its beginning."""
-        keeper, old_video = self.keeper, self.keeper.video
+        """A new one, which may be a video file.
+
+        A file goes on from no round of another game, nor from an earlier run of the same file.
+        """
+        keeper, old_digest = self.keeper, self.keeper.video and self.keeper.video.digest
         keeper.refresh()
-        if video_digest or old_video:  # the calendar says nothing of what lies between two files
-            self._seen_at_s = time.time()
         is_soon = time.time() - self._seen_at_s < LONGEST_BREAK_S
-        if is_soon and not (video_digest or old_video or self._has_play_moved_on):
+        if is_soon and not (video_digest or old_digest or self._has_play_moved_on):
             self._play_on(self.state.calm_since_s)
         else:
             self.hold(self.state.calm_since_s)
             self.stop_practice()
         keeper.video = VideoRun(video_digest) if video_digest else None
-        is_rerun = old_video is not None and old_video.digest == video_digest
-        self._awaits_first_look = self.state.has_begun and not is_rerun
-        if not self._awaits_first_look:
-            self.start_afresh()
+        if video_digest or old_digest:  # the calendar says nothing of what lies between two files
+            self._seen_at_s = time.time()
+        is_unrelated = video_digest and (video_digest == old_digest or self._has_another_game)
+        if self.state.has_begun and not is_unrelated:
+            self._first_look = FirstLook()
+        else:
+            self.start_afresh(forgets_practice=bool(video_digest))
         self.log, self._outbox = replace(self.log, announced_sides=()), []
 
     def see(self, events: Sequence[CameraEvent], time_s: float) -> None:
         """All that one frame gave."""
-        rest = next((event for event in events if isinstance(event, Rest)), None)
-        if self._awaits_first_look:
-            if rest is None:
+        if self._first_look:
+            if not (settled := self._first_look.take(events)):
                 return
-            events = self._after_the_break(events, rest, time_s)
-        elif rest and rest.is_first and self.state.follows_practice:
-            events = [rest]  # a disc that lies in the hole is no new 20
+            look, later = settled
+            events = [self._after_the_break(look.position, time_s), *later]
+        elif self.state.follows_practice:  # a disc that practice has left in the hole is no 20
+            events = [e for e in events if isinstance(e, Rest) and e.is_first] or events
         for event in events:
             if event != Tick(busy=True):
                 self._seen_at_s = time.time()
@@ -150,13 +156,14 @@ class LiveRounds:
         """The camera has stopped, or is wanted for practice."""
         self.take(EndRound(cut_short=True), time_s)
 
-    def start_afresh(self) -> None:
+    def start_afresh(self, *, forgets_practice: bool = False) -> None:
         """Between rounds, or when one is over. The camera's next look is its first."""
         state, game = self.state, self.keeper.game
         number = state.number + 1 if state.is_over else state.number
         board = Position(colors=self._options.colors_for(game) or ())
         opening = RoundState.opening(self._options.settings_for(game), board, number)
-        self._restart(replace(opening, follows_practice=state.follows_practice))
+        follows_practice = state.follows_practice and not forgets_practice
+        self._restart(replace(opening, follows_practice=follows_practice))
 
     def start_practice(self, time_s: float) -> None:
         self.hold(time_s)
@@ -247,19 +254,17 @@ class LiveRounds:
         if self.log.announced_round:
             self.keeper.last = EndedRound(self.log.announced_round, self.round_name)
 
-    def _after_the_break(
-        self, events: Sequence[CameraEvent], rest: Rest, time_s: float
-    ) -> Sequence[CameraEvent]:
-        """A new camera's first events, as they bear on the round that it has come to."""
-        if is_much_as_it_was(self.state.seen, rest.position):
+    def _after_the_break(self, board: Position, time_s: float) -> Rest:
+        """A new camera's first look, as it bears on the round that the camera has come to."""
+        self._first_look = None
+        if is_much_as_it_was(self.state.seen, board):
             self._play_on(time_s)
-        if self.state.is_over and not is_only_being_cleared(self.state.seen, rest.position):
+        if self.state.is_over and not is_only_being_cleared(self.state.seen, board):
             self.start_afresh()
-            return events
-        self._awaits_first_look = False
-        self.take(NewCamera(rest.position), time_s)
+            return Rest(board, is_first=True)
+        self.take(NewCamera(board), time_s)
         break_s = max(time.time() - self._seen_at_s, SHORTEST_BREAK_S)
-        return [Rest(rest.position, outage=Outage(OutageCause.NO_FRAMES, break_s))]
+        return Rest(board, outage=Outage(OutageCause.NO_FRAMES, break_s))
 
     def _play_on(self, time_s: float) -> None:
         """In a round that was cut short, unless a person has settled it."""
@@ -281,7 +286,7 @@ class LiveRounds:
         return (game.id if game else None) != self.state.next_settings.game_id
 
     def _restart(self, opening: RoundState) -> None:
-        self.log, self._has_news, self._awaits_first_look = self.log.restarted(opening), True, False
+        self.log, self._has_news, self._first_look = self.log.restarted(opening), True, None
 
     def _announce(self, announcements: Sequence[Announcement]) -> None:
         self._outbox += announcements

@@ -50,7 +50,6 @@ def advance(
             state = twenties.knock_out(state, color)
         case Rest(position) if state.follows_practice and not state.has_begun:
             state = after_practice(state, position)
-            state = replace(state, follows_practice=bool(position.in_play))
         case Rest():
             state = at_rest(state, event, time_s, outbox)
         case Tick(busy=False):

@@ -73,6 +73,8 @@ def after_a_wait(state: RoundState, time_s: float, outbox: list[Announcement]) -
     """Nothing has moved since the last event."""
     if state.is_over:
         return state
+    if state.follows_practice and not state.board.in_play:  # and no hand hides a disc
+        return replace(state, follows_practice=time_s - state.calm_since_s < END_WAIT_S)
     if state.recount_at_s is not None and time_s >= max(state.recount_at_s, _hands_off_s(state)):
         state = _recounted(state)
     if not state.all_discs_shot or state.is_reopened:

@@ -75,7 +75,7 @@ class RoundState:
     is_over: bool = False  # the round has been announced, and its discs are not yet cleared
     is_reopened: bool = False  # a person took its end back, so no wait will end it
     is_cut_short: bool = False  # it is over only because its camera stopped
-    follows_practice: bool = False  # until a shot or an empty board, the discs count for nothing
+    follows_practice: bool = False  # discs count for nothing until a shot, or an empty board
 
     @classmethod
     def opening(cls, settings: RoundSettings, board: Position, number: int = 0) -> "RoundState":

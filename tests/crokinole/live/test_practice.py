@@ -1,5 +1,7 @@
 """Practice takes the camera's events in place of the rounds."""
 
+from dataclasses import replace
+
 import pytest
 
 from crokinole.games import seating
@@ -7,7 +9,7 @@ from crokinole.games.records import Place
 from crokinole.games.store import Store
 from crokinole.live.session import Session
 from scoring.errors import InputError
-from scoring.events import Rest, Sunk
+from scoring.events import Rest, Sunk, Tick
 from scoring.live.announcements import PracticeShot
 from tests.page import start_game
 from tests.scripted import ScriptedBoard
@@ -84,6 +86,7 @@ def test_what_practice_leaves_on_the_board_is_no_round_and_the_next_is_booked(se
         seating.resume(Store(), 1)
     session.tell([Sunk(B), Rest(board.board, is_first=True)], board.time_s)  # a fresh look
     assert (session.state().practice, session.state().sides[0].total) == (None, 0)
+    board.tell(Rest(replace(board.board, discs=())), Tick())  # an arm hides them
     board.lift(board.board.discs[0])
     board.lift()
     board.play(15, 10, 5, 5)

@@ -2,6 +2,7 @@
 
 import time
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
@@ -13,6 +14,7 @@ from crokinole.live import claims, rounds, table_log
 from crokinole.live.cameras import Cameras
 from crokinole.live.session import Session
 from scoring.doubts import Action, Correction
+from scoring.events import Rest, Tick
 from tests.crokinole.live.club import NoFrames, restart
 from tests.crokinole.live.routes import change, live, new_game, shown, totals
 from tests.scripted import ScriptedBoard
@@ -69,6 +71,20 @@ def test_it_is_held_only_if_something_was_missed(api, filmed, unseen, kind):
     filmed.play(5, 5)
     filmed.lift()
     assert totals(api, kind=kind) == [[40, 20 if unseen == 5 else 15]]
+
+
+@pytest.mark.parametrize("hands_leave", [False, True])
+def test_discs_that_a_hand_hides_from_the_new_camera_are_waited_for(api, board, hands_leave):
+    board.play(15, 10)
+    api.sessions[0] = session = Session(place=Place())
+    board.listener = session.tell
+    for discs in ((), board.board.discs):
+        session.tell([Rest(replace(board.board, discs=discs)), Tick(busy=True)], 0)
+    if hands_leave:
+        board.wait(1)
+    board.play(5, 5)
+    board.lift()
+    assert totals(api) == [[20, 15]]
 
 
 def test_a_twenty_that_still_lies_in_the_hole_counts_once(api, filmed):
@@ -168,6 +184,22 @@ def test_an_interrupted_video_goes_on_after_the_rounds_that_the_game_has(api, in
     run_a_video(12, is_at_the_end=True)
     assert (totals(api), totals(api, kind="held")) == ([[20, 20], [20, 25], [30, 10]], [])
     assert not Store().was_interrupted("the same file", game)
+
+
+@pytest.mark.parametrize("is_one_game", [True, False])
+def test_a_recording_in_two_files_is_one_round_if_both_are_of_one_game(api, is_one_game):
+    new_game(api, discs=3)
+    board = ScriptedBoard((first := Session(place=Place(), video_digest="first")).tell)
+    first_half(board)
+    first.finish(is_at_the_end=True)
+    if not is_one_game:
+        new_game(api, discs=3)
+    board.listener = Session(place=Place(), video_digest="second").tell
+    board.tell(Rest(board.board, is_first=True))
+    second_half(board)
+    assert (totals(api), totals(api, kind="held")) == (
+        ([[40, 20]], []) if is_one_game else ([], [[35, 10]])
+    )
 
 
 def test_practice_outlasts_a_restart(api, filmed):
