@@ -59,7 +59,7 @@ def _killed(
     can_fork = "forkserver" in multiprocessing.get_all_start_methods()
     context: Any = multiprocessing.get_context("forkserver" if can_fork else "spawn")
     if can_fork:  # so that each process need not import OpenCV again
-        context.set_forkserver_preload(["benchmarks.kill_writer"])
+        context.set_forkserver_preload(["crokinole.live.cameras", "typer"])
     ours, theirs = context.Pipe(duplex=False)
     process, sent = context.Process(target=work, args=(path, theirs)), []
     process.start()
@@ -82,6 +82,7 @@ def _kill_writer(path: Path, after_s: float) -> tuple[set[int], bool]:
 def kill_repeatedly(folder: Path, kills: int) -> Counter[str]:
     rng, counts = random.Random(0), Counter[str]()
     growing, old, copy = (folder / f"{name}.sqlite" for name in ("growing", "old", "copy"))
+    kept = folder / "copy-format-1.sqlite"
     write_version_1(old, OLD_GAMES, OLD_ROUNDS_A_GAME, PICTURE)
     shutil.copy(old, copy)
     migration_s, _ = timed(Store(copy).game)
@@ -94,10 +95,13 @@ def kill_repeatedly(folder: Path, kills: int) -> Counter[str]:
             _check(growing, expected)
         else:
             shutil.copy(old, copy)
+            kept.unlink(missing_ok=True)
             acknowledged, torn = _kill_writer(copy, rng.uniform(0, migration_s))
             with closing(sqlite3.connect(copy)) as db:  # opening it rolls a torn write back
                 unmigrated = db.execute("PRAGMA user_version").fetchone() == (1,)
             counts["inside the migration"] += torn and unmigrated
+            if not (unmigrated or kept.exists()):
+                raise SystemExit("FAILED: the file was migrated with no copy")
             _check(copy, acknowledged | set(range(1, OLD_GAMES * OLD_ROUNDS_A_GAME + 1)))
             # The writer has played on in the newest.
             if list(Store(copy).games())[1 - OLD_GAMES :] != old_games[1:]:

@@ -17,6 +17,10 @@ LOCK_WAIT_S = 30  # for another writer: far longer than any change or migration 
 class StorageError(CrokinoleError):
     """The games file cannot be used. It was left as it was."""
 
+    def __init__(self, path: Path, cause: str) -> None:
+        super().__init__(f"The games file {path} {cause}. Nothing was changed.")
+        self.cause = cause
+
 
 _CAUSES = {
     sqlite3.SQLITE_READONLY: "is read-only. Make it and its folder writable",
@@ -27,10 +31,6 @@ _CAUSES = {
 }
 _CANNOT_WRITE = _CAUSES.keys() - {sqlite3.SQLITE_BUSY}
 _DAMAGED = "is damaged, or is no games file. Restore a backup, or move it away to start afresh"
-
-
-def _refusal(path: Path, cause: str) -> StorageError:
-    return StorageError(f"The games file {path} {cause}. Nothing was changed.")
 
 
 @contextmanager
@@ -59,10 +59,10 @@ def transaction(path: Path, *, write: bool, checked: bool = True) -> Iterator[sq
             yield db
             db.execute("COMMIT")
     except sqlite3.Error as error:
-        raise _refusal(path, _CAUSES.get(_code(error), _DAMAGED)) from error
+        raise StorageError(path, _CAUSES.get(_code(error), _DAMAGED)) from error
     except OSError as error:
         cause = f"cannot be used ({error.strerror}). Set CROKINOLE_HOME to a writable folder"
-        raise _refusal(path, cause) from error
+        raise StorageError(path, cause) from error
 
 
 def _code(error: sqlite3.Error) -> int:
@@ -85,7 +85,7 @@ def _begin(db: sqlite3.Connection, path: Path, *, write: bool, checked: bool = T
     db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
     _migrate(db, path)
     if write and checked and not all(_is_sound(db, table) for table in ("games", "rounds")):
-        raise _refusal(path, _DAMAGED)
+        raise StorageError(path, _DAMAGED)
 
 
 def _version(db: sqlite3.Connection) -> int:
@@ -99,12 +99,12 @@ def _is_sound(db: sqlite3.Connection, table: str) -> bool:
 def _migrate(db: sqlite3.Connection, path: Path) -> None:
     version = _version(db)
     if version > len(MIGRATIONS):
-        raise _refusal(
+        raise StorageError(
             path, f"is from a newer Crokinole Scorer (format {version}). Upgrade this one"
         )
     ours = db.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID
     if not ours and db.execute("SELECT 1 FROM sqlite_master").fetchone():
-        raise _refusal(path, _DAMAGED)
+        raise StorageError(path, _DAMAGED)
     is_on_disk = db.execute("PRAGMA database_list").fetchone()["file"]
     if 0 < version < len(MIGRATIONS) and is_on_disk:
         _keep_a_copy(path, version)

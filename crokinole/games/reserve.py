@@ -1,6 +1,7 @@
 """Room on the disk, set aside so that the last rounds can be saved when a scorer stops."""
 
 import os
+import shutil
 from contextlib import suppress
 
 from crokinole.files import home
@@ -10,9 +11,10 @@ RESERVE_BYTES = 4 * 10**6  # about 50 rounds, with the log of one more
 
 
 def set_room_aside() -> None:
+    """Unless that would take most of what is left."""
     path = home() / RESERVE_FILE
-    with suppress(OSError):  # there is none to spare
-        if not path.exists() or path.stat().st_size < RESERVE_BYTES:
+    with suppress(OSError):
+        if not path.exists() and shutil.disk_usage(home()).free > 2 * RESERVE_BYTES:
             path.write_bytes(os.urandom(RESERVE_BYTES))  # zeros might take no room
 
 

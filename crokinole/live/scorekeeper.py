@@ -52,7 +52,7 @@ class Scorekeeper:
         rounds = [totals_caption(ended.position.sides) for ended in self._unsaved_rounds.values()]
         what = f"{len(rounds)} rounds are" if len(rounds) > 1 else "A round is"
         what = f"{what} not saved yet: {'; '.join(rounds)}" if rounds else "Play is not being saved"
-        return f"{what}. {self._error} Leave the scorer running: it keeps trying."
+        return f"{what}. The games file {self._error.cause}. The scorer keeps trying."
 
     @property
     def unsaved_round_count(self) -> int:

@@ -92,6 +92,7 @@ export const isLost = () => state.offline && !(state.live && state.live.ended);
 
 let listener = () => {};
 let newestPoll = 0;
+let newestRefresh = null;
 
 // What a failed poll changes in the state.
 function stateAfterFailure({ status, message }) {
@@ -104,16 +105,19 @@ function stateAfterFailure({ status, message }) {
   return { ...NOTHING, trouble, misaddressed: true };
 }
 
-export async function refresh() {
+async function pollState() {
   const thisPoll = ++newestPoll;
   const query = placeQuery(place.hide === null ? {} : { hide: place.hide });
   const news = await poll((place.all ? "/tables" : "/state") + query).catch(stateAfterFailure);
-  if (thisPoll !== newestPoll) return; // it was overtaken
+  if (thisPoll !== newestPoll) return newestRefresh; // it was overtaken
   if (!news.offline) Object.assign(state, { offline: false, misaddressed: false });
   Object.assign(state, news);
   if (state.tables.length > 1 && !placeQuery() && !place.all) stayAt({ table: state.table });
   listener();
 }
+
+// Once it has settled, the state is at least as new as the call.
+export const refresh = () => (newestRefresh = pollState());
 
 export function goTo(where) {
   stayAt(where);

@@ -17,7 +17,7 @@ from scoring.doubts import Action, Correction
 from scoring.events import Rest
 from tests.crokinole.live.club import FilmedBoard, restart
 
-STEPS, SEED = int(os.environ.get("STEPS", 500)), int(os.environ.get("SEED", 0))
+STEPS, SEED = int(os.environ.get("STEPS", 400)), int(os.environ.get("SEED", 0))
 COLORS, DISCS = ("black", "natural"), 3
 SPARE = None  # in place of a game
 

@@ -54,19 +54,37 @@ def scored(api, content):
     return outcome(api)
 
 
-def test_a_video_comes_in_pieces_and_its_rounds_wait_for_a_person(api, clip, home):
+@pytest.fixture
+def site(serve):
+    return serve()
+
+
+@pytest.fixture
+def api(site):
+    with httpx.Client(base_url=f"{site.url}/api", trust_env=False, timeout=120) as client:
+        yield client
+
+
+def test_a_video_comes_in_pieces_outlasts_restarts_and_waits_for_a_person(site, api, clip, home):
     start_game()
     content = clip.read_bytes()
     video, half = begin(api, len(content)).json()["id"], len(content) // 2
     assert send(api, video, half, content[half:])["received_bytes"] == 0
     for _ in range(2):  # as after a lost answer
         assert send(api, video, 0, content[:half])["share"] == pytest.approx(0.5, abs=0.01)
+    site.stop()
+    site.start()
     send(api, video, half, content[half:])
+    site.stop()  # while it is scored
+    site.start()
     assert outcome(api)["message"] == "One round is held for you to check."
     game = api.get("/games/1").json()
     (held,) = game["held"]
     assert (game["rounds"], held["totals"], held["has_picture"]) == ([], [65, 30], True)
+    assert "same video" not in held["message"]
     assert not list((home / "uploads").iterdir())
+    change(api, f"rounds/{held['id']}", totals=[65, 30])
+    assert outcome(api)["message"] == "None of its rounds is left to check."
 
     cut_short = scored(api, content[: len(content) * 6 // 10])
     assert (cut_short["stage"], cut_short["rounds"]) == ("failed", 1)
@@ -160,20 +178,3 @@ def test_stalled_videos_say_where_they_stopped_and_block_no_table(api, monkeypat
     monkeypatch.setattr(upload, "STALLED_S", 0)
     assert "stopped at 25%" in api.get("/videos?game=1").json()["videos"][0]["message"]
     assert begin(api, 30, game=start_game(table="2").id).status_code == 200
-
-
-def test_a_video_goes_on_after_a_restart_and_its_card_follows_its_rounds(serve, clip, home):
-    start_game()
-    site, content = serve(), clip.read_bytes()
-    with httpx.Client(base_url=f"{site.url}/api", trust_env=False, timeout=120) as api:
-        video = begin(api, len(content)).json()["id"]
-        for offset, end in ((0, 1000), (1000, None)):  # while it is sent, and while it is scored
-            send(api, video, offset, content[offset:end])
-            site.stop()
-            site.start()
-        assert outcome(api)["message"] == "One round is held for you to check."
-        (held,) = api.get("/games/1").json()["held"]
-        assert "same video" not in held["message"]
-        change(api, f"rounds/{held['id']}", totals=[65, 30])
-        assert "held" not in outcome(api)["message"]
-    assert not list((home / "uploads").iterdir())
