@@ -1,6 +1,5 @@
 """The names that people give to players and tables."""
 
-import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -101,8 +100,8 @@ def are_alike(one: str, other: str) -> bool:
 def _plain_words(name: str) -> tuple[str, ...]:
     """Without accents or punctuation."""
     letters = unicodedata.normalize("NFKD", name_key(name))
-    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return tuple(re.findall(r"\w+", bare))
+    bare = (letter for letter in letters if not unicodedata.combining(letter))
+    return tuple("".join(letter if letter.isalnum() else " " for letter in bare).split())
 
 
 def _may_be_one_surname(one: str, other: str) -> bool:
