@@ -155,7 +155,7 @@ def kill_in_mid_round(kills: int) -> Counter[str]:
         scores, torn = _killed(_sink_twenties_until_killed, store.path, rng.uniform(0.02, 0.2))
         announced |= dict(scores)
         with closing(Cameras()) as cameras:
-            cameras.hold_stored_rounds()
+            cameras.claims.hold_stored_rounds()
         kept = {stored.request: stored.played.twenties for stored in store.game().all_rounds}
         for name, twenties in announced.items():
             if any(said > stored for said, stored in zip(twenties, kept.get(name, (0, 0)))):

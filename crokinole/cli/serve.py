@@ -53,7 +53,7 @@ def running_cameras(
         log.info("The computer is kept awake by: %s", awake.method or "nothing")
         try:
             with closing(cameras), closing(main_thread):
-                cameras.hold_stored_rounds()
+                cameras.claims.hold_stored_rounds()
                 yield cameras
         finally:
             _await_saving(cameras)
@@ -61,9 +61,12 @@ def running_cameras(
 
 def _await_saving(cameras: "Cameras") -> None:
     """Rounds that are only in memory keep the scorer running: for a while, if no one is there."""
+    from crokinole.live.claims import SAVED_AT_LAST
 
     def unsaved() -> str:
-        return " ".join(view.unsaved for view in cameras.unsaved_views if view.unsaved_rounds)
+        return " ".join(
+            view.unsaved for view in cameras.claims.unsaved_views if view.unsaved_rounds
+        )
 
     if not unsaved():
         return
@@ -72,10 +75,10 @@ def _await_saving(cameras: "Cameras") -> None:
     with suppress(KeyboardInterrupt):
         while unsaved() and time.monotonic() < give_up_at_s:
             time.sleep(CTRL_C_POLL_S)
-            cameras.retry()
+            cameras.claims.retry()
     if unsaved():
         raise CrokinoleError("Those rounds were not saved. Type their totals in their game.")
-    warn("Every round is saved now.")
+    warn(SAVED_AT_LAST)
 
 
 def serve_until_stopped(main_thread: MainThreadQueue) -> None:

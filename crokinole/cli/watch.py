@@ -165,7 +165,7 @@ def watch(
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         cameras = stack.enter_context(running_cameras(watch_options, main_thread))
         if place:
-            cameras.claim(place)
+            cameras.claims.claim(place)
         frames = stack.enter_context(closing(open_source(source, real_time=real_time)))
         observe = stack.enter_context(closing(TraceWriter(trace))).add if trace else None
         session = Session(watch_options, announcer, place, digest, observe)

@@ -4,25 +4,17 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from operator import call
 from typing import Any
 
-from crokinole.games.database import StorageError
 from crokinole.games.records import Place
-from crokinole.games.reserve import give_up_the_reserve, set_room_aside
-from crokinole.games.store import Store
-from crokinole.live.claims import Claims, TableWatchedError
-from crokinole.live.commands import Target
+from crokinole.live.claims import Claims
 from crokinole.live.load import SAMPLE_S, Count, Load, Sample, usable_cores
 from crokinole.live.options import DEFAULT_OPTIONS, WatchOptions
-from crokinole.live.rounds import LiveRounds
 from crokinole.live.session import Session
 from crokinole.live.sources import Source, SourceError
 from crokinole.live.sources.browser import BrowserCamera
-from crokinole.live.table_log import log_key, log_keys, read_log
-from crokinole.live.view import View
 from crokinole.live.watch import Watch
 from scoring.errors import CrokinoleError
 
@@ -68,8 +60,7 @@ class Cameras:
         self.changing = threading.RLock()  # held while a camera is started or stopped
         self.load = Load(0, usable_cores())
         self._stopped: tuple[Stopped, ...] = ()  # the newest first
-        self._unsaved: list[Session] = []  # stopped, with what could not be written
-        self._claims = Claims()
+        self.claims = Claims(self.sessions, self.changing)
         self._closed = threading.Event()
         threading.Thread(target=self._look_after, daemon=True).start()
 
@@ -104,47 +95,17 @@ class Cameras:
                     "This computer cannot keep up with another camera beside the "
                     f"{len(self.watches)} that it has. {FEWER_CAMERAS}"
                 )
-            key = self.claim(place)
+            key = self.claims.claim(place)
             try:
                 source = open_source()
                 if old:
                     self._stop(old, REPLACED, finishes=old.session.rounds.key != key)
-                rounds = self._left_at(key, old)
+                rounds = self.claims.rounds_left_at(key, old.session if old else None)
                 if rounds:
                     rounds.keeper.move_to(place)
                 self.add(Watch(source, Session(self.options, place=place, rounds=rounds)))
             finally:
-                self._release_claims()
-
-    def claim(self, place: Place) -> str:
-        """Before a session is made for it. Gives the key of its log."""
-        with self.changing:
-            key = log_key(Store(), place)
-            self._claims.claim(key)
-            set_room_aside()
-            return key
-
-    def book_at(self, session: Session, place: Place, target: Target) -> None:
-        """Give a camera a place, unless another has it."""
-        with self.changing:
-            try:
-                key = self.claim(place)
-                if key != session.rounds.key:
-                    if any(other.rounds.key == key for other in self._claimants):
-                        raise TableWatchedError(f"Another camera is watching {key}. Stop it first.")
-                    self._hold_stored_round(key)
-                session.book_at(place, target)
-            finally:
-                self._release_claims()
-
-    def hold_stored_rounds(self) -> None:
-        """Those that a scorer which was killed has left unfinished. A camera may yet go on."""
-        with self.changing, suppress(StorageError):  # the screens say so
-            for key in log_keys(Store()):
-                with suppress(TableWatchedError):
-                    self._claims.claim(key, waits=False)
-                    self._hold_stored_round(key)
-        self._release_claims()
+                self.claims.release_unused()
 
     def add(self, watch: Watch) -> None:
         with self.changing:
@@ -156,37 +117,13 @@ class Cameras:
         """Its unfinished round is held."""
         with self.changing:
             self._stop(watch, why, finishes=True)
-            self._release_claims()
+            self.claims.release_unused()
 
     def close(self) -> None:
         self._closed.set()
         for watch in self.watches:
             self.stop(watch)
-        if self._unsaved:
-            give_up_the_reserve()
-        self.retry()
-
-    def retry(self) -> None:
-        """To save what cameras that have ended have left."""
-        with self.changing:
-            for session in self._claimants:
-                if session.has_ended and session.view.unsaved:
-                    session.retry()
-            if not all(session.view.unsaved for session in self._unsaved):
-                self._unsaved = [session for session in self._unsaved if session.view.unsaved]
-                self._release_claims()
-
-    @property
-    def unsaved_views(self) -> list[View]:
-        """Of each camera, running or stopped, whose play could not be saved."""
-        return [view for session in self._claimants if (view := session.view).unsaved]
-
-    @property
-    def _claimants(self) -> list[Session]:
-        return [*self.sessions, *self._unsaved]
-
-    def _release_claims(self) -> None:
-        self._claims.keep_only({session.rounds.key for session in self._claimants})
+        self.claims.save_at_last()
 
     def _stop(self, watch: Watch, why: str, *, finishes: bool) -> None:
         if self.was_stopped(watch):
@@ -199,23 +136,7 @@ class Cameras:
         log.info("Stopped %s: %s. %s", _named(watch), counts, why, exc_info=watch.fault)
         self.sessions.remove(session)
         self._set_watches(tuple(other for other in self.watches if other is not watch))
-        if session.view.unsaved:
-            self._unsaved.append(session)
-
-    def _left_at(self, key: str, old: Watch | None) -> LiveRounds | None:
-        """The rounds of the camera before, which may be ahead of the games file."""
-        for session in [*self._unsaved, *([old.session] if old else [])]:
-            if session.rounds.key == key:
-                self._unsaved = [other for other in self._unsaved if other is not session]
-                return session.hand_over()
-        return None
-
-    def _hold_stored_round(self, key: str) -> None:
-        stored = read_log(Store(), key)
-        if stored and not stored.round_log.state.is_over:
-            rounds = LiveRounds(self.options, stored.heading.place, stored)
-            rounds.hold(rounds.state.calm_since_s)
-            rounds.save()
+        self.claims.note_stopped(session)
 
     def _set_watches(self, watches: tuple[Watch, ...]) -> None:
         """The load is measured anew."""
@@ -231,7 +152,7 @@ class Cameras:
                 self.load.add(self._sample())
                 if len(self.watches) > 1 and self.load.is_overloaded:
                     self.stop(self.watches[-1], OVERLOADED)
-            self.retry()
+            self.claims.retry()
 
     def _sample(self) -> Sample:
         """The search for a board skips frames, which says nothing of the load."""

@@ -1,14 +1,32 @@
-"""One camera a table, however many scorers share the folder."""
+"""The tables that one scorer answers for. A table has one camera, however many share the folder.
+
+A claim is a lock on a file, so it ends with its scorer. It outlasts a camera that has stopped for
+as long as that camera's play is not saved.
+"""
 
 import hashlib
-from contextlib import suppress
+import logging
+from contextlib import AbstractContextManager, suppress
 
 from filelock import FileLock, Timeout
 
 from crokinole.files import home
+from crokinole.games.database import StorageError
+from crokinole.games.records import Place
+from crokinole.games.reserve import give_up_the_reserve, set_room_aside
+from crokinole.games.store import Store
+from crokinole.live.commands import Target
+from crokinole.live.options import DEFAULT_OPTIONS
+from crokinole.live.rounds import LiveRounds
+from crokinole.live.session import Session
+from crokinole.live.table_log import log_key, log_keys, read_log
+from crokinole.live.view import View
 from scoring.errors import CrokinoleError
 
 CLAIM_WAIT_S = 1.0  # a scorer that is starting holds each claim for a moment
+SAVED_AT_LAST = "Every round is saved now."
+
+log = logging.getLogger(__name__)
 
 
 class TableWatchedError(CrokinoleError):
@@ -16,19 +34,95 @@ class TableWatchedError(CrokinoleError):
 
 
 class Claims:
-    """One scorer's, by the keys of the tables' logs. They are locks, so they end with it."""
+    """By the keys of the tables' logs. `running` is the scorer's own list of its sessions."""
 
-    def __init__(self) -> None:
+    def __init__(self, running: list[Session], changing: AbstractContextManager[object]) -> None:
+        self._running, self._changing = running, changing
+        self._unsaved: list[Session] = []  # stopped
         self._locks: dict[str, FileLock] = {}
 
-    def claim(self, key: str, *, waits: bool = True) -> None:
+    @property
+    def unsaved_views(self) -> list[View]:
+        """Of each camera, running or stopped, whose play could not be saved."""
+        return [view for session in self._sessions if (view := session.view).unsaved]
+
+    def claim(self, place: Place) -> str:
+        """Before a session is made for it. Gives the key of its log."""
+        with self._changing:
+            key = log_key(Store(), place)
+            self._lock(key, CLAIM_WAIT_S)
+            set_room_aside()
+            return key
+
+    def release_unused(self) -> None:
+        with self._changing:
+            for key in self._locks.keys() - {session.rounds.key for session in self._sessions}:
+                self._locks.pop(key).release()
+
+    def note_stopped(self, session: Session) -> None:
+        if session.view.unsaved:
+            self._unsaved.append(session)
+
+    def rounds_left_at(self, key: str, replaced: Session | None) -> LiveRounds | None:
+        """Those of the camera before, which may be ahead of the games file."""
+        for session in filter(None, [*self._unsaved, replaced]):
+            if session.rounds.key == key:
+                self._unsaved = [other for other in self._unsaved if other is not session]
+                return session.hand_over()
+        return None
+
+    def book_at(self, session: Session, place: Place, target: Target) -> None:
+        """Give a camera a place, unless another has it."""
+        with self._changing:
+            try:
+                key = self.claim(place)
+                if key != session.rounds.key:
+                    if any(other.rounds.key == key for other in self._sessions):
+                        raise TableWatchedError(f"Another camera is watching {key}. Stop it first.")
+                    _hold_stored_round(key)
+                session.book_at(place, target)
+            finally:
+                self.release_unused()
+
+    def hold_stored_rounds(self) -> None:
+        """Those that a scorer which was killed has left unfinished. A camera may yet go on."""
+        with self._changing, suppress(StorageError):  # the screens say so
+            for key in log_keys(Store()):
+                with suppress(TableWatchedError):
+                    self._lock(key, wait_s=0)
+                    _hold_stored_round(key)
+        self.release_unused()
+
+    def retry(self) -> None:
+        """To save what cameras that have ended have left."""
+        with self._changing:
+            for session in self._sessions:
+                if session.has_ended and session.view.unsaved:
+                    session.retry()
+            if not all(session.view.unsaved for session in self._unsaved):
+                self._unsaved = [session for session in self._unsaved if session.view.unsaved]
+                self.release_unused()
+
+    def save_at_last(self) -> None:
+        """As the scorer stops, in the room that was set aside for it."""
+        if self._unsaved:
+            give_up_the_reserve()
+            self.retry()
+            if not self._unsaved:
+                log.warning(SAVED_AT_LAST)
+
+    @property
+    def _sessions(self) -> list[Session]:
+        return [*self._running, *self._unsaved]
+
+    def _lock(self, key: str, wait_s: float) -> None:
         if key in self._locks:
             return
         name = hashlib.sha256(key.encode()).hexdigest()[:16]
         lock = FileLock(home() / "cameras" / f"{name}.lock", thread_local=False)
         with suppress(OSError):  # a folder that takes no lock takes no round, and that is said
             try:
-                lock.acquire(CLAIM_WAIT_S if waits else 0)
+                lock.acquire(wait_s)
             except Timeout:
                 raise TableWatchedError(
                     f"Another scorer on this computer is watching {key}. Stop its camera, "
@@ -36,6 +130,10 @@ class Claims:
                 ) from None
             self._locks[key] = lock
 
-    def keep_only(self, keys: set[str | None]) -> None:
-        for key in self._locks.keys() - keys:
-            self._locks.pop(key).release()
+
+def _hold_stored_round(key: str) -> None:
+    stored = read_log(Store(), key)
+    if stored and not stored.round_log.state.is_over:
+        rounds = LiveRounds(DEFAULT_OPTIONS, stored.heading.place, stored)
+        rounds.hold(rounds.state.calm_since_s)
+        rounds.save()

@@ -129,6 +129,8 @@ class LiveRounds:
         if video_digest or old_digest:  # the calendar says nothing of what lies between two files
             self._seen_at_s = time.time()
         is_unrelated = video_digest and (video_digest == old_digest or self._has_another_game)
+        if is_unrelated:
+            keeper.last = None
         if self.state.has_begun and not is_unrelated:
             self._first_look = FirstLook()
         else:

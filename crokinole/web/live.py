@@ -85,7 +85,9 @@ def session_at(sessions: Sequence[Session], place: Place, game: Game | None) -> 
 
 def unsaved_at(cameras: Cameras, place: Place, game: Game | None) -> View | None:
     """The view of a camera there, running or stopped, whose play could not be saved."""
-    return next((view for view in cameras.unsaved_views if is_shown_at(view, place, game)), None)
+    return next(
+        (view for view in cameras.claims.unsaved_views if is_shown_at(view, place, game)), None
+    )
 
 
 def live_routes(store: Store, cameras: Cameras) -> APIRouter:
@@ -197,7 +199,7 @@ def live_routes(store: Store, cameras: Cameras) -> APIRouter:
             place = session.view.place or Place()
         else:
             place = parse_place(game, table)
-        cameras.book_at(session, place, _target_of(change))
+        cameras.claims.book_at(session, place, _target_of(change))
         return session.state()
 
     return router

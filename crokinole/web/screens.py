@@ -101,7 +101,7 @@ def screen_routes(store: Store, access: Access, cameras: Cameras) -> APIRouter:
                 board(Place(table=table), TableState(game, None, list(games)), hide)
                 for table, game in games.items()
             ],
-            trouble=next((view.unsaved for view in cameras.unsaved_views), None),
+            trouble=next((view.unsaved for view in cameras.claims.unsaved_views), None),
         )
 
     @router.get("/addresses")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import count
 
 from crokinole.games.records import Place
+from crokinole.live.claims import Claims
 from scoring.events import Rest, Shot
 from tests.scripted import ScriptedBoard
 
@@ -28,16 +29,15 @@ class NoFrames:
 
 def restart(cameras, *, killed=False):
     """In place, since the routes hold it. A kill writes nothing more, and lets go of the locks."""
-    sessions = cameras.sessions
     if killed:
         for watch in cameras.watches:
             watch.close(finishes=False)
-        cameras.watches, sessions[:], cameras._unsaved = (), [], []
-        cameras._release_claims()
-    cameras.close()
-    cameras.__init__(cameras.options)
-    cameras.sessions = sessions
-    cameras.hold_stored_rounds()
+        cameras.watches, cameras.sessions[:] = (), []
+        cameras.claims.release_unused()
+    for watch in cameras.watches:
+        cameras.stop(watch)
+    cameras.claims = Claims(cameras.sessions, cameras.changing)
+    cameras.claims.hold_stored_rounds()
 
 
 class FilmedBoard(ScriptedBoard):

@@ -75,7 +75,7 @@ def test_cameras_may_stop_and_start_meanwhile(api, filmed, disk):
     assert shown(api) == [15, 10]
     filmed.stop_camera()
     disk.make_room()
-    api.cameras.retry()
+    api.cameras.claims.retry()
     assert (totals(api), totals(api, kind="held")) == ([TOTALS], [[15, 10]])
     api.cameras.start(NoFrames, Place(), None)
     assert shown(api) == [15, 10]

@@ -145,7 +145,7 @@ def test_two_scorers_on_one_folder_cannot_watch_one_table(api, filmed, cli, monk
     monkeypatch.setattr(claims, "CLAIM_WAIT_S", 0)
     first_half(filmed)
     with closing(Cameras()) as other:
-        other.hold_stored_rounds()
+        other.claims.hold_stored_rounds()
         for place in (Place(), Place(1)):
             with pytest.raises(claims.TableWatchedError, match="table 1"):
                 other.start(NoFrames, place, None)
