@@ -2,8 +2,10 @@
 
 import pytest
 
-from crokinole.games import database, seating
+from crokinole.games import database, seating, watched
 from crokinole.games.records import Place
+from crokinole.games.store import Store
+from crokinole.live.session import Session
 from scoring.game import set_up
 from tests.crokinole.games.files import VERSION_1, assert_holds_the_version_1_game, sql
 
@@ -54,6 +56,28 @@ def test_a_version_3_file_opens_whole(store):
     assert game.rounds[0].first_side == game.setup.colors.index("red")
     assert (len(shots.drawings), len(shots.board.pegs_mm)) == (8, 8)
     assert shots.facts[-1].totals == dict(zip(game.setup.colors, game.rounds[0].played.totals))
+
+
+def test_a_version_4_file_opens_whole(home):
+    home.mkdir()
+    store = Store()
+    store.path.write_bytes(VERSION_1.with_name("games-v4.sqlite").read_bytes())
+    assert_holds_the_version_1_game(store)
+    filmed = store.game(Place(table="8"))
+    assert (filmed.rounds[0].played.totals, filmed.starter) == ((15, 20), "Ann")
+    assert store.was_interrupted("a video", filmed)
+    (spare,) = store.table_state(Place(table="7")).spare
+    assert watched.place_spare(store, spare.request, filmed.id).rounds[1].played.totals == (15, 20)
+
+    # A scorer was killed in this round, after a change of camera and each kind of correction.
+    assert store.game(Place(table="9")).hammer == "Ann"
+    session = Session(place=Place(table="9"))
+    live = session.state()
+    assert [(side.total, side.twenties) for side in live.sides] == [(50, 1), (30, 1)]
+    assert (live.shot_number, live.shot.event, live.shot.foul) == (4, "overrule", False)
+    session.undo()
+    assert live.undo.label == "Undo changing a disc's value"
+    assert session.state().sides[1].total == 35
 
 
 @pytest.mark.parametrize("version", [1, 2, 3])
