@@ -64,6 +64,8 @@ def _turning_points_mm(track: Track, end: Disc, frame_s: float) -> list[float]:
         outward, inward = velocity_mm_s(first, last_out), velocity_mm_s(first_in, second_in)
         if _radial_mm_s(last_out, outward) <= 0 or _radial_mm_s(first_in, inward) > -CREEPING_MM_S:
             continue
+        if lengths(inward) > lengths(outward):
+            continue  # no rebound gains speed, so those are sightings of something else
         furthest_mm = max(lengths(last_out.xy_mm), lengths(first_in.xy_mm))
         if first_in.time_s - last_out.time_s > LOST_AFTER_FRAMES * frame_s:
             # It vanished on its way out and reappeared on its way in, so it went a step further.

@@ -109,10 +109,11 @@ def _probabilities(
     may_have_struck = evidence.hidden & opponents or _may_have_nudged(tracks, evidence, color)
     if may_have_struck and all(disc.color == color for disc in evidence.moved):
         whole *= PARTLY_SEEN_PROBABILITY  # and that may have been its first contact
+    as_tried = whole * (PARTLY_SEEN_PROBABILITY if _may_have_grazed(first, evidence, color) else 1)
     may_have_ended = evidence.hidden or evidence.may_have_lost_a_disc
     return Probabilities(
-        peg_first=whole * first.peg,
-        own_disc_first=whole * first.own_disc,
+        peg_first=as_tried * first.peg,
+        own_disc_first=as_tried * first.own_disc,
         all_strikes_known=whole * (1 - first.touched_an_unmoved_opponent),
         all_ends_known=whole * (PARTLY_SEEN_PROBABILITY if may_have_ended else 1),
     )
@@ -140,6 +141,12 @@ def _may_have_nudged(tracks: Sequence[Track], evidence: ShotEvidence, color: str
     opposing_mm = bases_of(disc for disc in evidence.unmoved if disc.color != color)
     touching_mm = 2 * evidence.before.disc_radius_mm
     return bool((cdist(dying_mm, opposing_mm) < touching_mm + NUDGE_MM).any())
+
+
+def _may_have_grazed(first: FirstContact, evidence: ShotEvidence, color: str) -> bool:
+    """Whether an opposing disc only shifted, as by a touch too fine for any trial to make."""
+    opposing = (disc for disc in evidence.moved if disc.color != color and disc is not first.disc)
+    return any(evidence.departure_of(disc).missing_s == np.inf for disc in opposing)
 
 
 def _later_contacts(

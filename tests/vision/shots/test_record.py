@@ -43,7 +43,7 @@ def test_slow_motion_and_an_uneven_frame_rate_give_the_same_calls(clock):
 
 @pytest.mark.parametrize(
     "seed",
-    [233, 257, 629, 112, 1206, 1362],
+    [233, 257, 629, 112, 1206, 1362, 10680, 12418, 10631, 13277],
     ids=[
         "it runs on past a peg",
         "its way after the strike is a longer run",
@@ -51,9 +51,13 @@ def test_slow_motion_and_an_uneven_frame_rate_give_the_same_calls(clock):
         "it nudges a disc by nothing, and then strikes a peg",
         "it is first seen late and slow",
         "it stops just short of a peg",
+        "it shifts a disc by a hair, and then strikes a peg",
+        "and goes on to strike another",
+        "a stray sighting comes as a struck disc is lost",
+        "and as one leaves the board",
     ],
 )
-def test_a_fair_shot_that_looks_like_a_carom_is_no_foul(seed):
+def test_a_fair_shot_that_looks_like_a_carom_or_a_bounce_back_is_not_called_one(seed):
     shot = play_shot(seed, materials=any_materials(seed))
     true, said = calls_of(shot, judged(shot, Clock(30), FROM_A_SEAT, seed), Rules.CLASSIC)
     assert true in (Call.VALID, Call.HIDDEN)
