@@ -12,6 +12,7 @@ import crokinole
 from benchmarks.labels import has_totals, labelled
 from crokinole.drawing import to_jpeg
 from crokinole.photo import read_photo
+from crokinole_imaging.intensity import WHITE
 
 SMALLEST_PX = 800
 
@@ -29,6 +30,12 @@ def _shrunk(bgr: np.ndarray) -> np.ndarray:
     return cv2.resize(bgr, None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA)
 
 
+def _muted(bgr: np.ndarray) -> np.ndarray:
+    """Half the saturation, and darker in all but its whites."""
+    grey = cv2.cvtColor(cv2.cvtColor(bgr, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+    return (WHITE * (cv2.addWeighted(bgr, 0.5, grey, 0.5, 0) / WHITE) ** 1.4).astype(np.uint8)
+
+
 VARIANTS: dict[str, Callable[[np.ndarray], np.ndarray | bytes]] = {
     "turned 90": lambda bgr: cv2.rotate(bgr, cv2.ROTATE_90_CLOCKWISE),
     "turned 180": lambda bgr: cv2.rotate(bgr, cv2.ROTATE_180),
@@ -36,7 +43,10 @@ VARIANTS: dict[str, Callable[[np.ndarray], np.ndarray | bytes]] = {
     "mirrored": lambda bgr: cv2.flip(bgr, 1),
     "shrunk": _shrunk,
     "warmed": lambda bgr: cv2.transform(bgr, np.diag([0.78, 0.95, 1.1])),
-    "darkened": lambda bgr: cv2.convertScaleAbs(bgr, alpha=0.5),
+    "dim": lambda bgr: to_jpeg(cv2.convertScaleAbs(bgr, alpha=0.12)),
+    "muted": _muted,
+    "hazy": lambda bgr: cv2.convertScaleAbs(bgr, alpha=0.6, beta=90),
+    "washed out": lambda bgr: cv2.transform(bgr, np.diag([1.9, 1.6, 1.4])),
     "recompressed": lambda bgr: to_jpeg(bgr, quality=50),
 }
 

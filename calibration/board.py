@@ -78,6 +78,12 @@ class Calibration:
     covered_arc_mm: np.ndarray | None = None  # the same, where an arm may be the cause
     other_boards_px: tuple[np.ndarray, ...] = ()  # the holes of others of like size in view
 
+    @classmethod
+    def unmeasured(cls, camera: Camera, rings: Rings, size_wh: tuple[int, int]) -> "Calibration":
+        """Only where the board is: enough to draw on its picture, and to place a disc by hand."""
+        nowhere = np.zeros((len(rings.radii_mm), 1))
+        return cls(camera, rings, size_wh, (), 0.0, (0.0, 0.0, 0.0), 0.0, nowhere, nowhere, ())
+
     @property
     def is_possible(self) -> bool:
         """A fit to nonsense can put the camera on the board, or the rings on each other."""

@@ -78,8 +78,11 @@ def calibrate(
                     o for o in boards[rank + 1 :] if o.area_px > LIKE_SIZE_SHARE * board.area_px
                 ]
                 return replace(found, other_boards_px=tuple(other.hole_px for other in others))
-    cause = _true_cause(bgr, failures, priors)
-    raise NoBoardError(cause, f"No board found: {_ADVICE[cause]}")
+    raise no_board(_true_cause(bgr, failures, priors))
+
+
+def no_board(cause: NoBoardCause) -> NoBoardError:
+    return NoBoardError(cause, f"No board found: {_ADVICE[cause]}")
 
 
 def other_boards(bgr: np.ndarray) -> list[Calibration]:

@@ -54,7 +54,7 @@ class Photo:
                 f"Expected a BGR array of uint8 with shape (height, width, 3), as cv2.imread "
                 f"gives, not {bgr.dtype} with shape {bgr.shape}."
             )
-        small = shrink(np.ascontiguousarray(bgr), 1 / _reduction(bgr.shape[:2]))
+        small = shrink(np.ascontiguousarray(bgr), 1 / _reduction(bgr.shape[:2], ENOUGH_PX))
         return cls(small, size_wh_of(bgr))
 
     @cached_property
@@ -74,9 +74,9 @@ class Photo:
         return (pixels + 0.5) / self._scale - 0.5
 
 
-def _reduction(size: tuple[int, ...]) -> int:
-    """The largest whole factor that leaves `ENOUGH_PX` on the long side, and 1 on the short."""
-    factor = min(max(size) // ENOUGH_PX, min(size))
+def _reduction(size: tuple[int, ...], enough_px: int) -> int:
+    """The largest whole factor that leaves `enough_px` on the long side, and 1 on the short."""
+    factor = min(max(size) // enough_px, min(size))
     return max(factor, 1)
 
 
@@ -90,16 +90,17 @@ def is_photo(path: Path) -> bool:
         return False
 
 
-def read_photo(source: Path | bytes | BinaryIO | Image.Image) -> Photo:
+def read_photo(source: Path | bytes | BinaryIO | Image.Image, enough_px: int = ENOUGH_PX) -> Photo:
     """Raises `UnreadableError` with the cause. An open file or an image is left as it is."""
     try:
         if isinstance(source, Image.Image):
             if isinstance(source, TiffImagePlugin.TiffImageFile):
                 _refuse_raw(source.tag_v2)
             _check_size(source)
-            return _upright(source.copy(), source.size)
+            return _upright(source.copy(), source.size, enough_px)
         with _opened(source) as file:
-            return _decode(file if file.seekable() else io.BytesIO(file.read(MAX_PHOTO_BYTES + 1)))
+            seekable = file if file.seekable() else io.BytesIO(file.read(MAX_PHOTO_BYTES + 1))
+            return _decode(seekable, enough_px)
     except CrokinoleError:
         raise
     except FileNotFoundError:
@@ -157,7 +158,7 @@ def _refuse_raw(tags: Mapping[int, Any]) -> None:
         raise UnreadableError(f"This is a camera's raw file, such as a NEF or an ARW. {RAW_ADVICE}")
 
 
-def _decode(file: BinaryIO) -> Photo:
+def _decode(file: BinaryIO, enough_px: int) -> Photo:
     size_bytes = file.seek(0, io.SEEK_END)
     file.seek(0)
     if not size_bytes:
@@ -169,9 +170,10 @@ def _decode(file: BinaryIO) -> Photo:
         raise UnreadableError(f"The file is over {MAX_PHOTO_BYTES // 10**6} MB. Save it as JPEG.")
     _check_size(image)
     width, height = image.size
-    reduction = _reduction(image.size)
+    reduction = _reduction(image.size, enough_px)
     image.draft(None, (width // reduction, height // reduction))  # a JPEG then decodes small
-    return replace(_upright(image, (width, height)), has_a_damaged_header=_has_a_wild_step(image))
+    photo = _upright(image, (width, height), enough_px)
+    return replace(photo, has_a_damaged_header=_has_a_wild_step(image))
 
 
 def _has_a_wild_step(image: Image.Image) -> bool:
@@ -184,14 +186,14 @@ def _has_a_wild_step(image: Image.Image) -> bool:
     )
 
 
-def _upright(image: Image.Image, stored_size_wh: tuple[int, int]) -> Photo:
+def _upright(image: Image.Image, stored_size_wh: tuple[int, int], enough_px: int) -> Photo:
     width, height = stored_size_wh
     exif = image.getexif()
     focal_35mm = exif.get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.FocalLengthIn35mmFilm)
     ImageOps.exif_transpose(image, in_place=True)
     if (image.width > image.height) != (width > height):
         width, height = height, width
-    image = _reduced_srgb(image)
+    image = _reduced_srgb(image, enough_px)
     bgr = np.frombuffer(image.tobytes("raw", "BGR"), np.uint8).reshape(image.height, -1, 3)
     focal_px = None
     if isinstance(focal_35mm, int) and focal_35mm in PLAUSIBLE_FOCAL_MM:
@@ -199,14 +201,14 @@ def _upright(image: Image.Image, stored_size_wh: tuple[int, int]) -> Photo:
     return Photo(bgr, (width, height), focal_px)
 
 
-def _reduced_srgb(image: Image.Image) -> Image.Image:
+def _reduced_srgb(image: Image.Image, enough_px: int) -> Image.Image:
     profile = image.info.get("icc_profile")
     if image.mode.startswith("I"):  # Pillow clips 16-bit grey where it should scale
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     if image.mode not in ("RGB", "CMYK"):
         image.info.pop("transparency", None)
         image = image.convert("RGB")
-    if (reduction := _reduction(image.size)) > 1:
+    if (reduction := _reduction(image.size, enough_px)) > 1:
         image = image.reduce(reduction)
     if profile:
         with suppress(ImageCms.PyCMSError):  # a profile that does not fit costs only a tint

@@ -10,8 +10,8 @@ from typing import BinaryIO
 import numpy as np
 from PIL import Image
 
-from calibration.board import Calibration, NoBoardError
-from calibration.find import calibrate
+from calibration.board import Calibration, NoBoardCause, NoBoardError
+from calibration.find import calibrate, is_too_dark, no_board
 from calibration.points import calibrate_from_points
 from crokinole.doubts import worded
 from crokinole.photo import Photo, UnreadableError, read_photo
@@ -66,7 +66,10 @@ def calibrated(picture: Picture, points: Sequence[Point] | None) -> Result:
     except UnreadableError as error:
         return Result(source, failure=str(error))
     except NoBoardError as error:
-        return Result(source, photo=photo, failure=str(error))
+        # The search saw it brightened, and so took its noise for a picture.
+        is_dark = error.cause > NoBoardCause.TOO_DARK and is_too_dark(photo.bgr)
+        failure = no_board(NoBoardCause.TOO_DARK) if is_dark else error
+        return Result(source, photo=photo, failure=str(failure))
 
 
 def with_discs(

@@ -100,6 +100,13 @@ class Position:
             return disc.decided
         return TWENTY if disc.in_hole else self.line_call(disc).value
 
+    def disc_numbered(self, disc_id: int | None) -> Disc:
+        for disc in self.discs:
+            if disc.id == disc_id:
+                return disc
+        known = ", ".join(str(disc.id) for disc in self.discs) or "none"
+        raise InputError(f"There is no disc {disc_id}. The discs are: {known}.")
+
     @property
     def on_surface(self) -> tuple[Disc, ...]:
         return tuple(disc for disc in self.discs if not disc.in_hole)
@@ -224,11 +231,7 @@ class Position:
         return replace(self, suspicions=tuple(d for d in self.suspicions if not is_answered(d)))
 
     def _with_disc_changed(self, change: Correction, color: str | None) -> "Position":
-        old = next((disc for disc in self.discs if disc.id == change.disc), None)
-        if old is None:
-            known = ", ".join(str(disc.id) for disc in self.discs) or "none"
-            raise InputError(f"There is no disc {change.disc}. The discs are: {known}.")
-        position = self
+        position, old = self, self.disc_numbered(change.disc)
         if change.action is Action.REMOVE:
             discs = tuple(disc for disc in self.discs if disc is not old)
         else:

@@ -28,6 +28,7 @@ SURE_SIDE_PROBABILITY = 0.9  # more, since a disc given to the wrong side counts
 FROM_WOOD_DISTANCES, MOST_LOG_ODDS_BY_COLOR = (8.0, 30.0), (-0.6, 1.2)
 LIKE_THE_WOOD_DISTANCE = 20.0  # Lab
 PEGS_HIDE_FROM_DEG = 39  # from overhead: a peg then covers much of a disc behind it
+MAX_TRUSTED_LEVEL_STEP = 15.0  # the board then has 13 levels, and any colour is a guess
 MISNAMED_DISTANCE = 26.0  # Lab, from the exemplars of a side's name
 
 
@@ -180,6 +181,7 @@ def _relevant(
     scoring_sides = {disc.color for disc in position.discs if position.value(disc)}
     known_sides = {*palette.seen, *(disc.color for disc in position.discs)}
     both_show = len(known_sides) > 1 and not _has_a_side_like_the_wood(palette, detections)
+    both_show &= detections.light.level_step < MAX_TRUSTED_LEVEL_STEP
     for found in detections.flaws:
         if found.flaw is Flaw.NO_COLOR and len(scoring_sides) != 1:
             continue

@@ -17,6 +17,7 @@ from crokinole.games import booking
 from crokinole.games.errors import RepeatedError
 from crokinole.games.records import Game
 from crokinole.games.store import Store
+from crokinole.games.sunk_twenties import with_the_hole_counted_once
 from crokinole.parsing import (
     parse_colors,
     parse_counts,
@@ -136,7 +137,7 @@ def _book_photos(store: Store, game: Game, photos: list["Result"], how: _PhotoOp
     """
     from crokinole.games.photo_round import read_for, read_in_turn
 
-    is_asking = can_ask()
+    is_asking, has_twenties = can_ask(), bool(how.twenties or any(game.sunk_twenties))
     if not is_asking:
         photos = read_in_turn(store, game, photos, how.overhang_mm)
     if len(photos) > 1:
@@ -152,7 +153,7 @@ def _book_photos(store: Store, game: Game, photos: list["Result"], how: _PhotoOp
             if is_asking:
                 result = _asked_about(game, read_for(store, game, result, how.overhang_mm), how)
             else:
-                result = result.with_twenties(how.twenties)
+                result = _with_twenties(game, result, how.twenties)
             game = _book_photo(store, game, result, how)
         except CrokinoleError as error:
             if not booked:
@@ -160,7 +161,7 @@ def _book_photos(store: Store, game: Game, photos: list["Result"], how: _PhotoOp
             print_game(game, how.as_json)
             unbooked = ", ".join(photo.source for photo in photos[booked:])
             raise CrokinoleError(f"{booked} booked, but not {unbooked}. {error}") from None
-    if not (how.as_json or how.twenties or is_asking):
+    if not (how.as_json or has_twenties or is_asking):
         remind_of_twenties(photos[-1])
     print_game(game, how.as_json)
 
@@ -206,7 +207,7 @@ def _check_reviewed(result: "Result") -> None:
 
 def _asked_about(game: Game, result: "Result", how: _PhotoOptions) -> "Result":
     warn(f"Round {len(game.rounds) + 1}: {result.source}", "bold")
-    result = result.with_twenties(how.twenties or _ask_twenties(game))
+    result = result.with_twenties(how.twenties or _ask_twenties(game, result))
     return result if how.accepts_reviews else _settle_doubts(result)
 
 
@@ -218,9 +219,17 @@ def _ask_number(question: str, highest: int, default: int | None = None) -> int:
         warn(f"Give a number from 0 to {highest}.")
 
 
-def _ask_twenties(game: Game) -> Mapping[str, int]:
+def _with_twenties(game: Game, result: "Result", given: Mapping[str, int]) -> "Result":
+    """Those given, or else those that were counted on the page as they were sunk."""
+    sunk = {} if given else dict(zip(game.setup.colors, game.sunk_twenties))
+    position = result.position.with_twenties(given or sunk)
+    return replace(result, position=with_the_hole_counted_once(position, sunk))
+
+
+def _ask_twenties(game: Game, result: "Result") -> Mapping[str, int]:
+    counted = _with_twenties(game, result, {}).position.set_aside
     return {
-        color: _ask_number(f"20s set aside by {label}", game.setup.discs, default=0)
+        color: _ask_number(f"20s set aside by {label}", game.setup.discs, counted[color])
         for label, color in zip(game.setup.side_labels, game.setup.colors)
     }
 

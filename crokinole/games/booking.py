@@ -96,7 +96,7 @@ def correct(
     """
     with store.writing() as db:
         game = read_game(db, Place(game_id))
-        old = _round_in(game, round_id)
+        old = round_in(game, round_id)
         counts_by_side = dict(enumerate(old.played.twenties))
         counts_by_side.update(twenties or {})
         counts = tuple(counts_by_side.values())
@@ -112,6 +112,28 @@ def correct(
         check_round(game.setup, played)
         from_discs = old.from_discs and played.on_surface == old.played.on_surface
         write_result(db, round_id, played, held_for=None, from_discs=from_discs, edited=True)
+        _check_the_end(read_game(db, Place(game_id)), old)
+        return settled(db, game)
+
+
+def correct_discs(
+    store: Store,
+    game_id: int,
+    round_id: int,
+    played: Round,
+    evidence: Evidence,
+    *,
+    revision: int | None = None,
+) -> Game:
+    """Give a photo's round the discs that a person has corrected, and what they add up to."""
+    with store.writing() as db:
+        game = read_game(db, Place(game_id))
+        old = round_in(game, round_id)
+        if played != old.played:
+            check_unchanged(game, revision, [old])
+        check_round(game.setup, played)
+        write_result(db, round_id, played, held_for=None, from_discs=True, edited=True)
+        write_evidence(db, round_id, evidence)
         _check_the_end(read_game(db, Place(game_id)), old)
         return settled(db, game)
 
@@ -141,7 +163,7 @@ def correct_call(
     """Change the call on a round's shot, counted from 1. The totals are what the players left."""
     with store.writing() as db:
         game = read_game(db, Place(game_id))
-        stored = _round_in(game, round_id)
+        stored = round_in(game, round_id)
         shots = read_shots(db, [round_id], drawn=False).get(round_id, RoundShots())
         if all(shot.turn != number - 1 for shot in shots.facts):
             raise NoGameError(f"No shot {number} was seen in that round.")
@@ -177,7 +199,7 @@ def take_back(store: Store, game_id: int, round_id: int, *, revision: int | None
         game = read_game(db, Place(game_id))
         if _is_among(game.taken_back, round_id):
             return game
-        return _taken_back(db, game, _round_in(game, round_id), revision)
+        return _taken_back(db, game, round_in(game, round_id), revision)
 
 
 def _taken_back(
@@ -217,7 +239,7 @@ def move(
         game, target = read_game(db, Place(game_id)), read_game(db, Place(target_id))
         if target.id != game.id and _is_among(target.all_rounds, round_id):
             return target
-        stored = _round_in(game, round_id)
+        stored = round_in(game, round_id)
         check_unchanged(game, revision, [stored])
         if not stored.is_held or target.id == game.id:
             raise InputError("Only a held round can be moved, and only to another game.")
@@ -239,6 +261,7 @@ def move(
             db, round_id, game=target.id, added_in=target.revision + 1, first_side=first_side
         )
         write_result(db, round_id, played, held_for=None, edited=True)
+        db.execute("DELETE FROM photos WHERE round = ?", [round_id])  # its sides were the other's
         revised(db, game.id)
         return settled(db, target)
 
@@ -247,7 +270,7 @@ def _is_among(rounds: Sequence[StoredRound], round_id: int | None) -> bool:
     return any(stored.id == round_id for stored in rounds)
 
 
-def _round_in(game: Game, round_id: int) -> StoredRound:
+def round_in(game: Game, round_id: int) -> StoredRound:
     for stored in game.all_rounds:
         if stored.id == round_id:
             return stored

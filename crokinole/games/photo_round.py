@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -10,6 +11,7 @@ from crokinole.drawing import annotate, to_jpeg, with_new_totals
 from crokinole.games import booking, remembered
 from crokinole.games.errors import ConflictError
 from crokinole.games.records import Evidence, Game, Place
+from crokinole.games.reopening import board_json, photo_of, stored_photo
 from crokinole.games.store import Store
 from crokinole.pipeline import Picture, calibrated, with_discs
 from crokinole.result import Result
@@ -76,7 +78,29 @@ def book_photo(
     request: str | None = None,
 ) -> Game:
     """Book a result of `score_for`, which a person has corrected and accepted."""
-    game, evidence = store.game(Place(game_id)), evidence_of(result)
+    played = _played_in(store.game(Place(game_id)), result)
+    evidence = replace(evidence_of(result), photo=stored_photo(result))
+    return booking.book(
+        store, game_id, played, evidence, again=again, revision=revision, request=request
+    )
+
+
+def correct_photo(
+    store: Store, game_id: int, round_id: int, result: Result, *, revision: int | None = None
+) -> Game:
+    """Save a round that was `reopened`, as a person has corrected it."""
+    game = store.game(Place(game_id))
+    booking.round_in(game, round_id)
+    played, booked = _played_in(game, result), store.evidence(round_id)
+    evidence = replace(
+        evidence_of(result),
+        digest=booked.digest if booked else None,  # of the photo as it came, to know it again
+        photo=replace(photo_of(store, round_id), board=board_json(result)),
+    )
+    return booking.correct_discs(store, game_id, round_id, played, evidence, revision=revision)
+
+
+def _played_in(game: Game, result: Result) -> Round:
     if result.position.colors != game.setup.colors:
         raise ConflictError(
             f"That photo was not scored for this game's colours, {', '.join(game.setup.colors)}. "
@@ -84,10 +108,7 @@ def book_photo(
             game,
         )
     totals, twenties = zip(*((side.total, side.twenties) for side in result.sides))
-    played = Round(totals, twenties)
-    return booking.book(
-        store, game_id, played, evidence, again=again, revision=revision, request=request
-    )
+    return Round(totals, twenties)
 
 
 def digest_of(result: Result) -> str:

@@ -67,6 +67,12 @@ class Selection:
 
 
 @dataclass(frozen=True)
+class StoredPhoto:
+    jpeg: bytes  # with no marks
+    board: str  # JSON: the camera, and the position as it was booked
+
+
+@dataclass(frozen=True)
 class Evidence:
     """What is kept of the picture that a round was scored from."""
 
@@ -74,6 +80,7 @@ class Evidence:
     picture: bytes  # a small annotated JPEG
     digest: str | None = None  # of the photo or the video, to notice the same one twice
     board_memory: str | None = None  # JSON: what the game knew of its board after this photo
+    photo: StoredPhoto | None = None
 
 
 class StoredRound(NamedTuple):  # quicker to make than a frozen dataclass, in a long history
@@ -90,6 +97,7 @@ class StoredRound(NamedTuple):  # quicker to make than a frozen dataclass, in a 
     # The game's revisions in which it came, or was redone, and in which it last changed.
     added_in: int
     changed_in: int
+    has_photo: bool  # it can be opened again
 
     @property
     def is_held(self) -> bool:
@@ -126,6 +134,7 @@ class Game:
     all_rounds: tuple[StoredRound, ...]  # booked and held, as they were played
     taken_back: tuple[StoredRound, ...]  # the last of them is the next to redo
     first_side: int | None  # that a camera has seen shoot first in the round in play
+    sunk_twenties: tuple[int, ...]  # by side: counted by people, in that round
 
     @cached_property
     def rounds(self) -> tuple[StoredRound, ...]:

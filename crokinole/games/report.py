@@ -25,6 +25,7 @@ class RoundReport:
     from_discs: bool  # the totals were added up from discs, and not typed
     has_shots: bool
     request: str | None  # its sender's name for it
+    has_photo: bool  # it can be opened again, and its discs corrected
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,7 @@ class GameReport:
     paints: tuple[str, ...]  # how to show each side's colour
     rules_label: str = ""  # the rules and the game's length, such as "Classic, to 100"
     redo_id: int | None = None  # of the round that `redo` names
+    sunk_twenties: tuple[int, ...] = ()  # by side: counted by people, in the round in play
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,7 @@ def _round_fields(stored: StoredRound) -> dict[str, Any]:
         "from_discs": stored.from_discs,
         "has_shots": stored.has_shots,
         "request": stored.request,
+        "has_photo": stored.has_photo,
     }
 
 
@@ -137,4 +140,5 @@ def report_of(game: Game) -> GameReport:
         paints=tuple(map(paint_of, setup.colors)),
         rules_label=setup.rules_label,
         redo_id=game.taken_back[-1].id if game.taken_back else None,
+        sunk_twenties=game.sunk_twenties,
     )

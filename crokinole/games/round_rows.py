@@ -8,6 +8,7 @@ from crokinole.games.rows import read_game, revised
 from scoring.game import Round
 
 AFTER_THE_END = "The game had ended before this round."
+ROUND_PHOTOS_KEPT = 200  # a club's evening, in about 100 MB
 _NEXT_REVISION = "(SELECT revision + 1 FROM games WHERE games.id = rounds.game)"
 
 
@@ -45,6 +46,10 @@ def write_evidence(db: sqlite3.Connection, round_id: int, evidence: Evidence) ->
         " VALUES (?, ?, ?, ?, ?)",
         [round_id, evidence.digest, discs, evidence.picture, evidence.board_memory],
     )
+    if photo := evidence.photo:
+        db.execute("REPLACE INTO photos VALUES (?, ?, ?)", [round_id, photo.board, photo.jpeg])
+        newest = f"SELECT round FROM photos ORDER BY round DESC LIMIT {ROUND_PHOTOS_KEPT}"
+        db.execute(f"DELETE FROM photos WHERE round NOT IN ({newest})")
 
 
 def settled(db: sqlite3.Connection, game: Game) -> Game:

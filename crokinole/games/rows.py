@@ -20,7 +20,7 @@ NO_GAMES = "There is no game yet. Start one: crokinole game new --players Ann,Bo
 _ROUND_COLUMNS = (
     "id, played_at, totals, twenties, held_for, id IN (SELECT round FROM evidence),"
     " from_discs, edited, request, id IN (SELECT round FROM shots),"
-    " first_side, added_in, changed_in"
+    " first_side, added_in, changed_in, id IN (SELECT round FROM photos)"
 )
 
 
@@ -107,6 +107,11 @@ def read_sides(column: str) -> tuple[SideTotal, ...]:
         raise sqlite3.DataError(error) from error
 
 
+def sunk_key(rounds: Sequence[StoredRound]) -> str:
+    """Under which the 20s of the round after these are stored."""
+    return str(rounds[-1].id if rounds else 0)
+
+
 def _missing(db: sqlite3.Connection, place: Place) -> str:
     if place.game_id is not None:
         return f"There is no game {place.game_id}. It was deleted, or never played."
@@ -141,6 +146,7 @@ def _round_from(
     first_side: int | None,
     added_in: int,
     changed_in: int,
+    has_photo: int,
 ) -> StoredRound:
     return StoredRound(
         round_id,
@@ -155,6 +161,7 @@ def _round_from(
         first_side,
         added_in,
         changed_in,
+        bool(has_photo),
     )
 
 
@@ -170,6 +177,7 @@ def _game_from(row: sqlite3.Row, kept: list[StoredRound], taken_back: list[Store
         # Games from the file's first format have none.
         head_start=_parsed(row["head_start"]) if row["head_start"] else (0,) * len(colors),
     )
+    sunk = row["sunk"] and json.loads(row["sunk"]).get(sunk_key(kept))
     return Game(
         id=row["id"],
         started_at=row["started_at"],
@@ -180,4 +188,5 @@ def _game_from(row: sqlite3.Row, kept: list[StoredRound], taken_back: list[Store
         all_rounds=tuple(kept),
         taken_back=tuple(taken_back),
         first_side=row["first_side"],
+        sunk_twenties=tuple(sunk or (0,) * len(colors)),
     )

@@ -142,4 +142,13 @@ MIGRATIONS: list[tuple[Step, ...]] = [
         )""",
         _join_spellings_of_a_table,
     ),
+    (
+        "ALTER TABLE games ADD COLUMN sunk TEXT",
+        "ALTER TABLE games ADD COLUMN sunk_requests TEXT",
+        """CREATE TABLE photos (
+            round INTEGER PRIMARY KEY REFERENCES rounds ON DELETE CASCADE,
+            board TEXT NOT NULL,
+            jpeg BLOB NOT NULL
+        )""",
+    ),
 ]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from crokinole.files import home
 from crokinole.games.database import GAMES_FILE, transaction
-from crokinole.games.records import Evidence, Game, Place, Selection, SpareRound
+from crokinole.games.records import Evidence, Game, Place, Selection, SpareRound, StoredPhoto
 from crokinole.games.rows import (
     clamped_id,
     find_game,
@@ -115,6 +115,11 @@ class Store:
         with self.reading() as db:
             row = db.execute("SELECT * FROM evidence WHERE round = ?", [round_id]).fetchone()
         return Evidence(json.loads(row["discs"]), row["picture"], row["digest"]) if row else None
+
+    def photo(self, round_id: int) -> StoredPhoto | None:
+        with self.reading() as db:
+            row = db.execute("SELECT * FROM photos WHERE round = ?", [round_id]).fetchone()
+        return StoredPhoto(row["jpeg"], row["board"]) if row else None
 
     def game_with(self, round_id: int) -> Game | None:
         with self.reading() as db:

@@ -25,7 +25,7 @@ class Column:
     discs_left: int | None
     has_hammer: bool
     is_winner: bool
-    tags: list[str]  # whose turn it is, and the last three in words
+    tags: list[str]  # whose turn it is, the last three in words, and 20s that people counted
 
 
 @dataclass(frozen=True)
@@ -127,6 +127,8 @@ def _column(side: _Side, game: GameReport | None, live: LiveState | None, *, hid
         tags.append(HAMMER)
     if discs_left is not None:
         tags.append(discs_left_tag(discs_left))
+    if sunk := _sunk_twenties(side, game) if live is None else 0:
+        tags.append(f"{sunk} \N{MULTIPLICATION SIGN} 20")
     if is_winner:
         tags.append(WINNER)
     return Column(
@@ -141,6 +143,12 @@ def _column(side: _Side, game: GameReport | None, live: LiveState | None, *, hid
         is_winner=is_winner,
         tags=tags,
     )
+
+
+def _sunk_twenties(side: _Side, game: GameReport | None) -> int:
+    if game is None or game.round_in_play is None:
+        return 0
+    return game.sunk_twenties[game.teams.index(side.team)]
 
 
 def _turn_tag(side: _Side, game: GameReport | None, live: LiveState | None) -> str | None:

@@ -14,9 +14,11 @@ from crokinole.live.cameras import Cameras
 from crokinole.live.uploads import Uploads
 from crokinole.web.access import Access
 from crokinole.web.cameras import camera_routes
+from crokinole.web.carrying import carrying_routes
 from crokinole.web.games import game_routes
 from crokinole.web.guard import PAGES, Guard
 from crokinole.web.history import history_routes
+from crokinole.web.line_calls import LineCalls, line_call_routes
 from crokinole.web.live import live_routes
 from crokinole.web.photos import Photos, photo_routes
 from crokinole.web.players import player_routes
@@ -34,7 +36,7 @@ mimetypes.add_type("text/javascript", ".js")
 
 
 def create_app(access: Access, cameras: Cameras) -> FastAPI:
-    store, photos, uploads = Store(), Photos(), Uploads()
+    store, photos, uploads, line_calls = Store(), Photos(), Uploads(), LineCalls()
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -45,11 +47,13 @@ def create_app(access: Access, cameras: Cameras) -> FastAPI:
     app.add_middleware(Guard, access=access)
     explain_errors(app)
     for router in (
-        screen_routes(store, access, cameras),
+        screen_routes(store, access, cameras, line_calls),
         live_routes(store, cameras),
         camera_routes(store, access, cameras),
         video_routes(store, uploads),
         photo_routes(photos, store),
+        carrying_routes(photos),
+        line_call_routes(photos, line_calls),
         game_routes(store),
         round_routes(photos, store),
         spare_round_routes(store),

@@ -3,8 +3,8 @@
 import secrets
 from collections import OrderedDict
 from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial, reduce
 from typing import Annotated
 
 from anyio import CapacityLimiter, to_thread
@@ -14,10 +14,14 @@ from pydantic import BaseModel, Field
 
 from crokinole import samples
 from crokinole.drawing import annotate, to_jpeg
+from crokinole.feedback import feedback_zip
 from crokinole.games.photo_round import score_for
 from crokinole.games.records import Place
+from crokinole.games.reopening import reopened
 from crokinole.games.store import Store
+from crokinole.games.sunk_twenties import with_the_hole_counted_once
 from crokinole.parsing import parse_colors, parse_overhang, parse_points, parse_twenties
+from crokinole.photo import Photo, read_photo
 from crokinole.pipeline import score
 from crokinole.result import Result
 from crokinole.sides import SideAction, with_sides_changed
@@ -26,6 +30,8 @@ from crokinole.web.scene import CorrectionRequest, Scene, scene
 
 SCORED_AT_ONCE = 2  # other uploads wait their turn on disk
 PHOTOS_KEPT = 16  # two for each of a club's boards
+MAX_KEPT_BYTES = 16_000_000  # of a file, for its line calls: a 48-megapixel JPEG has about 12
+SHARP_ENOUGH_PX = 4000  # on the long side, which leaves a 12-megapixel photo whole
 MAX_CORRECTIONS = 500  # each is applied again at every request
 SHOWN_WIDTH_PX = 2100  # enough to zoom in on a disc, and quick over Wi-Fi
 SHOWN_QUALITY = 85
@@ -38,46 +44,73 @@ class SideChange(BaseModel):
     to: str = ""
 
 
+Change = CorrectionRequest | SideChange
+
+
 class Review(BaseModel):
     """All that a person has said about a photo. The page keeps it, so it outlives the server."""
 
     photo: str
-    corrections: list[CorrectionRequest | SideChange] = Field(
-        default=[], max_length=MAX_CORRECTIONS
-    )
+    corrections: list[Change] = Field(default=[], max_length=MAX_CORRECTIONS)
     twenties: dict[str, int] = {}
+    sunk: dict[str, int] = {}  # those among them that were counted as they were sunk
 
 
 class PhotoScene(Scene):
     photo: str
 
 
+@dataclass(frozen=True, eq=False)
+class _Kept:
+    result: Result
+    file: bytes | None  # as it was sent
+
+
+@lru_cache(maxsize=1)  # people look at several discs of one photo
+def _sharp_photo(file: bytes) -> Photo:
+    return read_photo(file, SHARP_ENOUGH_PX)
+
+
 class Photos:
     """The last few photos, as they were first scored."""
 
     def __init__(self) -> None:
-        self._results: OrderedDict[str, Result] = OrderedDict()
+        self._kept: OrderedDict[str, _Kept] = OrderedDict()
 
-    def keep(self, result: Result) -> str:
+    def keep(self, result: Result, file: bytes | None = None) -> PhotoScene:
         name = secrets.token_hex(12)
-        self._results[name] = result
-        while len(self._results) > PHOTOS_KEPT:
-            self._results.popitem(last=False)
-        return name
+        self._kept[name] = _Kept(result, file if file and len(file) <= MAX_KEPT_BYTES else None)
+        while len(self._kept) > PHOTOS_KEPT:
+            self._kept.popitem(last=False)
+        return PhotoScene(**dict(scene(result)), photo=name)
+
+    def _named(self, name: str) -> _Kept:
+        if kept := self._kept.get(name):
+            return kept
+        raise HTTPException(410, "That photo is no longer here. Send it again.")
+
+    def as_scored(self, name: str) -> Result:
+        return self._named(name).result
+
+    def sharpest(self, name: str) -> Photo:
+        """With the pixels that scoring does without, if its file was kept."""
+        kept = self._named(name)
+        photo, _ = kept.result.board()
+        return _sharp_photo(kept.file) if kept.file else photo
 
     def reviewed(self, review: Review) -> Result:
-        result = self._results.get(review.photo)
-        if result is None:
-            raise HTTPException(410, "That photo is no longer here. Send it again.")
-        for change in review.corrections:
-            if isinstance(change, SideChange):
-                position = with_sides_changed(
-                    result.position, change.action, change.color, change.to
-                )
-                result = replace(result, position=position)
-            else:
-                result = result.corrected(change.correction(result))
-        return result.with_twenties(review.twenties) if result.scored else result
+        result = reduce(changed, review.corrections, self.as_scored(review.photo))
+        if not result.scored:
+            return result
+        position = result.position.with_twenties(review.twenties)
+        return replace(result, position=with_the_hole_counted_once(position, review.sunk))
+
+
+def changed(result: Result, change: Change) -> Result:
+    if isinstance(change, CorrectionRequest):
+        return result.corrected(change.correction(result))
+    position = with_sides_changed(result.position, change.action, change.color, change.to)
+    return replace(result, position=position)
 
 
 def photo_routes(photos: Photos, store: Store) -> APIRouter:
@@ -113,7 +146,12 @@ def photo_routes(photos: Photos, store: Store) -> APIRouter:
             stored_game = await to_thread.run_sync(store.game, Place(game))
             scorer = partial(score_for, store, stored_game)
         result = await score_upload(photo, partial(scorer, points=parse_points(points)))
-        return PhotoScene(**dict(scene(result)), photo=photos.keep(result))
+        await photo.seek(0)
+        return photos.keep(result, await photo.read(MAX_KEPT_BYTES + 1))
+
+    @router.post("/games/{game_id}/rounds/{round_id}/photo")
+    def reopen(game_id: int, round_id: int) -> PhotoScene:
+        return photos.keep(reopened(store, store.game(Place(game_id)), round_id))
 
     @router.post("/review")
     def review_photo(review: Review) -> PhotoScene:
@@ -123,12 +161,20 @@ def photo_routes(photos: Photos, store: Store) -> APIRouter:
     def marked_picture(review: Review) -> Response:
         return Response(to_jpeg(annotate(photos.reviewed(review))), media_type="image/jpeg")
 
+    @router.post("/review/feedback")
+    def feedback(review: Review) -> Response:
+        ours, sharpest = photos.as_scored(review.photo), photos.sharpest(review.photo)
+        said = review.model_dump(mode="json", exclude={"photo"}, exclude_defaults=True)
+        file = feedback_zip(ours, photos.reviewed(review), sharpest, said)
+        return Response(file, media_type="application/zip")
+
     @router.get("/photos/{name}")
     def picture(name: str) -> Response:
-        photo = photos.reviewed(Review(photo=name)).photo
+        photo = photos.as_scored(name).photo
         if photo is None:
             raise HTTPException(404, "That file was no picture.")
-        return Response(to_jpeg(photo.bgr, SHOWN_WIDTH_PX, SHOWN_QUALITY), media_type="image/jpeg")
+        jpeg = to_jpeg(photo.levelled, SHOWN_WIDTH_PX, SHOWN_QUALITY)
+        return Response(jpeg, media_type="image/jpeg")
 
     @router.get("/sample")
     def sample() -> Response:

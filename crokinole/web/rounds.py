@@ -1,17 +1,18 @@
 """Routes that book and change rounds."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, HTTPException, Path, Response
 
 from crokinole.games import booking
-from crokinole.games.photo_round import book_photo, picture_of
+from crokinole.games.photo_round import book_photo, correct_photo, picture_of
 from crokinole.games.records import Place
 from crokinole.games.report import GameReport, report_of
 from crokinole.games.revisions import check_unchanged
 from crokinole.games.rows import MAX_ID
 from crokinole.games.store import Store
-from crokinole.web.games import GameChange
+from crokinole.games.sunk_twenties import count_sunk
+from crokinole.web.games import GameChange, Idempotent
 from crokinole.web.photos import Photos, Review
 from crokinole.web.refusals import TwentiesQuestion
 from crokinole.web.routing import api_router
@@ -44,6 +45,12 @@ class RoundChange(GameChange):
     round: int | None = None  # its id
 
 
+class SunkTwenty(Idempotent):
+    round: int  # its number
+    side: int
+    by: Literal[1, -1] = 1
+
+
 class Move(GameChange):
     into: int
 
@@ -64,6 +71,11 @@ def round_routes(photos: Photos, store: Store) -> APIRouter:
             game = booking.book(store, game_id, played, revision=revision, request=request)
         return report_of(game)
 
+    @router.post("/games/{game_id}/sunk")
+    def count_twenty(game_id: int, sunk: SunkTwenty) -> GameReport:
+        game = count_sunk(store, game_id, sunk.round, sunk.side, sunk.by, request=sunk.request)
+        return report_of(game)
+
     @router.post("/games/{game_id}/undo")
     def undo(game_id: int, change: RoundChange) -> GameReport:
         return report_of(booking.undo(store, game_id, change.round, revision=change.revision))
@@ -74,6 +86,11 @@ def round_routes(photos: Photos, store: Store) -> APIRouter:
 
     @router.post("/games/{game_id}/rounds/{round_id}")
     def correct(game_id: int, round_id: int, entry: RoundEntry) -> GameReport:
+        if entry.review:
+            result = photos.reviewed(entry.review)
+            return report_of(
+                correct_photo(store, game_id, round_id, result, revision=entry.revision)
+            )
         totals, twenties = None, entry.twenties
         if entry.totals or not twenties:
             played = entry.typed(store.game(Place(game_id)).setup)

@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from crokinole.drawing import close_up_mm
+from crokinole.line_call import call_in_words
 from crokinole.live.reports import SideScore
 from crokinole.paints import paint_of
 from crokinole.result import Result
@@ -32,6 +33,7 @@ class DiscReply(BaseModel):
     close_call: bool
     outline: Polyline
     in_hole: bool
+    line_call: str  # in words
 
 
 class DoubtReply(BaseModel):
@@ -91,7 +93,7 @@ def pixels_of(result: Result, xy_mm: Any, z_mm: float = 0.0) -> Polyline:
     return photo.to_full(points).round(1).tolist()
 
 
-def _circle(result: Result, centre_mm: Point, radius_mm: float, *, points: int) -> Polyline:
+def circle_px(result: Result, centre_mm: Point, radius_mm: float, *, points: int) -> Polyline:
     return pixels_of(result, centre_mm + unit_circle(points) * radius_mm)
 
 
@@ -106,11 +108,12 @@ def scene(result: Result) -> Scene:
         outline = shape.outline_px(calibration.camera, np.array(disc.xy_mm), in_hole=disc.in_hole)
         entry["outline"] = photo.to_full(outline).round(1).tolist()
         entry["in_hole"] = disc.in_hole
+        entry["line_call"] = call_in_words(position, disc)
     for entry, doubt in zip(record["doubts"], position.doubts):
         entry |= {"id": doubt.id, "gap_mm": doubt.gap_mm, "choices": doubt.choices}
         if doubt.xy_mm:
-            entry["around"] = _circle(result, doubt.xy_mm, close_up_mm(doubt), points=12)
-            entry["footprint"] = _circle(
+            entry["around"] = circle_px(result, doubt.xy_mm, close_up_mm(doubt), points=12)
+            entry["footprint"] = circle_px(
                 result, doubt.xy_mm, position.touching_radius_mm, points=72
             )
     inner_edges_mm = np.subtract(position.rings.radii_mm, position.rings.line_width_mm / 2)
@@ -120,6 +123,6 @@ def scene(result: Result) -> Scene:
         set_aside=dict(position.set_aside),
         paints={color: paint_of(color) for color in position.colors},
         hole=result.pixel_of(HOLE),
-        rings=[_circle(result, HOLE, radius_mm, points=180) for radius_mm in inner_edges_mm],
-        frame=_circle(result, HOLE, inner_edges_mm[-1] * FRAME_RADII, points=24),
+        rings=[circle_px(result, HOLE, radius_mm, points=180) for radius_mm in inner_edges_mm],
+        frame=circle_px(result, HOLE, inner_edges_mm[-1] * FRAME_RADII, points=24),
     )

@@ -17,6 +17,7 @@ from crokinole.paints import PAINTS
 from crokinole.parsing import parse_place
 from crokinole.web.access import Access, address_of
 from crokinole.web.addresses import Address, addresses_to_offer
+from crokinole.web.line_calls import LineCall, LineCalls
 from crokinole.web.live import session_at, unsaved_at
 from crokinole.web.routing import api_router
 from scoring.colors import COLORS
@@ -46,6 +47,7 @@ class State(Board):
     paints: dict[str, str] = PAINTS
     disc_values: tuple[int, ...] = (TWENTY, *RING_VALUES)
     lan: bool
+    line_call: LineCall | None  # that a phone at this table is looking at
 
 
 class Boards(BaseModel):
@@ -64,7 +66,9 @@ class Pairing(BaseModel):
     code: str
 
 
-def screen_routes(store: Store, access: Access, cameras: Cameras) -> APIRouter:
+def screen_routes(
+    store: Store, access: Access, cameras: Cameras, line_calls: LineCalls
+) -> APIRouter:
     router = api_router()
 
     def board(place: Place, stored: TableState, hide: bool | None) -> Board:
@@ -85,12 +89,14 @@ def screen_routes(store: Store, access: Access, cameras: Cameras) -> APIRouter:
         except StorageError as error:
             stored, trouble = TableState(None, None, []), str(error)
         unsaved = unsaved_at(cameras, place, stored.game)
+        here = board(place, stored, hide)
         return State(
-            **dict(board(place, stored, hide)),
+            **dict(here),
             tables=stored.tables,
             spare=list(map(spare_report, stored.spare)),
             trouble=unsaved.unsaved if unsaved else trouble,
             lan=access.key is not None,
+            line_call=line_calls.at(here.table),
         )
 
     @router.get("/tables")

@@ -46,6 +46,15 @@ def test_a_side_as_pale_as_the_wood_is_for_review_in_the_dark():
     assert "very dark" in result.message
 
 
+def test_a_picture_of_a_few_levels_is_for_review_though_both_sides_show():
+    assert "very dark" in crokinole.score(scaled("overhead", 0.04)).message
+
+
+def test_the_noise_of_a_covered_lens_is_still_called_dark():
+    noise = np.random.default_rng(0).integers(0, 9, (300, 400, 3), np.uint8)
+    assert "almost black" in crokinole.score(noise).message
+
+
 def read_as(detections, labs, ditch_labs=()):
     """A sample's first discs, given these colours."""
     plain = [one for one in detections.on_surface if one.log_odds > 3]

@@ -67,7 +67,14 @@ export async function repeatWhileShown(root, everyMs, step) {
 // Names one change, so that the server makes it once however often it is sent.
 export const newRequestId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
-const NOTHING = { game: null, live: null, earlier: null, spare: [], scoreboard: null };
+const NOTHING = {
+  line_call: null,
+  game: null,
+  live: null,
+  earlier: null,
+  spare: [],
+  scoreboard: null,
+};
 
 // The last reply to `GET /api/state`, and two things that the page knows for itself: `offline`,
 // and `misaddressed` if its address names no game or table.

@@ -4,7 +4,7 @@
 import { state } from "./api.js";
 import { button, choice, h } from "./dom.js";
 import { boardBox, circleAround, closeUp, discHandles, ringMarks, shapes } from "./marks.js";
-import { sheet, thenCloseSheet } from "./sheet.js";
+import { fullSheet, sheet, thenCloseSheet } from "./sheet.js";
 import { token } from "./tokens.js";
 import { viewer } from "./viewer.js";
 import { capitalize } from "./words.js";
@@ -15,7 +15,8 @@ const INNER_RING_IN_DISCS = 6; // the ratio of their radii, roughly
 
 // `correct` sends corrections, and `urlOf` gives the picture as it is now.
 // `pickNewSide`, where sides can be added, asks for a colour and then makes the correction for it.
-export function correctableBoard({ correct, urlOf, pickNewSide }) {
+// `lineCallOf`, where the picture has more pixels to show, gives a disc's close look.
+export function correctableBoard({ correct, urlOf, pickNewSide, lineCallOf }) {
   const apply = thenCloseSheet(correct);
   const prompt = h(
     "div.prompt",
@@ -29,7 +30,7 @@ export function correctableBoard({ correct, urlOf, pickNewSide }) {
 
   const view = viewer({
     onTap(pixel, handle) {
-      if (handle && prompt.hidden) editDisc(scene.discs.find((disc) => disc.id === handle.key));
+      if (handle && prompt.hidden) editDisc(handle.key);
       else if (scene.rings) addDisc(pixel);
     },
     onMove: (handle, pixel) => correct({ action: "move", disc: handle.key, pixel }),
@@ -62,23 +63,23 @@ export function correctableBoard({ correct, urlOf, pickNewSide }) {
     );
   }
 
-  function editDisc(disc) {
+  function editDisc(id) {
+    const disc = scene.discs.find((other) => other.id === id);
     const outline = h("polygon.outline", { points: disc.outline.join(" ") });
     const recolorTo = (color) => ({ action: "recolor", disc: disc.id, color });
     const valueChoice = (value) =>
       choice(String(value), value === disc.value, () =>
         apply({ action: "decide", disc: disc.id, value }),
       );
-    sheet(
-      `${capitalize(disc.color)} disc, ${disc.value}`,
-      h(
-        "div.beside",
-        enlarged(circleAround(disc.outline), outline),
-        sideChoices(disc.color, recolorTo),
-      ),
+    const title = `${capitalize(disc.color)} disc, ${disc.value}`;
+    const whose = sideChoices(disc.color, recolorTo);
+    const changes = [
       h("div.even", { role: "group", "aria-label": "Value" }, state.disc_values.map(valueChoice)),
       button("Remove this disc", () => apply({ action: "remove", disc: disc.id }), "danger"),
-    );
+    ];
+    if (lineCallOf) return fullSheet(title, lineCallOf(disc), [whose, changes]);
+    const near = h("div.beside", enlarged(circleAround(disc.outline), outline), whose);
+    sheet(title, near, h("p.hint", disc.line_call), changes);
   }
 
   function addDisc(pixel) {
@@ -104,6 +105,7 @@ export function correctableBoard({ correct, urlOf, pickNewSide }) {
   return {
     root: view.root,
     picture: view.picture,
+    editDisc,
     addButton: () => button("Add a disc", startAdding),
     show(newScene, newSides, toLift = []) {
       const now = JSON.stringify([newScene, newSides, toLift]);

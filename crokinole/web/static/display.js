@@ -35,7 +35,8 @@ export function displayScreen(root, build, layOut = () => {}) {
       scoreboard,
     ]);
     root.classList.toggle("offline", isLost());
-    if (fillIfChanged(root, [shown, place, state.tables, serverTrouble()], build)) layOut(root);
+    if (fillIfChanged(root, [shown, place, state.tables, state.line_call, serverTrouble()], build))
+      layOut(root);
   };
   addEventListener("resize", () => layOut(root));
   return { root, update };

@@ -2,16 +2,19 @@
 // The browser keeps both, so that they outlast a reload, and a restarted server can be told again.
 
 import { change, newRequestId, request, requestPicture } from "./api.js";
-import { redraw } from "./dom.js";
-import { distance } from "./geometry.js";
+import { redraw, toast } from "./dom.js";
+import { roundKey, withSunk } from "./photo/sunk.js";
 import { conflictMessage } from "./rounds.js";
 import { deleteStoredFile, readStored, storeFile, storedFile, writeStored } from "./storage.js";
+import { counted } from "./words.js";
 
 const STORED = "crokinole-photo-1"; // the number is the format's
 const STORED_BEFORE = "crokinole-photo-before-1";
 const STORED_FIELDS = [
   "id", // names the request that books it
   "game", // that it is scored for, if any
+  "round", // the id of the booked round that it is, if that was opened again
+  "sunkIn", // the round in play when it was taken
   "photo", // the server's name for it
   "found", // the discs as they were first found
   "points", // that the board was fitted to, if a person showed where it is
@@ -22,17 +25,8 @@ const STORED_FIELDS = [
   "done", // with no game: the person has finished with it
 ];
 const UNDO_STEPS = 50;
-const SAME_DISC_PX = 5; // a photo that is scored again by the same program agrees far better
 const NOTHING_SAID = { corrections: [], twenties: {} };
 export const GONE = 410; // the status of an error: the photo is no longer there
-
-const isSameDisc = (one, other) =>
-  one.id === other.id &&
-  one.color === other.color &&
-  distance(one.pixel, other.pixel) < SAME_DISC_PX;
-
-const areSameDiscs = (before, now) =>
-  before.length === now.length && before.every((disc, n) => isSameDisc(disc, now[n]));
 
 const colorsOf = (game) => game.sides.map((side) => side.color).join();
 
@@ -69,9 +63,8 @@ class Draft {
     return this.said.corrections.length > 0 || Object.values(this.said.twenties).some(Boolean);
   }
 
-  // Corrections name discs by number, so they hold only if the same discs are found. Says whether
-  // they were.
-  async upload(points) {
+  async scored(points) {
+    if (this.round) return request(`/games/${this.game.id}/rounds/${this.round}/photo`, {});
     const file = this.file || (await storedFile(this.id));
     if (!file)
       throw Object.assign(new Error("This browser could not keep the photo. Take it again."), {
@@ -82,20 +75,44 @@ class Draft {
     if (this.game) form.append("game", this.game.id);
     if (points.length)
       form.append("points", points.map((point) => point.map(Math.round)).join(" "));
-    const { photo, discs, sides } = await request("/photos", form);
-    const found = discs.map(({ id, color, pixel }) => ({ id, color, pixel }));
-    const isAsBefore = Boolean(this.found) && areSameDiscs(this.found, found);
+    return request("/photos", form);
+  }
+
+  // What has been said is carried over to the discs as they are found now. Says whether they are as
+  // before.
+  async upload(points) {
+    const { photo, discs, sides, set_aside: booked } = await this.scored(points);
+    let isAsBefore = false;
+    if (this.found) isAsBefore = await this.carryOver(photo);
+    else if (this.round) this.said = { ...NOTHING_SAID, twenties: booked };
+    else this.dropCorrections(sides);
+    const found = discs.map(({ id, color, pixel, value }) => ({ id, color, pixel, value }));
     Object.assign(this, { photo, found, points });
-    if (!isAsBefore) this.dropCorrections(sides);
     return isAsBefore;
+  }
+
+  async carryOver(photo) {
+    const { review, lost, ...carried } = await request("/review/carried", {
+      review: { ...this.said, photo },
+      found: this.found,
+      is_in_a_game: Boolean(this.game),
+    });
+    if (lost) toast(`${counted(lost, "correction")} no longer applied. Check the discs.`);
+    if (!carried.is_as_before) this.earlier = [];
+    this.said = { ...this.said, corrections: review.corrections, twenties: review.twenties };
+    return carried.is_as_before;
   }
 
   // The 20s of the sides that still play are kept.
   dropCorrections(sides) {
+    const { sunk } = this.said;
     const plays = ([color]) => sides.some((side) => side.color === color);
     const twenties = Object.fromEntries(Object.entries(this.said.twenties).filter(plays));
     this.said = { corrections: [], twenties };
     this.earlier = [];
+    if (!this.game) return;
+    this.said = withSunk({ ...this.said, sunk }, this.game);
+    this.sunkIn = roundKey(this.game);
   }
 
   review(said = this.said) {
@@ -192,9 +209,26 @@ class Draft {
     return isReady;
   }
 
-  async markedPicture() {
+  async sendWhenSettled(sender) {
     await this.queue;
-    return this.send((review) => requestPicture("/review/picture", review));
+    return this.send(sender);
+  }
+
+  markedPicture() {
+    return this.sendWhenSettled((review) => requestPicture("/review/picture", review));
+  }
+
+  // Of a round that was opened again.
+  async save() {
+    const path = `/games/${this.game.id}/rounds/${this.round}`;
+    try {
+      await this.sendWhenSettled((review) =>
+        change(path, { revision: this.game.revision, review }),
+      );
+    } catch (error) {
+      if (error.game) this.update({ game: error.game });
+      throw new Error(conflictMessage(error, this.round));
+    }
   }
 
   async book(again) {
@@ -252,10 +286,20 @@ export function discardDraft() {
   else writeStored(STORED, null);
 }
 
-export function startDraft(file, game) {
+function makeRoom() {
   if (draft && !draftBefore && (draft.isCorrected || (draft.totals || []).length))
     keepBefore(draft);
   else if (draft) forget(draft);
+}
+
+export function reopenDraft(game, round) {
+  makeRoom();
+  draft = new Draft({ id: newRequestId(), game, round: round.id }, null);
+  draft.load();
+}
+
+export function startDraft(file, game) {
+  makeRoom();
   draft = new Draft({ id: newRequestId(), game }, file);
   storeFile(draft.id, file, draftBefore && draftBefore.id);
   draft.load();

@@ -5,6 +5,7 @@ import { cameraButton, fileButton, gameInPlay, sampleButton } from "./capture.js
 import { button, fillIfChanged, h } from "./dom.js";
 import { draft, forgetIfBooked } from "./draft.js";
 import { gameCard } from "./game.js";
+import { sunkTwenties } from "./home/sunk-twenties.js";
 import { bookingCard, turnAndBooking } from "./live.js";
 import { gameSheet, nextGameButton } from "./manage.js";
 import { newGameSheet } from "./newgame.js";
@@ -69,7 +70,7 @@ export function homeScreen() {
       tableBar(),
       troubleCard(live),
       game ? gameCard(game, live) : welcome(),
-      live && gameInPlay() && bookingCard(live, game),
+      gameInPlay() && (live ? bookingCard(live, game) : sunkTwenties(game)),
       game && [heldRounds(game, earlier), nextGameButton(game)],
       spareCards(spare, game),
     ]);

@@ -7,6 +7,9 @@ import { button, fill, h, redraw, spinner, toast } from "./dom.js";
 import { doubtCards, doubtsButton } from "./doubts.js";
 import { GONE, discardDraft, draft, draftBefore } from "./draft.js";
 import { titleOf } from "./game.js";
+import { feedbackButton } from "./photo/feedback.js";
+import { lineCall } from "./photo/line-call.js";
+import { followSunk } from "./photo/sunk.js";
 import { pinsOf, pinsStage } from "./pins.js";
 import { hasLeft, whichGameCard } from "./rounds/which-game.js";
 import { savablePicture } from "./share.js";
@@ -22,7 +25,9 @@ function leave() {
 }
 
 const confirmDiscard = () =>
-  confirmSheet("Discard this photo, with its corrections and 20s?", "Discard it", leave);
+  draft.round
+    ? confirmSheet("Leave the round as it was booked?", "Leave it", leave)
+    : confirmSheet("Discard this photo, with its corrections and 20s?", "Discard it", leave);
 const adjustButton = () =>
   button("Adjust the rings", () => closeSheet().then(() => draft.update({ pins: pinsOf(draft) })));
 const shareButton = () =>
@@ -59,17 +64,17 @@ function done() {
 
 function moreSheet(sides) {
   const game = gameInPlay();
-  const isAnotherGame = game && !(draft.game && draft.game.id === game.id);
+  const isAnotherGame = game && !draft.round && !(draft.game && draft.game.id === game.id);
   sheet(
     "This photo",
     shareButton(),
-    adjustButton(),
+    !draft.round && adjustButton(),
     !draft.game && button("Add a side", () => newSideSheet(draft, sides)),
     isAnotherGame &&
       button(`Score it afresh for ${titleOf(game)}`, () =>
         closeSheet().then(() => draft.scoreFor(game)),
       ),
-    cameraButton("Take another photo"),
+    !draft.round && cameraButton("Take another photo"),
     button("Discard", confirmDiscard, "danger"),
   );
 }
@@ -95,6 +100,8 @@ function verdict(scene, game) {
 function finishButton({ scene, game }) {
   if (!game) return button("Done", done, "primary");
   const caveat = scene.status === "ok" ? "" : " as it stands";
+  if (draft.round)
+    return button(`Save the round${caveat}`, () => draft.save().then(leave), "primary");
   const { rounds } = state.game && state.game.id === game.id ? state.game : game;
   const before = rounds.filter((round) => round.request !== draft.id);
   return button(`Book round ${before.length + 1}${caveat}`, bookOrAsk, "primary");
@@ -121,15 +128,20 @@ function scoredStage() {
     button("Another colour", () =>
       newSideSheet(draft, sidesNow(), (color) => [correctionFor(color)]),
     );
-  const board = correctableBoard({ correct, urlOf: () => draft.url, pickNewSide });
+  const board = correctableBoard({
+    correct,
+    urlOf: () => draft.url,
+    pickNewSide,
+    lineCallOf: (disc) => lineCall(draft, disc),
+  });
   const totals = h("div.totals");
   const doubts = h("div.stack");
   const dock = h("div.dock.even");
   const hint = h(
     "p.hint",
-    "Add the 20s that were lifted out. Tap a disc to change it, drag it to move it, and pinch to zoom.",
+    "Add the 20s that were lifted out. Tap a disc to look closer or change it, drag it to move it, and pinch to zoom.",
   );
-  const panel = h("div.panel.stack", totals, doubts, hint);
+  const panel = h("div.panel.stack", totals, doubts, hint, feedbackButton(draft));
   board.picture.src = draft.url;
 
   function render() {
@@ -158,7 +170,11 @@ function scoredStage() {
         button("More", () => moreSheet(sides)),
       ),
     );
-    fill(doubts, draft.points.length > 0 && pinsCard(), doubtCards(scene, draft.url, correct));
+    fill(
+      doubts,
+      draft.points.length > 0 && pinsCard(),
+      doubtCards(scene, draft.url, correct, board.editDisc),
+    );
     fill(dock, doubtsButton(scene, doubts) || (!game && shareButton()), finishButton(draft));
   }
   return { parts: [board.root, panel, dock], render };
@@ -171,7 +187,7 @@ function failureCard() {
     h("h1", "That did not work"),
     h("p", (draft.failure || draft.scene).message),
     canRetry && button("Try again", () => draft.load(), "primary"),
-    fileButton("Choose another photo", canRetry ? "" : "primary"),
+    !draft.round && fileButton("Choose another photo", canRetry ? "" : "primary"),
     button(
       draftBefore ? "Back to the photo before" : "Discard",
       draft.isCorrected ? confirmDiscard : leave,
@@ -207,6 +223,7 @@ export function photoScreen() {
     wasOffline = state.offline;
     const isUnloaded = !draft.working && !draft.url && !draft.scene;
     if (isUnloaded && (!draft.failure || isBack)) return draft.load();
+    if (phase() === "scored") followSunk(draft, state.game);
     const now = `${draft.id} ${phase()}`;
     if (now !== shown) {
       stage = STAGES[phase()]();
@@ -233,7 +250,7 @@ export function draftCard() {
     { "aria-label": "Waiting photo" },
     h(
       "p",
-      h("b", `A photo is ${draft.game ? "not booked yet" : "still open"}${score}`),
+      h("b", `A photo is ${draft.game && !draft.round ? "not booked yet" : "still open"}${score}`),
       ". A new one takes its place.",
     ),
     h(

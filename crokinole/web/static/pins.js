@@ -35,7 +35,7 @@ function pinHandle([cx, cy], key, unit) {
 }
 
 function hint(scene) {
-  if (scene.rings) return "A new fit finds the discs afresh, so corrections to them are lost.";
+  if (scene.rings) return "A new fit finds the discs afresh. Your corrections and 20s are kept.";
   return capitalize(scene.message.replace(/^No board found: /, ""));
 }
 

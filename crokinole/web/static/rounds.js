@@ -3,6 +3,7 @@
 import { change, newRequestId, requestPicture, state } from "./api.js";
 import { actionHandler, button, field, fill, h, numberInput, redraw } from "./dom.js";
 import { titleOf } from "./game.js";
+import { reopenButton } from "./rounds/reopen.js";
 import { hasLeft, whichGameCard } from "./rounds/which-game.js";
 import { savablePicture } from "./share.js";
 import { closeSheet, confirmSheet, navigate, sheet } from "./sheet.js";
@@ -36,9 +37,9 @@ export function conflictMessage({ message, moved_on: movedOn }, round) {
   return `${message} ${round ? "Save again to change it." : "Book again if yours is another round."}`;
 }
 
-function sideInputs(round, side) {
+function sideInputs(round, side, sunk) {
   const total = numberInput({ value: round && round.totals[side], required: true });
-  const twenties = numberInput({ value: round ? round.twenties[side] : 0 });
+  const twenties = numberInput({ value: round ? round.twenties[side] : sunk });
   if (round && round.from_discs) {
     // Until a total is typed over, it shows what the scorer will make of the 20s.
     const follow = () => {
@@ -70,7 +71,9 @@ export const nextRoundTitle = (game) => `Round ${game.rounds.length + 1}`;
 // Typed totals: for a new round, or to correct or confirm `round`. They may be `typed` already.
 export function totalsSheet(game, round, title, typed = null) {
   const request = typed ? typed.request : newRequestId();
-  const inputs = game.sides.map((_, side) => sideInputs(round || typed, side));
+  const inputs = game.sides.map((_, side) =>
+    sideInputs(round || typed, side, game.sunk_twenties[side]),
+  );
   const submit = h("button.primary", round ? "Save" : "Book the round");
   const actions = h("div.stack", submit);
   let seen = game; // as this sheet last knew it
@@ -135,6 +138,7 @@ export function totalsSheet(game, round, title, typed = null) {
     title,
     round && round.message && h("p.card.doubt", round.message),
     round && round.has_picture && pictureButton(game, round, title),
+    round && round.has_photo && reopenButton(game, round),
     round &&
       round.has_shots &&
       button("Step through its shots", () => navigate(`#/shots/${game.id}.${round.id}`)),

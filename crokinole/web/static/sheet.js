@@ -50,6 +50,12 @@ export function sheet(title, ...content) {
   steps = steps.then(pushSheetStep);
 }
 
+// It covers the screen, and its first part takes the room that the second leaves.
+export function fullSheet(title, main, rest) {
+  sheet(title, main, h("div.stack", rest));
+  backdrop.firstChild.classList.add("full");
+}
+
 export function closeSheet() {
   if (!backdrop.hidden) show(null);
   steps = steps.then(popSheetStep);

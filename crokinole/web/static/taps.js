@@ -3,7 +3,7 @@
 import { identityOf } from "./dom.js";
 import { distance } from "./geometry.js";
 
-const DOUBLE_TAP_MS = 450;
+export const DOUBLE_TAP_MS = 450;
 const SAME_SPOT_PX = 24;
 
 const isSoonAfter = (first, second) =>

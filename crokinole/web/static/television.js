@@ -4,6 +4,7 @@ import { goTo, hasTables, refresh, repeatWhileShown, state } from "./api.js";
 import { displayScreen, mainScoreOf, notices, runningOf, sidesOn } from "./display.js";
 import { button, h, select, toast } from "./dom.js";
 import { progressOf, tableLabel } from "./game.js";
+import { lineCallOnTelevision } from "./photo/line-picture.js";
 import { keepInAddress, place } from "./place.js";
 import { shrinkToFit } from "./shrink.js";
 import { speechButton } from "./speech.js";
@@ -157,12 +158,14 @@ async function stayAwake(root) {
   repeatWhileShown(root, AWAKE_CHECK_MS, () => keepAwake(true));
 }
 
+const lineCall = () => state.line_call && !state.offline && lineCallOnTelevision(state.line_call);
+
 export function televisionScreen() {
   const root = h("div.tv");
   stayAwake(root);
   return displayScreen(
     root,
-    () => (place.all ? allTables(state.boards) : oneTable(state)),
+    () => (place.all ? allTables(state.boards) : [oneTable(state), lineCall()]),
     fitText,
   );
 }

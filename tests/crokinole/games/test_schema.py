@@ -1,13 +1,16 @@
 """A file of any released format opens whole."""
 
+import numpy as np
 import pytest
 
 from crokinole.games import database, seating, watched
 from crokinole.games.records import Place
+from crokinole.games.reopening import reopened
 from crokinole.games.store import Store
 from crokinole.live.session import Session
 from scoring.game import set_up
 from tests.crokinole.games.files import VERSION_1, assert_holds_the_version_1_game, sql
+from tests.support import totals, truth
 
 VERSION_2 = VERSION_1.with_name("games-v2.sqlite")
 OLD_TABLES = ("games", "rounds", "evidence")
@@ -101,3 +104,13 @@ def test_old_spellings_of_a_table_become_that_table(store):
         sql(store.path, f"UPDATE games SET table_key = '{name}' WHERE id = {game_id}")
     assert [game.table for game in store.games()] == ["2", "2"]
     assert (store.game(Place(table="2")).id, "02" in store.tables()) == (2, False)
+
+
+def test_a_version_5_file_opens_with_its_photo_and_its_sunk_twenties(store):
+    store.path.write_bytes(VERSION_1.with_name("games-v5.sqlite").read_bytes())
+    game = store.game()
+    result = reopened(store, game, game.rounds[0].id)
+    assert (game.sunk_twenties, totals(result)) == ((0, 2), {"blue": 65, "black": 50})
+    assert result.pixel_of((0, 0)) == pytest.approx(
+        np.divide(truth("overhead")["centre_pixel"], 2), abs=2
+    )

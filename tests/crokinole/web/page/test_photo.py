@@ -1,6 +1,7 @@
 """Correcting and booking a photo with a thumb, in a real headless Chromium."""
 
 import math
+import re
 
 import cv2
 import numpy as np
@@ -139,14 +140,22 @@ def test_in_a_huddle_each_disc_is_seen_and_its_tag_opens_it(serve, visit):
             ((b["x"] + b["width"] / 2, b["y"] + b["height"] / 2), b["width"] / 2) for b in boxes
         ]
 
+    def centre_of(polygon):
+        return (
+            np.reshape(re.split("[ ,]", polygon.get_attribute("points")), (-1, 2))
+            .astype(float)
+            .mean(0)
+        )
+
+    centres = np.array(list(map(centre_of, discs.locator(".outline").all())))
     outlines, tags = circles(".outline"), circles(".badge")
     assert all(math.dist(disc, tag) > reach + 2 for disc, _ in outlines for tag, reach in tags)
     crowding = [sum(math.dist(one, other) < 30 for other, _ in outlines) for one, _ in outlines]
     for index in np.argsort(crowding)[-3:].tolist():
         for place, _ in (outlines[index], tags[index]):
             hand.tap(place)
-            chosen = sheet_of(page).locator(".outline").get_attribute("points")
-            assert chosen == discs.nth(index).locator(".outline").get_attribute("points")
+            chosen = centre_of(sheet_of(page).locator(".footprint"))
+            assert np.linalg.norm(centres - chosen, axis=1).argmin() == index
             page.keyboard.press("Escape")
 
     place, radius = outlines[index]
