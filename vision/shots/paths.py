@@ -8,7 +8,7 @@ from crokinole_imaging.geometry import lengths
 from scoring.position import Disc, Position
 from scoring.shots import Path
 from vision.shots.evidence import SAME_BLOB_MM, ShotEvidence, recorded_point
-from vision.shots.tracks import CREEPING_MM_S, Track, Waypoint, velocity_mm_s
+from vision.shots.tracks import CREEPING_MM_S, Track, Waypoint, speed_mm_s, velocity_mm_s
 
 LOST_AFTER_FRAMES = 1.5
 MIN_RETURN_MM = 10.0  # a disc that ends nearer than this to its furthest point has not come back
@@ -64,7 +64,7 @@ def _turning_points_mm(track: Track, end: Disc, frame_s: float) -> list[float]:
         outward, inward = velocity_mm_s(first, last_out), velocity_mm_s(first_in, second_in)
         if _radial_mm_s(last_out, outward) <= 0 or _radial_mm_s(first_in, inward) > -CREEPING_MM_S:
             continue
-        if lengths(inward) > lengths(outward):
+        if max(lengths(inward), speed_mm_s(last_out, first_in)) > lengths(outward):
             continue  # no rebound gains speed, so those are sightings of something else
         furthest_mm = max(lengths(last_out.xy_mm), lengths(first_in.xy_mm))
         if first_in.time_s - last_out.time_s > LOST_AFTER_FRAMES * frame_s:
