@@ -156,7 +156,8 @@ class LiveRounds:
 
     def hold(self, time_s: float) -> None:
         """The camera has stopped, or is wanted for practice."""
-        self.take(EndRound(cut_short=True), time_s)
+        if not self.state.is_over:
+            self.take(EndRound(cut_short=True), time_s)
 
     def start_afresh(self, *, forgets_practice: bool = False) -> None:
         """Between rounds, or when one is over. The camera's next look is its first."""

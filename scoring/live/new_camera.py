@@ -28,18 +28,15 @@ class _Match:
         return replace(self, new_by_old_id=like)
 
     def renewed(self, disc: Disc) -> Disc:
-        """As the new camera has it, with what people have said of it."""
-        if new := self.new_by_old_id.get(disc.id):
-            return replace(disc, id=new.id, xy_mm=new.xy_mm, error_mm=new.error_mm)
-        return replace(_retired(disc), xy_mm=_turned(disc.xy_mm, self.turn_rad))
+        """In the new camera's ids and axes. It is not measured anew, so no value changes."""
+        return replace(disc, id=self.renewed_id(disc.id), xy_mm=_turned(disc.xy_mm, self.turn_rad))
 
     def renewed_id(self, disc_id: int) -> int:
         new = self.new_by_old_id.get(disc_id)
         return new.id if new else _retired_id(disc_id)
 
     def over(self, position: Position) -> Position:
-        discs = tuple(map(self.renewed, position.discs))
-        return replace(position, discs=discs, dismissed=frozenset())
+        return replace(position, discs=tuple(map(self.renewed, position.discs)))
 
 
 def is_only_being_cleared(before: Position, now: Position) -> bool:
@@ -88,7 +85,9 @@ def _with_shots_of_the_old_camera(state: RoundState, match: _Match) -> RoundStat
     """They stay as it saw them, but for where the last one's discs are to be lifted."""
 
     def retired(position: Position) -> Position:
-        return replace(position, discs=tuple(map(_retired, position.discs)))
+        return replace(
+            position, discs=tuple(replace(disc, id=_retired_id(disc.id)) for disc in position.discs)
+        )
 
     kept_shots = []
     for shot in state.kept_shots:
@@ -98,7 +97,9 @@ def _with_shots_of_the_old_camera(state: RoundState, match: _Match) -> RoundStat
     state = replace(state, kept_shots=tuple(kept_shots))
     if state.last_shot is None:
         return state
-    places_mm = {disc.xy_mm: match.renewed(disc).xy_mm for disc in state.board.discs}
+    places_mm = {
+        disc.xy_mm: match.new_by_old_id.get(disc.id, disc).xy_mm for disc in state.board.discs
+    }
     ruling = state.last_shot.ruling
     to_ditch = tuple(
         replace(path, end_mm=path.end_mm and places_mm.get(path.end_mm, path.end_mm))
@@ -111,10 +112,6 @@ def _with_shots_of_the_old_camera(state: RoundState, match: _Match) -> RoundStat
 def _retired_id(disc_id: int) -> int:
     """One that no camera gives, so that no new disc is taken for this one."""
     return disc_id if is_added(disc_id) else -abs(disc_id)
-
-
-def _retired(disc: Disc) -> Disc:
-    return replace(disc, id=_retired_id(disc.id))
 
 
 def _best_match(before: Position, now: Position) -> _Match:
