@@ -15,7 +15,7 @@ from scoring.live.announcements import Announcement, RoundEnded, ScoreChanged
 from scoring.shot_facts import ShotFacts
 
 if TYPE_CHECKING:
-    from crokinole.video.recording import Recording
+    from crokinole.video.annotation import Annotation
 
 NO_HIGHLIGHTS = "There was no 20, multiple take-out or round's end, so no highlights were saved."
 
@@ -30,7 +30,7 @@ class _Round(NamedTuple):
 
 class Announcer:
     def __init__(self, *, as_json: bool) -> None:
-        self.recording: Recording | None = None
+        self.annotation: Annotation | None = None
         self._as_json = as_json
         self._rounds: dict[int, _Round] = {}  # by number, as last amended
 
@@ -46,8 +46,8 @@ class Announcer:
             shots = announcement.shots
             played = _Round(announcement.status, shots.facts, shots.unseen_stretches)
             self._rounds[announcement.number] = played
-        if self.recording:
-            self.recording.note(announcement)
+        if self.annotation:
+            self.annotation.note(announcement)
 
     def sum_up(self, session: Session) -> None:
         """With JSON on stdout, this goes to stderr."""
@@ -58,10 +58,11 @@ class Announcer:
             tell(line)
         if tally := session.state().practice:
             tell(practice_summary(tally))
-        if self.recording:
-            for label, path in self.recording.saved.items():
+        if self.annotation:
+            recording = self.annotation.recording
+            for label, path in recording.saved.items():
                 tell(f"{label}: {path}")
-            if self.recording.lacks_highlights:
+            if recording.lacks_highlights:
                 warn(NO_HIGHLIGHTS)
 
 

@@ -8,6 +8,7 @@ import typer
 from crokinole.cli import game_history, options
 from crokinole.cli.figures import figures
 from crokinole.cli.game_round import book_round, note_missing_twenties
+from crokinole.cli.game_video import video
 from crokinole.cli.like_names import note_like_names
 from crokinole.cli.scoreboard import print_game
 from crokinole.cli.terminal import can_ask, warn
@@ -240,5 +241,6 @@ def delete(
 
 app.command("list")(game_history.list_games)
 app.command()(figures)
+app.command()(video)
 for command in (game_history.tables, game_history.stats, game_history.rename, game_history.export):
     app.command()(command)

@@ -48,6 +48,12 @@ Discs = Annotated[
     int | None,
     Option(metavar="N", min=1, max=MAX_DISCS, help="Discs a side. Default: as the rules have it."),
 ]
+Title = Annotated[
+    str, Option(metavar="TEXT", help="Shown above the video's scoreboard.", show_default=False)
+]
+NoMarks = Annotated[
+    bool, Option("--no-marks", help="Give the video the scoreboard, and no marks on the board.")
+]
 Port = Annotated[
     int | None, Option(metavar="N", min=0, max=65535, help="The page's port. Default: 8420.")
 ]

@@ -107,9 +107,8 @@ def watch(
         Path | None,
         typer.Option(metavar="FILE", help="Save only its 20s, multiple take-outs and round ends."),
     ] = None,
-    title: Annotated[
-        str, typer.Option(metavar="TEXT", help="Shown above that scoreboard.", show_default=False)
-    ] = "",
+    title: options.Title = "",
+    no_marks: options.NoMarks = False,
     trace: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Save what was observed, with no picture, to replay."),
@@ -173,18 +172,19 @@ def watch(
         stack.callback(announcer.sum_up, session)
         record = None
         if annotate or highlights:
+            from crokinole.video.annotation import Annotation
             from crokinole.video.recording import Recording
 
             recording = Recording(
-                session,
                 frames.fps,
                 video=annotate,
                 highlights=highlights,
                 source=Path(source) if digest else None,
                 title=title,
             )
-            announcer.recording = stack.enter_context(closing(recording))
-            record = recording.add
+            stack.enter_context(closing(recording))
+            announcer.annotation = Annotation(session, recording, has_marks=not no_marks)
+            record = announcer.annotation.add
         browse = not (as_json or no_open)
         asks_for_the_page = browse or lan or address or port is not None
         if asks_for_the_page or (frames.is_live and not as_json):

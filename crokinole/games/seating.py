@@ -11,6 +11,7 @@ from datetime import UTC, datetime, timedelta
 from itertools import count
 
 from crokinole.games.errors import ConflictError, TableBusyError
+from crokinole.games.finals import delete_final
 from crokinole.games.records import FIRST_TABLE, Game, GameStatus, Place, timestamp
 from crokinole.games.revisions import check_no_round_changed
 from crokinole.games.rows import find_game, read_game, read_games, revised
@@ -92,7 +93,8 @@ def delete(store: Store, game_id: int, *, revision: int | None = None) -> Game:
         db.execute("DELETE FROM games WHERE id = ?", [game.id])
         db.execute("INSERT INTO deleted_games VALUES (?)", [game.id])
         forget_empty_tables(db)
-        return game
+    delete_final(store, game.id)
+    return game
 
 
 def recolor(

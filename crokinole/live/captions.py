@@ -7,6 +7,7 @@ from scoring.events import ChangeTwenties, Corrected, Event, Overrule
 from scoring.live.announcements import RoundEnded, ShotCalled
 from scoring.position import clock
 from scoring.rules import Call
+from scoring.shot_facts import RoundShots, ShotFacts
 from scoring.totals import SideTotal
 
 CALLS: dict[Call, str] = {
@@ -18,6 +19,7 @@ CALLS: dict[Call, str] = {
     Call.BOUNCE_BACK: "a disc bounced back from the shooting line",
     Call.UNSURE: "too quick or too close to call",
 }
+_OVERRULED = "as the players called it"
 UNDO_ENDING = "Undo ending the round"
 _CORRECTIONS = {
     Action.ADD: "adding a disc",
@@ -40,7 +42,7 @@ def shot_caption(shot: ShotCalled, player: str | None = None) -> str:
     who = player or color.capitalize()
     if ruling.foul:
         who = f"Foul by {player or color}"
-    call = "as the players called it" if shot.overruled else CALLS[ruling.call]
+    call = _OVERRULED if shot.overruled else CALLS[ruling.call]
     caption = f"{who}: {', '.join((call, *shot.notes))}."
     to_ditch = ", ".join(
         f"{path.color} {'20' if path.sunk else clock(path.end_mm)}"
@@ -48,6 +50,12 @@ def shot_caption(shot: ShotCalled, player: str | None = None) -> str:
         if path.end_mm
     )
     return f"{caption} To the ditch: {to_ditch}." if to_ditch else caption
+
+
+def stored_foul_caption(shot: ShotFacts, shots: RoundShots, player: str | None) -> str:
+    """A review names the call that it makes. An overrule during play only says that it was one."""
+    is_named = not shot.overruled or shot.turn in shots.called_afterwards
+    return f"Foul by {player or shot.color}: {CALLS[shot.call] if is_named else _OVERRULED}."
 
 
 def round_caption(ended: RoundEnded) -> str:

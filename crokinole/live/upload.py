@@ -1,4 +1,4 @@
-"""A video that comes from a phone in pieces, is scored, and is then deleted.
+"""A video that comes from a phone in pieces, is scored or drawn on, and is then deleted.
 
 Beside it lies a note of what it is, so that a server which is restarted goes on with it.
 """
@@ -7,13 +7,14 @@ import json
 import logging
 import os
 import secrets
+import shutil
 import subprocess
 import sys
 import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -23,11 +24,13 @@ from filelock import FileLock, Timeout
 
 from crokinole.environment import CAPTURE_OPTIONS
 from crokinole.files import home
+from crokinole.games.finals import Look
 from crokinole.live.sources.containers import container_of
 
 PIECE_BYTES = 4 * 10**6  # of one request, so that a lost one costs little
 STALLED_S = 10  # with no piece: longer than one takes on a poor Wi-Fi
-NOTE_FORMAT_VERSION = 1
+NOTE_FORMAT_VERSION = 2  # which added `look`
+WORK_SUFFIX = ".work"  # of a folder beside the video, for what is being made of it
 NICENESS = 19  # live cameras come first
 NO_VIDEO = (
     "That file is no video. Choose an MP4, MOV, WebM, MKV or AVI that holds its own pictures."
@@ -42,7 +45,7 @@ log = logging.getLogger(__name__)
 class Stage(StrEnum):
     SENDING = "sending"
     WAITING = "waiting"
-    SCORING = "scoring"
+    SCORING = "scoring"  # or being drawn on
     DONE = "done"
     FAILED = "failed"
 
@@ -52,6 +55,7 @@ class Progress:
     share: float = 0.0  # of the video that has been scored
     requests: Sequence[str] = ()  # of the rounds that it has given
     trouble: str = ""  # why it could not be scored to its end, if it could not
+    notes: Sequence[str] = ()  # on the video that was drawn
 
 
 def upload_folder() -> Path:
@@ -69,17 +73,23 @@ def _delete(claim: FileLock) -> None:
     lock_path = Path(claim.lock_file)
     for suffix in (".json", ".video"):
         lock_path.with_suffix(suffix).unlink(missing_ok=True)
+    shutil.rmtree(lock_path.with_suffix(WORK_SUFFIX), ignore_errors=True)
     claim.release()
     lock_path.unlink(missing_ok=True)
 
 
 class Upload:
-    """One video, on its way through the stages. However it ends, its file is deleted."""
+    """One video, on its way through the stages. However it ends, its file is deleted.
 
-    def __init__(self, claim: FileLock, name: str, size_bytes: int, game_id: int) -> None:
+    With a `look` it is not scored, but made into its game's video to publish.
+    """
+
+    def __init__(
+        self, claim: FileLock, name: str, size_bytes: int, game_id: int, look: Look | None
+    ) -> None:
         self._claim, self._path = claim, Path(claim.lock_file).with_suffix(".video")
         self.id, self.name, self.game_id = self._path.stem, name, game_id
-        self.size_bytes = size_bytes
+        self.size_bytes, self.look = size_bytes, look
         self.received_bytes = self._path.stat().st_size if self._path.exists() else 0
         self.stage = Stage.SENDING if self.received_bytes < size_bytes else Stage.WAITING
         self.progress = Progress()
@@ -90,16 +100,17 @@ class Upload:
         self.ended = threading.Event()
 
     @classmethod
-    def begin(cls, name: str, size_bytes: int, game_id: int) -> "Upload":
+    def begin(cls, name: str, size_bytes: int, game_id: int, look: Look | None) -> "Upload":
         claim = _claim(secrets.token_hex(12))
         note = {"name": name, "size_bytes": size_bytes, "game_id": game_id}
+        note["look"] = look and asdict(look)
         try:
             text = json.dumps({"format_version": NOTE_FORMAT_VERSION} | note)
             Path(claim.lock_file).with_suffix(".json").write_text(text, encoding="utf-8")
         except OSError:
             _delete(claim)
             raise
-        return cls(claim, name, size_bytes, game_id)
+        return cls(claim, name, size_bytes, game_id, look)
 
     @classmethod
     def take_up(cls, upload_id: str) -> "Upload | None":
@@ -108,8 +119,9 @@ class Upload:
             claim = _claim(upload_id)
             with suppress(OSError, ValueError, KeyError, TypeError):
                 note = json.loads((upload_folder() / f"{upload_id}.json").read_bytes())
-                if note["format_version"] == NOTE_FORMAT_VERSION:
-                    return cls(claim, note["name"], note["size_bytes"], note["game_id"])
+                if note["format_version"] <= NOTE_FORMAT_VERSION:
+                    look = Look(**note["look"]) if note.get("look") else None
+                    return cls(claim, note["name"], note["size_bytes"], note["game_id"], look)
             _delete(claim)
         return None
 
@@ -149,11 +161,15 @@ class Upload:
 
     def score(self) -> None:
         trouble = "The video could not be scored to its end. Save it as MP4, and send it again."
+        job = ["crokinole.live.video_rounds", str(self._path), str(self.game_id)]
+        if self.look:
+            trouble = "The video could not be drawn to its end. Send it again."
+            job = ["crokinole.video.final_job", *job[1:], json.dumps(asdict(self.look))]
         with suppress(OSError, ValueError):  # the process did not start, or printed nonsense
             with self._lock:
                 if self.stage is not Stage.WAITING:
                     return
-                self.stage, self._process = Stage.SCORING, _start_scoring(self._path, self.game_id)
+                self.stage, self._process = Stage.SCORING, _start(job)
             with self._process as process:
                 for line in process.stdout or ():
                     self.progress = Progress(**json.loads(line))
@@ -190,9 +206,9 @@ class Upload:
         self.ended.set()
 
 
-def _start_scoring(path: Path, game_id: int) -> subprocess.Popen[str]:
-    """At a low priority, and out of reach of the terminal's Ctrl-C."""
-    command = [sys.executable, "-P", "-m", "crokinole.live.video_rounds", str(path), str(game_id)]
+def _start(job: Sequence[str]) -> subprocess.Popen[str]:
+    """A module with its arguments: at a low priority, and out of reach of the terminal's Ctrl-C."""
+    command = [sys.executable, "-P", "-m", *job]
     # Given from the start, since on Windows OpenCV's plug-in does not see a later change.
     env = os.environ | {CAPTURE_OPTIONS: SELF_CONTAINED}
     start = partial(

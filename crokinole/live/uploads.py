@@ -4,12 +4,14 @@ import math
 import shutil
 import threading
 
+from crokinole.games.finals import Look
 from crokinole.live.cameras import NoRoomError
 from crokinole.live.upload import NO_VIDEO, Stage, Upload, upload_folder
 from scoring.errors import InputError
 
 MAX_VIDEO_BYTES = 20 * 10**9  # an hour of 1080p at 60 frames a second has about 13 thousand million
 SPARE_BYTES = 500 * 10**6  # left on the disk, for the games file above all
+COPIES_TO_DRAW = 2  # the original, and what is drawn, which is seldom larger than a phone's file
 UPLOADS_AT_ONCE = 2  # one is sent while another is scored; one that has stalled does not count
 UPLOADS_LISTED = 16  # of those that have ended, and as many that have stalled
 ABANDONED_S = 600  # with no piece: longer than a phone is locked or out of range by accident
@@ -26,7 +28,7 @@ class Uploads:
             self._score_in_turn(upload)
         threading.Thread(target=self._drop_the_abandoned, daemon=True).start()
 
-    def begin(self, name: str, size_bytes: int, game_id: int) -> Upload:
+    def begin(self, name: str, size_bytes: int, game_id: int, look: Look | None = None) -> Upload:
         if size_bytes > MAX_VIDEO_BYTES:
             limit = f"{MAX_VIDEO_BYTES / 1e9:g} GB"
             raise InputError(f"That video is over the limit of {limit}. Trim it to one game.")
@@ -45,10 +47,11 @@ class Uploads:
             try:
                 upload_folder().mkdir(parents=True, exist_ok=True)
                 free_bytes = shutil.disk_usage(upload_folder()).free - promised_bytes - SPARE_BYTES
-                if size_bytes > free_bytes:
-                    lack_gb = math.ceil(10 * (size_bytes - free_bytes) / 1e9) / 10  # rounded up
+                needed_bytes = size_bytes * (COPIES_TO_DRAW if look else 1)
+                if needed_bytes > free_bytes:
+                    lack_gb = math.ceil(10 * (needed_bytes - free_bytes) / 1e9) / 10  # rounded up
                     raise NoRoomError(f"The computer's disk is too full. Free {lack_gb} GB on it.")
-                upload = Upload.begin(name, size_bytes, game_id)
+                upload = Upload.begin(name, size_bytes, game_id, look)
             except OSError as error:
                 raise NoRoomError(f"The computer cannot keep a video: {error.strerror}.") from None
             finished = [other for other in self.all if other not in unfinished]

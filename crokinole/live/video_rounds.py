@@ -1,19 +1,10 @@
-"""Scores an uploaded video into held rounds: `python -m crokinole.live.video_rounds FILE GAME`.
+"""Scores an uploaded video into held rounds: `python -m crokinole.live.video_rounds FILE GAME`."""
 
-It is a process of its own, so that it gives way to live cameras, a decoder's crash ends nothing
-else, and `upload.py` can hold its FFmpeg to the one file. It prints a `Progress` as a JSON line
-now and then, and stops when its standard input closes.
-"""
-
-import json
-import logging
-import os
-import sys
-import threading
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
+from threading import Event
 
 from crokinole.games.records import Game, Place
 from crokinole.games.store import Store
@@ -23,16 +14,14 @@ from crokinole.live.scorekeeper import Scorekeeper
 from crokinole.live.session import Session
 from crokinole.live.sources.video import Video, minutes, video_digest
 from crokinole.live.upload import CANCELLED, NO_VIDEO, Progress
+from crokinole.live.upload_job import run_job
 from crokinole.live.watch import Watch
-from crokinole.logs import logging_to_file
 from crokinole.photo import is_photo
 from scoring.doubts import DoubtKind, general_doubt
 from scoring.errors import CrokinoleError
 from scoring.live.announcements import Announcement, RoundEnded
 
 REPORT_S = 0.3  # between lines of progress
-
-log = logging.getLogger("crokinole.live.video_rounds")  # `__name__` is `__main__` here
 
 
 class HeldRounds:
@@ -68,15 +57,12 @@ class HeldRounds:
         self.requests += (request,)
 
 
-def _report(progress: Progress) -> None:
-    print(json.dumps(asdict(progress)), flush=True)
-
-
-def _score(path: Path, game_id: int, unwanted: threading.Event) -> Iterator[Progress]:
+def _score(unwanted: Event, file: str, game_id: str) -> Iterator[Progress]:
+    path = Path(file)
     if is_photo(path):  # a HEIC starts as an MP4 does
         raise CrokinoleError(NO_VIDEO)
     store = Store()
-    rounds = HeldRounds(store, store.game(Place(game_id)), video_digest(path))
+    rounds = HeldRounds(store, store.game(Place(int(game_id))), video_digest(path))
     video = Video(path, name="the video")
     with closing(Watch(video, rounds.session)) as watch:
         while not (watch.ended.wait(REPORT_S) or unwanted.is_set()):
@@ -94,25 +80,5 @@ def _score(path: Path, game_id: int, unwanted: threading.Event) -> Iterator[Prog
         raise CrokinoleError(CANCELLED)
 
 
-def main(path: str, game_id: str) -> None:
-    unwanted = threading.Event()
-
-    def await_the_end_of_input() -> None:
-        os.read(sys.stdin.fileno(), 1)
-        unwanted.set()
-
-    threading.Thread(target=await_the_end_of_input, daemon=True).start()
-    progress = Progress()
-    try:
-        for progress in _score(Path(path), int(game_id), unwanted):
-            _report(progress)
-    except CrokinoleError as error:
-        _report(replace(progress, trouble=str(error)))
-    except Exception:
-        log.exception("Scoring a video crashed")  # no one reads this process's standard error
-        raise
-
-
 if __name__ == "__main__":
-    with logging_to_file():
-        main(*sys.argv[1:])
+    run_job(_score)

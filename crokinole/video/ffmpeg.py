@@ -215,6 +215,11 @@ class Encoder:
         finally:
             indexed.unlink(missing_ok=True)
 
+    def discard(self) -> None:
+        with suppress(CrokinoleError):
+            self._process.finish()
+        self.path.unlink(missing_ok=True)
+
 
 def _copy(inputs: Sequence[str], target: Path, like: Path) -> None:
     index = ["-movflags", "+faststart"] if _is_mp4(like) else []

@@ -25,6 +25,8 @@ DETAILS_TEXT, DETAILS_FROM_TOP = 0.28, 0.76
 RUNNING_WIDTH, RUNNING_INDENT, RUNNING_TEXT = 1.3, 0.2, 0.48
 POINTS_WIDTH, POINTS_TEXT = 1.5, 0.62
 
+CAPTION_S = 4.0  # long enough to read a foul's two lines
+
 # A caption's lengths are in heights of its letters.
 LETTERS_IN_SHORT_SIDE = 28
 CAPTION_LINES = 3

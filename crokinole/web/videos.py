@@ -1,12 +1,14 @@
-"""Routes that take a video in pieces, and say how far it is scored."""
+"""Routes that take a video in pieces, say how far it is scored or drawn, and give that back."""
 
 from typing import Annotated
 
 from anyio import to_thread
 from fastapi import APIRouter, HTTPException, Request
+from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field
 
-from crokinole.games import booking
+from crokinole.games import booking, finals
+from crokinole.games.finals import Look
 from crokinole.games.records import Game, Place
 from crokinole.games.store import Store
 from crokinole.live.upload import CANCELLED, PIECE_BYTES, Stage, Upload
@@ -18,10 +20,16 @@ from crokinole.web.routing import api_router
 PIECES_PER_SECOND = 50  # of 4 MB: faster than gigabit Ethernet
 
 
+class NewFinal(BaseModel):
+    title: Annotated[str, Field(max_length=200)] = ""
+    marks: bool = True
+
+
 class NewVideo(BaseModel):
     game: int
     name: Annotated[str, Field(max_length=300)]
     size_bytes: int
+    final: NewFinal | None = None  # to draw the game on it, and not to score it
 
 
 class VideoReply(BaseModel):
@@ -33,11 +41,18 @@ class VideoReply(BaseModel):
     share: float  # of the present stage
     rounds: int
     message: str
+    is_final: bool
     piece_bytes: int = PIECE_BYTES  # the most that one request may hold
+
+
+class KeptFinal(BaseModel):
+    size_bytes: int
+    is_current: bool  # the game has not changed since
 
 
 class Videos(BaseModel):
     videos: list[VideoReply]
+    final: KeptFinal | None
 
 
 def _found(upload: Upload, game: Game | None) -> str:
@@ -52,11 +67,15 @@ def _message(upload: Upload, game: Game | None, share: float) -> str:
     if upload.is_stalled:
         return f"Sending stopped at {share:.0%}. To go on from there, choose the same video again."
     found, trouble = _found(upload, game), upload.progress.trouble
+    if upload.look:
+        working, done = "Drawing.", " ".join(("It is drawn.", *upload.progress.notes))
+    else:
+        working, done = f"Scoring. {found}", found or "No round was played in it."
     return {
         Stage.SENDING: "Sending. Keep the page open.",
-        Stage.WAITING: "Waiting for another video to be scored.",
-        Stage.SCORING: f"Scoring. {found}",
-        Stage.DONE: found or "No round was played in it.",
+        Stage.WAITING: "Waiting for another video.",
+        Stage.SCORING: working,
+        Stage.DONE: done,
         Stage.FAILED: f"{trouble[:1].upper()}{trouble[1:]} {found}",
     }[upload.stage].strip()
 
@@ -76,7 +95,17 @@ def _reply(upload: Upload, store: Store) -> VideoReply:
         share=share,
         rounds=len(upload.progress.requests),
         message=_message(upload, game, share),
+        is_final=upload.look is not None,
     )
+
+
+def _kept_final(store: Store, game_id: int) -> KeptFinal | None:
+    path = finals.kept_final(store, game_id)
+    game = store.find(Place(game_id)) if path else None
+    if not (path and game):
+        return None
+    is_current = path == finals.final_path(store, game)
+    return KeptFinal(size_bytes=path.stat().st_size, is_current=is_current)
 
 
 def video_routes(store: Store, uploads: Uploads) -> APIRouter:
@@ -92,12 +121,18 @@ def video_routes(store: Store, uploads: Uploads) -> APIRouter:
     @router.get("", dependencies=[at_most(POLLS_PER_SECOND)])
     def videos(game: int) -> Videos:
         its_own = (upload for upload in uploads.all if upload.game_id == game)
-        return Videos(videos=[_reply(upload, store) for upload in its_own])
+        replies = [_reply(upload, store) for upload in its_own]
+        return Videos(videos=replies, final=_kept_final(store, game))
 
     @router.post("", dependencies=changes)
     def begin(new: NewVideo) -> VideoReply:
-        booking.check_open(store.game(Place(new.game)))
-        return _reply(uploads.begin(new.name, new.size_bytes, new.game), store)
+        game, look = store.game(Place(new.game)), None
+        if new.final:
+            finals.video_digests(store, game)  # before the file is sent for nothing
+            look = Look(new.final.title, new.final.marks)
+        else:
+            booking.check_open(game)
+        return _reply(uploads.begin(new.name, new.size_bytes, new.game, look), store)
 
     @router.post("/piece", dependencies=[at_most(PIECES_PER_SECOND)])
     async def piece(request: Request, video: str, offset: int) -> VideoReply:
@@ -111,5 +146,16 @@ def video_routes(store: Store, uploads: Uploads) -> APIRouter:
         upload = find_upload(video)
         upload.stop(CANCELLED)
         return _reply(upload, store)
+
+    @router.get("/final")
+    def final(game: int) -> FileResponse:
+        if path := finals.kept_final(store, game):
+            return FileResponse(path, media_type="video/mp4", filename=f"crokinole-game-{game}.mp4")
+        raise HTTPException(404, "That game has no video to publish. Draw one first.")
+
+    @router.post("/final/delete", dependencies=changes)
+    def delete_final(game: int) -> Videos:
+        finals.delete_final(store, game)
+        return videos(game)
 
     return router

@@ -14,7 +14,7 @@ import { confirmSheet, sheet } from "./sheet.js";
 import { sourceButtons } from "./sources.js";
 import { say, speechButton } from "./speech.js";
 import { tableBar } from "./tables.js";
-import { showVideos, videoChooser } from "./upload.js";
+import { showVideos, videoToScoreChooser } from "./upload.js";
 import { sleepAdvice } from "./usermedia.js";
 
 const POLL_MS = 300;
@@ -141,7 +141,7 @@ export function cameraScreen() {
   const viewfinder = h("div.viewfinder", { hidden: true }, picture, rings);
   const advice = h("div.stack");
   const controls = h("div.stack");
-  const chooser = videoChooser();
+  const chooser = videoToScoreChooser();
   const videos = h("div.stack");
   const gamePart = h("div.stack");
   const root = h(

@@ -2,6 +2,7 @@
 
 import { request, state } from "./api.js";
 import { actionHandler, button, field, h } from "./dom.js";
+import { finalButton } from "./final/sheet.js";
 import { titleOf } from "./game.js";
 import { newGameSheet } from "./newgame.js";
 import { colorMenusFor } from "./newgame/colors.js";
@@ -56,6 +57,7 @@ export function gameSheet(game) {
     });
   sheet(
     "This game",
+    finalButton(game),
     h(
       "form.stack",
       { onsubmit: recolor },

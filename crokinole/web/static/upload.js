@@ -1,4 +1,4 @@
-// Sends a video from the library, piece by piece, and shows how far it is scored.
+// Sends a video from the library, piece by piece, and shows how far it is scored or drawn.
 
 import { poll, request, state } from "./api.js";
 import { button, fillIfChanged, h, sleep, toast } from "./dom.js";
@@ -25,18 +25,18 @@ async function nextPiece(file, { id, received_bytes: offset, piece_bytes: size }
 }
 
 // A reload loses the file. Chosen again, it goes on from where it stopped.
-async function begin(file, game) {
+async function begin(file, purpose) {
   const name = file.name.slice(0, MAX_NAME_LENGTH);
-  const { videos } = await request(`/videos?game=${game}`);
-  const begun = videos.find(
-    (video) => video.stage === "sending" && video.name === name && video.size_bytes === file.size,
-  );
-  return begun || request("/videos", { game, name, size_bytes: file.size });
+  const { videos } = await request(`/videos?game=${purpose.game}`);
+  const begun = videos
+    .filter((video) => video.stage === "sending" && video.is_final === Boolean(purpose.final))
+    .find((video) => video.name === name && video.size_bytes === file.size);
+  return begun || request("/videos", { ...purpose, name, size_bytes: file.size });
 }
 
 // After a lost answer the same piece goes again, and the scorer says where it has got to.
-async function send(file, game) {
-  let video = await begin(file, game);
+async function send(file, purpose) {
+  let video = await begin(file, purpose);
   while (video.stage === "sending") {
     const piece = await nextPiece(file, video);
     maySleep = !(await keepAwake(true));
@@ -54,24 +54,33 @@ async function send(file, game) {
   }
 }
 
-async function sendChosen({ target }) {
+async function sendChosen({ target }, purpose) {
   const [file] = target.files;
   target.value = "";
   if (!file) return;
-  await send(file, state.game.id).catch((error) => toast(error.message));
+  await send(file, purpose).catch((error) => toast(error.message));
   maySleep = false;
   if (!filming.job) keepAwake(false);
 }
 
-export function videoChooser() {
-  const input = h("input", { type: "file", accept: "video/*", hidden: true, onchange: sendChosen });
+// `purposeOf` gives the request's `game` and any `final`, or throws if no video can be sent now.
+export function videoChooser(label, purposeOf) {
+  let purpose = null;
+  const onchange = (event) => sendChosen(event, purpose);
+  const input = h("input", { type: "file", accept: "video/*", hidden: true, onchange });
   const choose = () => {
-    if (!state.game || !state.game.round_in_play)
-      throw new Error("Start a game first, for the video’s rounds to go to.");
+    purpose = purposeOf();
     input.click();
   };
-  return h("div.stack", input, button("Score a video from the library", choose));
+  return h("div.stack", input, button(label, choose));
 }
+
+export const videoToScoreChooser = () =>
+  videoChooser("Score a video from the library", () => {
+    if (!state.game || !state.game.round_in_play)
+      throw new Error("Start a game first, for the video’s rounds to go to.");
+    return { game: state.game.id };
+  });
 
 function videoCard({ id, name, stage, message }) {
   const isUnderWay = UNDER_WAY.includes(stage);
@@ -85,11 +94,18 @@ function videoCard({ id, name, stage, message }) {
   );
 }
 
-// The game's videos that are under way, and the last one's outcome.
 export async function showVideos(root) {
   const { game } = state;
   known = game ? await poll(`/videos?game=${game.id}`).catch(() => known) : { videos: [] };
-  const shown = known.videos.filter(
+  drawVideoCards(
+    root,
+    known.videos.filter((video) => !video.is_final),
+  );
+}
+
+// Those that are under way, and the last one's outcome.
+export function drawVideoCards(root, videos) {
+  const shown = videos.filter(
     (video, index, all) => UNDER_WAY.includes(video.stage) || index === all.length - 1,
   );
   fillIfChanged(

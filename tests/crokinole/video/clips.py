@@ -2,6 +2,8 @@
 
 import subprocess
 
+import cv2
+import numpy as np
 from imageio_ffmpeg import get_ffmpeg_exe
 
 from crokinole import samples
@@ -16,6 +18,20 @@ def ffmpeg(*arguments):
 
 def described(path):
     return ffmpeg("-i", path).stderr.decode()
+
+
+def length_s(path):
+    capture, count = cv2.VideoCapture(str(path)), 0
+    while capture.grab():
+        count += 1
+    return count / capture.get(cv2.CAP_PROP_FPS)
+
+
+def beep_at_s(path):
+    sound = np.frombuffer(
+        ffmpeg("-i", path, *["-f", "s16le", "-ac", "1", "-ar", "8000", "-"]).stdout, np.int16
+    )
+    return np.flatnonzero(sound > 1500)[0] / 8000
 
 
 def beeping_clip(folder):

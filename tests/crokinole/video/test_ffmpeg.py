@@ -9,6 +9,7 @@ from crokinole import samples
 from crokinole.live.session import Session
 from crokinole.live.sources import Frame
 from crokinole.video import ffmpeg as ffmpeg_module
+from crokinole.video.annotation import Annotation
 from crokinole.video.ffmpeg import Encoder
 from crokinole.video.recording import Recording
 from scoring.errors import CrokinoleError
@@ -63,9 +64,10 @@ def test_a_video_that_fails_while_it_is_written_stops_no_scoring_and_is_not_anno
     tmp_path, monkeypatch, caplog
 ):
     monkeypatch.setattr(ffmpeg_module, "_H264", "-c:v none-such")
-    recording = Recording(Session(), 10, video=tmp_path / "whole.mp4")
+    recording = Recording(10, video=tmp_path / "whole.mp4")
+    annotation = Annotation(Session(), recording)
     for number in range(50):
-        recording.add(Frame(np.zeros((180, 320, 3), np.uint8), number / 10))
+        annotation.add(Frame(np.zeros((180, 320, 3), np.uint8), number / 10))
     assert caplog.text.count("the scoring goes on") == 1
     with pytest.raises(CrokinoleError, match="Cannot write"):
         recording.close()

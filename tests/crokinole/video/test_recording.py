@@ -5,7 +5,6 @@ import subprocess
 import time
 from contextlib import closing
 
-import cv2
 import numpy as np
 import pytest
 
@@ -14,13 +13,14 @@ from crokinole.games.records import Place
 from crokinole.games.store import Store
 from crokinole.live.session import Session
 from crokinole.live.sources import Frame
+from crokinole.video.annotation import Annotation
 from crokinole.video.overlay import Overlay
 from crokinole.video.recording import MAX_GAP_S, Recording
 from scoring.events import Rest
 from scoring.game import Round
 from scoring.live.announcements import RoundEnded
 from scoring.position import Position
-from tests.crokinole.video.clips import BEEP_AT_S, beeping_clip, described, ffmpeg
+from tests.crokinole.video.clips import BEEP_AT_S, beep_at_s, described, length_s
 from tests.page import start_game
 
 PLAYS = """video => new Promise((resolve) => {
@@ -29,25 +29,6 @@ PLAYS = """video => new Promise((resolve) => {
     video.muted = true;
     video.play();
 })"""
-
-
-def length_s(path):
-    capture, count = cv2.VideoCapture(str(path)), 0
-    while capture.grab():
-        count += 1
-    return count / capture.get(cv2.CAP_PROP_FPS)
-
-
-def beep_at_s(path):
-    sound = np.frombuffer(
-        ffmpeg("-i", path, *["-f", "s16le", "-ac", "1", "-ar", "8000", "-"]).stdout, np.int16
-    )
-    return np.flatnonzero(sound > 1500)[0] / 8000
-
-
-@pytest.fixture(scope="module")
-def clip(tmp_path_factory):
-    return beeping_clip(tmp_path_factory.mktemp("clip"))
 
 
 def test_the_video_and_its_highlights_have_sound_and_play_in_a_browser(cli, clip, tmp_path, visit):
@@ -92,31 +73,34 @@ def test_the_scoreboard_follows_the_game(tmp_path, monkeypatch):
 
     monkeypatch.setattr(Overlay, "over", note_heading)
     game, session = start_game(), Session(place=Place())
-    with closing(Recording(session, 1, video=tmp_path / "whole.avi")) as recording:
+    with closing(Recording(1, video=tmp_path / "whole.avi")) as recording:
+        annotation = Annotation(session, recording)
         for time_s in range(2):
             session.tell([Rest(Position())], time_s)
-            recording.add(Frame(np.zeros((32, 32, 3), np.uint8), time_s))
+            annotation.add(Frame(np.zeros((32, 32, 3), np.uint8), time_s))
             booking.book(Store(), game.id, Round((5, 0), (0, 0)))
     assert headings == ["Classic, to 100 · Round 1", "Classic, to 100 · Round 2"]
 
 
 def test_a_stream_that_drops_out_leaves_only_a_short_gap(tmp_path):
     path = tmp_path / "whole.avi"
-    with closing(Recording(Session(), 10, video=path)) as recording:
+    with closing(Recording(10, video=path)) as recording:
+        annotation = Annotation(Session(), recording)
         for time_s in (0, 0.1, 60, 60.1):
-            recording.add(Frame(np.zeros((32, 32, 3), np.uint8), time_s))
+            annotation.add(Frame(np.zeros((32, 32, 3), np.uint8), time_s))
     assert length_s(path) == pytest.approx(0.3 + MAX_GAP_S)
 
 
 @pytest.mark.parametrize("wanted", [["highlights"], ["video", "highlights"]], ids=" ".join)
 def test_a_file_that_appears_meanwhile_is_spared_and_nothing_hidden_lies_about(tmp_path, wanted):
     paths = {kind: tmp_path / f"{kind}.mp4" for kind in wanted}
-    with closing(Recording(Session(), 10, title="Club\nfinal", **paths)) as recording:
+    with closing(Recording(10, title="Club\nfinal", **paths)) as recording:
+        annotation = Annotation(Session(), recording)
         for path in paths.values():
             path.write_text("mine")
         for number in range(30):
-            recording.add(Frame(np.zeros((32, 32, 3), np.uint8), number / 10))
-        recording.note(RoundEnded(0, 0, None, Position()))
+            annotation.add(Frame(np.zeros((32, 32, 3), np.uint8), number / 10))
+        annotation.note(RoundEnded(0, 0, None, Position()))
         assert not list(tmp_path.glob(".*"))  # so a kill leaves none
     assert {path.read_text() for path in paths.values()} == {"mine"}
     assert [path.name for path in recording.saved.values()] == [f"{kind}-2.mp4" for kind in wanted]
