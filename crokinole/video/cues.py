@@ -51,7 +51,10 @@ def cues_of(game: Game, rounds: range, shots: Mapping[int, RoundShots]) -> list[
             for cue in _play(game, index, seen):
                 add(cue)
             closes_s = seen.facts[-1].time_s + ROUND_CLOSES_S
-            result_s = closes_s if _was_seen_to_its_end(game, seen) else max(result_s, closes_s)
+            if _was_seen_to_its_end(game, seen):
+                result_s = closes_s
+            else:  # play goes on, and the running total would be out of date
+                add(Cue(closes_s, _scoreboard_after(game, index)))
         add(_result(game, index, result_s, cues[-1].boards))
         add(Cue(cues[-1].from_s + CAPTION_S, _scoreboard_after(game, index + 1)))
     return cues

@@ -2,12 +2,14 @@
 
 import math
 from bisect import bisect_right
+from dataclasses import replace
 
 import pytest
 
 from crokinole.games import booking, players
 from crokinole.games.records import Evidence, Place
 from crokinole.games.round_rows import write_evidence
+from crokinole.games.shots import write_facts
 from crokinole.games.store import Store
 from crokinole.live.session import Session
 from crokinole.live.sources.video import video_digest
@@ -70,6 +72,15 @@ def test_the_score_follows_each_shot_and_gives_none_away(file):
     assert cue_at(file, 45).caption == "Round 1: Ann 30, Bob 15"
     assert cue_at(file, 45).scoreboard.heading.endswith("Round 1")
     assert final_of(file).notes == []
+
+
+def test_a_round_whose_end_was_hidden_waits_for_its_result(file):
+    round_id, _ = watch(file, 10), watch(file, 70)
+    shots = Store().shots([Store().game()], drawn=False)[round_id]
+    with Store().writing() as db:
+        write_facts(db, round_id, replace(shots, facts=shots.facts[:2]))
+    running = [shown(file, time_s, "running") for time_s in (22, 32, 60, 65)]
+    assert running == [(20, 15), (None, None), (None, None), (30, 15)]
 
 
 def test_corrected_names_and_calls_are_shown(file):

@@ -5,6 +5,7 @@ import subprocess
 import time
 from contextlib import closing
 
+import cv2
 import numpy as np
 import pytest
 
@@ -20,8 +21,10 @@ from scoring.events import Rest
 from scoring.game import Round
 from scoring.live.announcements import RoundEnded
 from scoring.position import Position
+from tests.cameras import video_of
 from tests.crokinole.video.clips import BEEP_AT_S, beep_at_s, described, length_s
 from tests.page import start_game
+from tests.support import picture
 
 PLAYS = """video => new Promise((resolve) => {
     video.onerror = () => resolve(0);
@@ -105,3 +108,14 @@ def test_a_file_that_appears_meanwhile_is_spared_and_nothing_hidden_lies_about(t
     assert {path.read_text() for path in paths.values()} == {"mine"}
     assert [path.name for path in recording.saved.values()] == [f"{kind}-2.mp4" for kind in wanted]
     assert length_s(tmp_path / "highlights-2.mp4") == pytest.approx(2.5, abs=0.15)
+
+
+@pytest.mark.parametrize("has_marks", [True, False])
+def test_the_scoreboard_can_be_had_without_marks(cli, tmp_path, monkeypatch, has_marks):
+    drawn = []
+    monkeypatch.setattr(Recording, "add", lambda _, frame, content: drawn.append(content))
+    still = video_of(tmp_path / "still.avi", cv2.pyrDown(picture("overhead")), frames=20)
+    flags = [] if has_marks else ["--no-marks"]
+    cli("watch", still, "--json", "--annotate", tmp_path / "whole.avi", *flags)
+    assert sorted(side.running for side in drawn[-1].scoreboard.sides) == [30, 65]
+    assert any(content.marks for content in drawn) is has_marks

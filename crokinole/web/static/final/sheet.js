@@ -8,7 +8,7 @@ import { drawVideoCards, videoChooser } from "../upload.js";
 const POLL_MS = 1000;
 const MAX_TITLE_LENGTH = 200; // as the server has it
 const LOOKS = [
-  ["marks", "The scoreboard, and marks on the board"],
+  ["marks", "Scoreboard and marks"],
   ["plain", "The scoreboard alone"],
 ];
 
@@ -44,12 +44,11 @@ function finalSheet(game) {
   const [cards, result] = [h("div.stack"), h("div.stack")];
 
   async function update() {
-    /** @type {{ videos: { is_final: boolean }[], final: Kept | null }} */
+    /** @type {{ videos: { is_final: boolean, stage: string }[], final: Kept | null }} */
     const { videos, final: kept } = await poll(`/videos?game=${game.id}`);
-    drawVideoCards(
-      cards,
-      videos.filter((video) => video.is_final),
-    );
+    const finals = videos.filter((video) => video.is_final);
+    const wasDeleted = !kept && finals.length > 0 && finals[finals.length - 1].stage === "done";
+    drawVideoCards(cards, wasDeleted ? [] : finals);
     fillIfChanged(result, kept, () => kept && keptCard(game, kept, update));
   }
 
