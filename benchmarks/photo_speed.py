@@ -1,6 +1,9 @@
 """What a 12-megapixel JPEG costs: by stage, in a batch against `cv2.imread`, and from cold."""
 
 import tempfile
+import time
+from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 
 import cv2
@@ -54,6 +57,19 @@ def stage_times_s(path: Path) -> dict[str, float]:
     }
 
 
+def cpu_ratio(paths: list[Path]) -> float:
+    """Of scoring to decoding, on one thread, as a batch's workers have it."""
+    spent_s: dict[Callable[[str], object], float] = {cv2.imread: 0.0, crokinole.score: 0.0}
+    threads = cv2.getNumThreads()
+    cv2.setNumThreads(1)
+    for path, work in product(paths, spent_s):
+        start_s = time.process_time()
+        work(str(path))
+        spent_s[work] += time.process_time() - start_s
+    cv2.setNumThreads(threads)
+    return spent_s[crokinole.score] / spent_s[cv2.imread]
+
+
 def without_board(path: Path) -> Path:
     """The photo's tiles shuffled: the same wood, lines and size, and no board."""
     bgr = cv2.imread(str(path))
@@ -71,6 +87,10 @@ def main(runs: int = 3, count: int = 40) -> None:
         print(f"{np.mean([path.stat().st_size for path in paths]) / 1e6:.1f} MB a photo")
         for stage in times[0]:
             print(f"{stage:15} {1000 * np.median([one[stage] for one in times]):5.0f} ms")
+
+        print(
+            f"CPU time, which a busy machine leaves as it is: {cpu_ratio(paths * runs):.2f}x imread"
+        )
 
         refused = [without_board(path) for path in paths]
         pairs = [[timed(crokinole.score, p) for p in pair] for pair in zip(refused, paths)]

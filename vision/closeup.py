@@ -189,6 +189,8 @@ def _body_log_bgr(crop: np.ndarray, tilt_rad: float, sunk_mm: float) -> np.ndarr
     half_height_mm = BODY_SHARE * (shape.radius_mm * np.cos(tilt_rad) + wall_mm)
     right_mm = _AXIS_PX * CLOSEUP_MM_PER_PX
     down_mm = right_mm[:, None] - sunk_mm * np.sin(tilt_rad)
-    body = log_intensity(crop)[np.hypot(right_mm / half_width_mm, down_mm / half_height_mm) < 1]
+    body = log_intensity(
+        crop[(right_mm / half_width_mm) ** 2 + (down_mm / half_height_mm) ** 2 < 1]
+    )
     first, last = (int(quantile * len(body)) for quantile in BODY_QUANTILES)
     return body[np.argsort(body[:, 1])[first : last + 1]].mean(0)

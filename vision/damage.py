@@ -12,6 +12,7 @@ SEARCHED_RING_SHARE = 0.85  # of the outer ring, since a caption may lie over it
 SEAM_PROBES = 128  # across that
 MIN_SEAM_SHARE = 0.4  # of that width. No lens draws so long an edge along one row of pixels
 MIN_SUDDEN_SHARE = 0.85  # of that length, since a black line or disc interrupts a dark seam
+MIN_SEAM_ROWS = 4  # a step, and one on each side of it
 MIN_SEAM_STEP, SEAM_SHARPNESS = 15, 8  # in intensity, and against the step beside it
 
 _AROUND_THE_BOARD = unit_circle(48) * SEARCHED_RING_SHARE
@@ -20,7 +21,8 @@ _AROUND_THE_BOARD = unit_circle(48) * SEARCHED_RING_SHARE
 def shows_damage(bgr: np.ndarray, board: Calibration) -> bool:
     """Rows may have become columns, since a picture is turned upright after it is decoded."""
     ring_px = board.camera.to_pixels(_AROUND_THE_BOARD * board.outer_ring_mm)
-    green = bgr[..., 1]
+    left, top, width, height = cv2.boundingRect(ring_px.clip(0).astype(np.int32))
+    green, ring_px = bgr[top : top + height, left : left + width, 1], ring_px - (left, top)
     return _ends_early(bgr) or _has_a_seam(green, ring_px) or _has_a_seam(green.T, ring_px[:, ::-1])
 
 
@@ -33,6 +35,8 @@ def _ends_early(bgr: np.ndarray) -> bool:
 
 def _has_a_seam(intensity: np.ndarray, ring_px: np.ndarray) -> bool:
     """Whether a long, sudden step runs between two rows, within the ring."""
+    if min(intensity.shape) <= MIN_SEAM_ROWS:
+        return False
     stride_px = max(round(np.ptp(ring_px, axis=0).max() / SEAM_PROBES), 1)
     probes = intensity[:, ::stride_px].astype(np.int16)
     steps = np.abs(np.diff(probes, axis=0))

@@ -1,6 +1,7 @@
 """A disc on the surface, as measured: its base, the error of its gap to a line, and how sure."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -68,14 +69,19 @@ def measure(
 
 def _error_from_the_fit_mm(board: Calibration, outlines: Outlines, index: int, ring: int) -> float:
     """The gap is worked out again from the same pixel, at each of the fit's sigma points."""
-    pixel = board.camera.to_pixels(outlines.centres_mm[index])
-
-    def gap_mm(camera: Camera, ring_mm: float) -> float:
-        return ring_mm - float(lengths(outlines.shape.base(camera, camera.to_board(pixel))))
-
-    fitted_mm = gap_mm(board.camera, board.rings.radii_mm[ring])
-    moved_mm = [gap_mm(point.camera, point.rings.radii_mm[ring]) for point in board.sigma_points]
+    rings_mm = [
+        rings.radii_mm[ring] for rings in (board.rings, *(p.rings for p in board.sigma_points))
+    ]
+    fitted_mm, *moved_mm = rings_mm - _distances_mm(board, outlines)[:, index]
     return standard_error(fitted_mm, moved_mm)
+
+
+@lru_cache(maxsize=4)  # for all of a picture's discs at once, which costs no more than for one
+def _distances_mm(board: Calibration, outlines: Outlines) -> np.ndarray:
+    """(1 + sigma points, discs): of each base from the hole, by the fit and then by each point."""
+    pixels = board.camera.to_pixels(outlines.centres_mm)
+    cameras = board.camera, *(point.camera for point in board.sigma_points)
+    return lengths(np.array([outlines.shape.base(one, one.to_board(pixels)) for one in cameras]))
 
 
 def _log_odds_by_edge(camera: Camera, covariance: np.ndarray) -> float:

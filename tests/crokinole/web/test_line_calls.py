@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image
 
-from crokinole.line_call import call_in_words
+from crokinole.line_call import call_in_words, cut_out
+from crokinole.photo import Photo
 from crokinole.web import line_calls
 from scoring.doubts import Action, Correction
 from tests.support import PLAIN, board
@@ -21,7 +22,7 @@ TOUCHING = 101.6 - 1 - 15.875
     [
         (TOUCHING - 0.8, "0.8 mm clear of the line, give or take 0.2"),
         (TOUCHING + 3, "3.0 mm over the line, give or take 0.2"),
-        (TOUCHING + 40, "40.0 mm past the line, give or take 0.2"),
+        (101.6 + 1 + 15.875 + 6, "6.0 mm outside the line, give or take 0.2"),
         (0, "In the hole"),
     ],
 )
@@ -33,6 +34,12 @@ def test_the_call_in_words(distance_mm, words):
 def test_a_disc_that_was_placed_by_hand_claims_no_error():
     position = board(("black", 50)).corrected(Correction(Action.MOVE, 1, xy_mm=(0, 80)))
     assert call_in_words(position, position.discs[0]).endswith("as it was placed")
+
+
+def test_only_a_photo_too_dark_to_make_out_is_brightened():
+    for white, shown in ((120, 120), (19, 190)):
+        photo = Photo.from_array(np.full((40, 40, 3), white, np.uint8))
+        assert np.max(Image.open(io.BytesIO(cut_out(photo, (5, 5, 9, 9))))) == shown
 
 
 def test_a_large_photo_gives_its_own_pixels_to_a_line_call_and_no_location_to_a_report(
