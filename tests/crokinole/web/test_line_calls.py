@@ -38,7 +38,9 @@ def test_a_disc_that_was_placed_by_hand_claims_no_error():
 
 def test_only_a_photo_too_dark_to_make_out_is_brightened():
     for white, shown in ((120, 120), (19, 190)):
-        photo = Photo.from_array(np.full((40, 40, 3), white, np.uint8))
+        bgr = np.full((40, 40, 3), white, np.uint8)
+        bgr[8] = 0  # a line
+        photo = Photo.from_array(bgr)
         assert np.max(Image.open(io.BytesIO(cut_out(photo, (5, 5, 9, 9))))) == shown
 
 
