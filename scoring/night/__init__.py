@@ -1,0 +1,1 @@
+"""A club night: who plays whom, when and where. Start at `schedule.plan`."""
