@@ -138,7 +138,7 @@ def main(seconds: float = 30, old_games: int = 1000) -> None:
         server.join()
         for table, rounds in sent.items():
             games = Store().games(Selection(f"A{table}", str(table)), oldest_first=True)
-            if [list(r.played.totals) for game in games for r in game.rounds] != rounds:
+            if [list(r.played.ranking) for game in games for r in game.rounds] != rounds:
                 raise SystemExit(f"FAILED: a round of table {table} went astray")
         print(f"all {sum(map(len, sent.values()))} rounds are at their own tables")
 

@@ -27,6 +27,20 @@ def parse_names(text: str) -> list[str]:
     return [name.strip() for name in re.split("[,\uff0c]", text.strip().rstrip(","))]
 
 
+def parse_entrants(text: str, *, pairs: bool) -> list[tuple[str, ...]]:
+    """Names; or as `pairs`, `Ann & Cy, Bob & Di`, `Ann+Cy,Bob+Di` and `Ann,Cy,Bob,Di` alike."""
+    names = parse_names(text)
+    if not pairs:
+        return [(name,) for name in names]
+    teams = [tuple(map(str.strip, re.split(r"[&+/]|\band\b", name))) for name in names]
+    if all(len(team) == 1 for team in teams):
+        teams = [tuple(names[first : first + 2]) for first in range(0, len(names), 2)]
+    for team in teams:
+        if len(team) != 2:
+            raise InputError(f'{" & ".join(team)} is not a pair. Write "Ann & Cy, Bob & Di".')
+    return teams
+
+
 def parse_colors(text: str | None) -> tuple[str, ...] | None:
     """`black,red`, `black / red`, `BLACK AND RED`, `Black & Red`, `black v red` and so on alike."""
     if text is None:
@@ -142,10 +156,12 @@ def parse_selection(
     table: str | None = None,
     since: str | None = None,
     until: str | None = None,
+    night: int | None = None,
 ) -> Selection:
     return Selection(
         player=checked_name(player) if player else None,
         table=table_name(table) if table else None,
         since=parse_period(since)[0] if since else None,
         before=parse_period(until)[1] if until else None,
+        night=night,
     )

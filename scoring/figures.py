@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from scoring.game import Round, Setup
+from scoring.card import AnyRound
+from scoring.game import Setup
 from scoring.shooters import Start, shooter
 from scoring.shot_facts import RoundShots, ShotFacts
 from scoring.totals import lead
@@ -79,11 +80,11 @@ def shots_by(name: str, shots: RoundShots, setup: Setup, start: Start) -> list[S
 
 
 def round_figures(
-    player: str, setup: Setup, start: Start, played: Round, shots: RoundShots | None
+    player: str, setup: Setup, start: Start, played: AnyRound, shots: RoundShots | None
 ) -> Figures:
     """A photo's or a typed round has no `shots`, and gives what its totals can."""
     side = setup.side_of(setup.players.index(player))
-    winner, _ = lead(played.totals)
+    winner, _ = lead(played.ranking)
     won = Share.among([winner == side])
     figures = Figures(rounds=1, twenties=played.twenties[side])
     if setup.side_of(setup.hammer(start.starter)) == side:

@@ -88,7 +88,7 @@ class Setup:
         """Numbers that were typed for a colour or a player, by side."""
         numbers: dict[int, int] = {}
         for name, number in typed.items():
-            side = self._side_called(name)
+            side = self.side_called(name)
             if side in numbers:
                 raise InputError(
                     f"Two numbers are given for {self.side_labels[side]}. Give one a side."
@@ -100,7 +100,7 @@ class Setup:
         """A side that is not among them has 0."""
         return tuple(by_side.get(side, 0) for side in range(len(self.colors)))
 
-    def _side_called(self, typed: str) -> int:
+    def side_called(self, typed: str) -> int:
         """A side's own colour comes before a player's name, and that before a colour like it."""
         key = name_key(typed)
         names = {name_key(name): side for side, team in enumerate(self.teams) for name in team}
@@ -211,6 +211,11 @@ class Round:
     @property
     def label(self) -> str:
         return totals_label(self.totals)
+
+    @property
+    def ranking(self) -> tuple[int, ...]:
+        """What puts the sides in order."""
+        return self.totals
 
     @property
     def on_surface(self) -> tuple[int, ...]:

@@ -1,6 +1,6 @@
 """Where a game stands: its points, and who has won.
 
-It is derived from the game's setup and its rounds' totals, and from nothing else.
+It is derived from the game's setup and its rounds' results, and from nothing else.
 """
 
 from collections.abc import Sequence
@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from operator import add
 
-from scoring.game import Round, Setup
+from scoring.card import AnyRound
+from scoring.game import Setup
 from scoring.rules import RULE_SETS, Rules
 from scoring.totals import lead
 
@@ -32,7 +33,7 @@ class Standing:
     winner: int | None = None  # a side; None until it is finished, and for a draw
 
 
-def standing(setup: Setup, rounds: Sequence[Round | None]) -> Standing:
+def standing(setup: Setup, rounds: Sequence[AnyRound | None]) -> Standing:
     """Rounds after the game's end count for nothing.
 
     A held round is None. It may yet change who wins.
@@ -41,7 +42,7 @@ def standing(setup: Setup, rounds: Sequence[Round | None]) -> Standing:
     for number, played in enumerate(rounds, 1):
         if played is None:
             continue
-        points = tuple(map(add, points, round_points(setup.rules, played.totals)))
+        points = tuple(map(add, points, round_points(setup.rules, played.ranking)))
         counted += 1
         if not _has_ended(setup, points, counted):
             continue

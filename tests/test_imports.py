@@ -6,6 +6,9 @@ import pytest
 ROOT = Path(__file__).parent.parent
 LAYERS = ["crokinole", "vision", "calibration", "crokinole_imaging", "scoring"]
 PURE = {
+    "itertools",
+    "random",
+    "typing",
     *("scoring", "collections", "dataclasses", "enum"),
     *("functools", "math", "operator", "unicodedata"),
 }
@@ -55,9 +58,7 @@ def test_vision_words_no_doubt():
 def test_shot_inference_touches_no_pixel():
     assert imported_by("vision/shots") <= {
         *PURE,
-        "itertools",
         "logging",
-        "typing",
         "numpy",
         "scipy",
         "vision",

@@ -7,7 +7,7 @@ import typer
 from rich.table import Table
 
 from crokinole.cli import options
-from crokinole.cli.game_history import Player, Since, Until
+from crokinole.cli.game_history import OnlyNight, Player, Since, Until
 from crokinole.cli.terminal import emit, out, say, table
 from crokinole.games.figures import PlayerFigures, player_figures
 from crokinole.games.store import Store
@@ -51,15 +51,16 @@ def figures(
     player: Player = None,
     since: Since = None,
     until: Until = None,
+    night: OnlyNight = None,
     game_id: Annotated[
         int | None, typer.Option("--game", metavar="ID", help="Only this game. Default: all.")
     ] = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Show each player's open 20s, take-outs, fouls and hammer."""
-    store, chosen = Store(), parse_selection(player, None, since, until)
-    if game_id is not None and (since or until):
-        raise InputError("Give --game or dates, not both.")
+    store, chosen = Store(), parse_selection(player, None, since, until, night)
+    if game_id is not None and (since or until or night):
+        raise InputError("Give --game, or a night or dates, not both.")
     if game_id is None:
         games = store.games(chosen, oldest_first=True)
     else:

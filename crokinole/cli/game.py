@@ -7,7 +7,7 @@ import typer
 
 from crokinole.cli import game_history, options
 from crokinole.cli.figures import figures
-from crokinole.cli.game_round import book_round, note_missing_twenties
+from crokinole.cli.game_round import WinnerOption, book_round, note_missing_twenties
 from crokinole.cli.game_video import video
 from crokinole.cli.like_names import note_like_names
 from crokinole.cli.scoreboard import print_game
@@ -19,6 +19,7 @@ from crokinole.games.seating import Seat
 from crokinole.games.store import Store
 from crokinole.live.captions import totals_caption
 from crokinole.parsing import parse_colors, parse_counts, parse_names, parse_place, parse_totals
+from scoring.card import winner_called
 from scoring.errors import CrokinoleError, InputError
 from scoring.game import set_up
 
@@ -108,20 +109,25 @@ def redo(
 
 
 def _corrected(
-    game: Game, old: StoredRound, totals: str | None, twenties: list[str] | None
+    game: Game,
+    old: StoredRound,
+    totals: str | None,
+    twenties: list[str] | None,
+    winner: str | None = None,
 ) -> Game:
     game = booking.correct(
         Store(),
         game.id,
         old.id,
         totals=None if totals is None else parse_totals(totals),
+        winner=None if winner is None else winner_called(game.setup, winner),
         twenties=game.setup.by_side(parse_counts(twenties)),
         revision=game.revision,
     )
     (played,) = (stored.played for stored in game.all_rounds if stored.id == old.id)
     if twenties and totals is None and old.from_discs:
         warn(f"The totals follow the 20s: {old.played.label} is now {played.label}.")
-    elif twenties:
+    elif twenties and played.totals:
         warn(f"Typed totals include the 20s, so they stay at {played.label}.")
     note_missing_twenties(game, played)
     return game
@@ -131,6 +137,7 @@ def _corrected(
 def edit(
     number: Annotated[int, typer.Argument(metavar="ROUND", help="Its number, from 1.")],
     totals: options.Totals = None,
+    winner: WinnerOption = None,
     twenties: options.SideTwenties = None,
     game_id: options.GameId = None,
     table: options.Table = None,
@@ -138,11 +145,13 @@ def edit(
 ) -> None:
     """Correct an earlier round."""
     game = _game(game_id, table)
-    if totals is None and not twenties:
-        raise InputError("Say what to change: --totals 60,45 or --twenties black=1")
+    if totals is None and winner is None and not twenties:
+        raise InputError("Say what to change: --totals 60,45, --winner Ann or --twenties black=1")
+    if totals is not None and winner is not None:
+        raise InputError("Give a round's totals or its winner, not both.")
     if not 1 <= number <= len(game.rounds):
         raise InputError(f"There is no round {number}: game {game.id} has {len(game.rounds)}.")
-    print_game(_corrected(game, game.rounds[number - 1], totals, twenties), as_json)
+    print_game(_corrected(game, game.rounds[number - 1], totals, twenties, winner), as_json)
 
 
 @app.command()

@@ -32,6 +32,9 @@ Player = Annotated[str | None, typer.Option(metavar="NAME", help="Only this play
 OnlyTable = Annotated[
     str | None, typer.Option("--table", metavar="NAME", help="With several boards: only this one.")
 ]
+OnlyNight = Annotated[
+    int | None, typer.Option("--night", metavar="ID", help="Only the games of this club night.")
+]
 _NO_RESULT = {
     GameStatus.IN_PLAY: "(in play)",
     GameStatus.WAITING: "(a round is held)",
@@ -50,6 +53,7 @@ _STANDINGS_COLUMNS = {
     **_RESULT_COLUMNS,
     "match points": "match_points",
     "20s": "twenties",
+    "tie broken by": "tiebreak",
 }
 
 
@@ -87,6 +91,7 @@ def list_games(
     player: Player = None,
     since: Since = None,
     until: Until = None,
+    night: OnlyNight = None,
     only_table: OnlyTable = None,
     limit: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Only the newest N.")
@@ -94,7 +99,7 @@ def list_games(
     as_json: options.AsJson = False,
 ) -> None:
     """List the games, newest first."""
-    chosen = parse_selection(player, only_table, since, until)
+    chosen = parse_selection(player, only_table, since, until, night)
     games = Store().games(chosen)
     for_a_person = sys.stdout.isatty() and not (limit or as_json)
     most = GAMES_SHOWN if for_a_person else min(limit or sys.maxsize, sys.maxsize)
@@ -114,12 +119,13 @@ def stats(
     ] = False,
     since: Since = None,
     until: Until = None,
+    night: OnlyNight = None,
     only_table: OnlyTable = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Show each player's record, or the standings."""
-    chosen = parse_selection(None, only_table, since, until)
-    records = player_stats(Store().games(chosen), chosen, standings=standings)
+    chosen = parse_selection(None, only_table, since, until, night)
+    records = player_stats(Store(), chosen, standings=standings)
     if as_json:
         for record in records:
             emit(record)
@@ -128,7 +134,8 @@ def stats(
         _say_none(chosen)
         return
     columns = _STANDINGS_COLUMNS if standings else _RECORD_COLUMNS
-    rows = ([getattr(record, field) for field in columns.values()] for record in records)
+    cells = ([getattr(record, field) for field in columns.values()] for record in records)
+    rows = (["-" if cell is None else cell for cell in row] for row in cells)
     out.print(table(columns, rows, text_columns=list(columns).index("player") + 1))
 
 
@@ -148,6 +155,7 @@ def export(
     player: Player = None,
     since: Since = None,
     until: Until = None,
+    night: OnlyNight = None,
     game_id: options.GameId = None,
     table: options.Table = None,
 ) -> None:
@@ -159,11 +167,13 @@ def export(
     if every and game_id is not None:
         raise InputError("Give --all or --game, not both.")
     if every:
-        chosen = parse_selection(player, table, since, until)
+        chosen = parse_selection(player, table, since, until, night)
         games = store.games(chosen, oldest_first=True)
         pieces = export_shots(store, games) if by_shot else export_games(store, chosen, kind)
-    elif player or since or until:
-        raise InputError("--player, --since and --until choose among all games. Add --all.")
+    elif player or since or until or night:
+        raise InputError(
+            "--player, --night, --since and --until choose among all games. Add --all."
+        )
     else:
         game = store.game(parse_place(game_id, table))
         pieces = export_shots(store, [game]) if by_shot else export_game(store, game, kind)

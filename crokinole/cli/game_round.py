@@ -26,6 +26,7 @@ from crokinole.parsing import (
     parse_points,
     parse_totals,
 )
+from scoring.card import AnyRound, CardRound, winner_called
 from scoring.colors import side_meant
 from scoring.doubts import Status
 from scoring.errors import CrokinoleError, InputError
@@ -36,6 +37,11 @@ if TYPE_CHECKING:
     from crokinole.result import Result
 
 MAX_PHOTOS = 50  # all are held in memory before the first is booked
+
+WinnerOption = Annotated[
+    str | None,
+    typer.Option(metavar="NAME|tie", help="Where a round pays 2, 1 or 0: no totals are needed."),
+]
 
 
 @dataclass(frozen=True)
@@ -56,6 +62,7 @@ def book_round(
         ),
     ] = None,
     totals: options.Totals = None,
+    winner: WinnerOption = None,
     twenties: options.SideTwenties = None,
     yes: Annotated[
         bool, typer.Option("--yes", "-y", help="Book a result that is for review, unasked.")
@@ -71,22 +78,32 @@ def book_round(
     table: options.Table = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Book a round from each photo, in order, or one from --totals."""
-    if bool(photos) == (totals is not None):
-        raise InputError("Give either a photo or the totals, written like --totals 60,45")
+    """Book a round from each photo, in order, or one from --totals or --winner."""
+    if bool(photos) + (totals is not None) + (winner is not None) != 1:
+        raise InputError(
+            "Give either a photo or the totals, written like --totals 60,45. "
+            "Under tournament rules, --winner NAME or --winner tie will do."
+        )
     store = Store()
     game = store.game(parse_place(game_id, table))
     booking.check_open(game)
     counts = game.setup.by_side(parse_counts(twenties))
-    if totals is not None:
-        played = Round(parse_totals(totals), game.setup.in_side_order(counts))
+    if not photos:
+        sunk = game.setup.in_side_order(counts)
+        played: AnyRound = (
+            Round(parse_totals(totals or ""), sunk)
+            if winner is None
+            else CardRound(
+                winner_called(game.setup, winner), sunk if counts else game.sunk_twenties
+            )
+        )
         game = booking.book(store, game.id, played)
         note_missing_twenties(game, played)
         print_game(game, as_json)
         return
     for color in parse_colors(colors) or ():
         side_meant(color, game.setup.colors)  # the game has its own, so these are only checked
-    sources = expand(photos or ())
+    sources = expand(photos)
     if len(sources) > 1 and (twenties or points):
         raise InputError(
             "--twenties and --points are for one photo. Book these one by one, or leave it out: "
@@ -105,8 +122,8 @@ def book_round(
     _book_photos(store, game, _calibrated(sources, parse_points(points)), how)
 
 
-def note_missing_twenties(game: Game, played: Round) -> None:
-    if note := missing_twenties(game.setup, played):
+def note_missing_twenties(game: Game, played: AnyRound) -> None:
+    if isinstance(played, Round) and (note := missing_twenties(game.setup, played)):
         warn(f"{note} They break ties in the standings: `game edit ROUND --twenties` adds them.")
 
 

@@ -26,6 +26,7 @@ MODULES = {
     "cameras": "watch",
     "calibrate": "calibrate",
     "game": "game",
+    "night": "night",
     "doctor": "doctor",
 }
 FFMPEG_QUIET = "-8"  # its AV_LOG_QUIET
@@ -47,7 +48,7 @@ def _app_for(arguments: list[str]) -> typer.Typer:
     is_named = bool(arguments) and arguments[0] in MODULES
     for name in arguments[:1] if is_named else MODULES:
         module = import_module(f"crokinole.cli.{MODULES[name]}")
-        if name == "game":
+        if name in ("game", "night"):
             app.add_typer(module.app, name=name)
         else:
             app.command()(getattr(module, name))

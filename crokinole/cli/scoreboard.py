@@ -46,7 +46,8 @@ def _rows(game: Game) -> list[list[object]]:
     if any(game.setup.head_start):
         rows.append(["head start", *map(_gain, game.setup.head_start)])
     for number, stored in list(enumerate(game.rounds, 1))[-ROUNDS_SHOWN:]:
-        sides = zip(stored.played.totals, stored.played.twenties, game.points_of(stored))
+        totals = stored.played.totals or ("",) * len(game.setup.colors)  # a card has none
+        sides = zip(totals, stored.played.twenties, game.points_of(stored))
         rows.append(
             [number, *(_cell(total, twenties, points) for total, twenties, points in sides)]
         )
@@ -57,6 +58,6 @@ def _gain(points: int) -> str:
     return f"+{points}" if points else ""
 
 
-def _cell(total: int, twenties: int, points: int) -> str:
+def _cell(total: object, twenties: int, points: int) -> str:
     cell = f"{total} {_gain(points):>4}"
     return f"({twenties} x 20) {cell}" if twenties else cell

@@ -6,6 +6,7 @@ late, as `revisions` has it. One that has been made already is not made again, a
 
 import sqlite3
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from crokinole.games.errors import ConflictError, MovedOnError, NoGameError, RepeatedError
 from crokinole.games.records import Evidence, Game, GameStatus, Place, StoredRound, timestamp
@@ -21,6 +22,7 @@ from crokinole.games.round_rows import (
 from crokinole.games.rows import game_with_request, read_game, revised
 from crokinole.games.shots import read_shots, write_facts
 from crokinole.games.store import Store, rounds_from
+from scoring.card import AnyRound, CardRound, Winner, check_any_round
 from scoring.errors import InputError
 from scoring.game import Round, check_round
 from scoring.rules import Call
@@ -42,7 +44,7 @@ def check_open(game: Game) -> None:
 def book(
     store: Store,
     game_id: int,
-    played: Round,
+    played: AnyRound,
     evidence: Evidence | None = None,
     *,
     again: bool = False,
@@ -65,7 +67,7 @@ def book(
             check_no_round_added(game, revision)
         if sent is None or game.abandoned:  # a round that is sent again may have ended the game
             check_open(game)
-        check_round(game.setup, played)
+        check_any_round(game.setup, played)
         if evidence and sent is None and not again:
             _refuse_repeat(game, game.rounds[-1:], rounds_from(db, game, evidence.digest), "photo")
 
@@ -74,6 +76,37 @@ def book(
         if evidence:
             write_evidence(db, round_id, evidence)
         return settled(db, game)
+
+
+def book_card(
+    store: Store,
+    game_id: int,
+    rounds: Sequence[CardRound],
+    *,
+    revision: int | None = None,
+    request: str | None = None,
+) -> Game:
+    """Add all of those rounds, or none."""
+    with store.writing() as db:
+        game = read_game(db, Place(game_id))
+        requests = [request and f"{request} {number}" for number in range(len(rounds))]
+        sent = [stored.played for name in requests if (stored := _sent_before(db, game, name))]
+        if sent == list(rounds):
+            return game
+        if sent:
+            raise ConflictError("This card is in the game already. Correct its rounds there.", game)
+        check_no_round_added(game, revision)
+        check_open(game)
+        for played, name in zip(rounds, requests):
+            if game.status is not GameStatus.IN_PLAY:
+                raise InputError(
+                    f"The game ends with round {len(game.rounds)}. Leave out the rest."
+                )
+            check_any_round(game.setup, played)
+            round_id = insert_round(db, game, timestamp(), name)
+            write_result(db, round_id, played, held_for=None, from_discs=False)
+            game = settled(db, game)
+        return game
 
 
 def check_not_booked(store: Store, game: Game, digest: str, kind: str) -> None:
@@ -87,10 +120,11 @@ def correct(
     round_id: int,
     *,
     totals: Sequence[int] | None = None,
+    winner: Winner | None = None,
     twenties: Mapping[int, int] | None = None,
     revision: int | None = None,
 ) -> Game:
-    """Change a round's totals, or its 20s by side. A held round counts from then on.
+    """Change a round's totals or its winner, or its 20s by side. A held round counts from then on.
 
     Without `totals`, those that were added up from discs follow the 20s, and typed ones stay.
     """
@@ -100,20 +134,29 @@ def correct(
         counts_by_side = dict(enumerate(old.played.twenties))
         counts_by_side.update(twenties or {})
         counts = tuple(counts_by_side.values())
-        if totals is not None:
-            played = Round(tuple(totals), counts)
-        elif old.from_discs:
-            played = old.played.with_twenties(counts)
-        else:
-            played = Round(old.played.totals, counts)
+        played = _corrected(old, totals, winner, counts)
         if old.edited and not old.is_held and played == old.played:
             return game
         check_unchanged(game, revision, [old])
-        check_round(game.setup, played)
-        from_discs = old.from_discs and played.on_surface == old.played.on_surface
+        check_any_round(game.setup, played)
+        from_discs = old.from_discs and played == _corrected(old, None, None, counts)
         write_result(db, round_id, played, held_for=None, from_discs=from_discs, edited=True)
         _check_the_end(read_game(db, Place(game_id)), old)
         return settled(db, game)
+
+
+def _corrected(
+    old: StoredRound, totals: Sequence[int] | None, winner: Winner | None, twenties: tuple[int, ...]
+) -> AnyRound:
+    if totals is not None:
+        return Round(tuple(totals), twenties)
+    if winner is not None:
+        if old.has_picture or old.has_shots:
+            raise InputError("That round was scored from its discs. Correct its totals instead.")
+        return CardRound(winner, twenties)
+    if old.from_discs and isinstance(old.played, Round):
+        return old.played.with_twenties(twenties)
+    return replace(old.played, twenties=twenties)
 
 
 def correct_discs(
@@ -250,6 +293,10 @@ def move(
             )
         sides = [game.setup.colors.index(color) for color in target.setup.colors]
         old = stored.played
+        if old.totals is None:
+            raise InputError(
+                "That round is from this game's card. Type it there, and drop it here."
+            )
         played = Round(
             totals=tuple(old.totals[side] for side in sides),
             twenties=tuple(old.twenties[side] for side in sides),
@@ -284,7 +331,7 @@ def _sent_before(db: sqlite3.Connection, game: Game, request: str | None) -> Sto
     return game.round_named(request)
 
 
-def _check_same_as_edited(game: Game, edited: StoredRound, played: Round) -> None:
+def _check_same_as_edited(game: Game, edited: StoredRound, played: AnyRound) -> None:
     if edited.played != played:
         raise ConflictError(
             f"This round was booked, and has since been changed: it is {game.label_of(edited)}. "

@@ -113,7 +113,7 @@ def _round_rows(game: Game) -> Iterator[bytes]:
                     stored.played_at,
                     setup.side_names[side],
                     setup.colors[side],
-                    stored.played.totals[side],
+                    stored.played.totals[side] if stored.played.totals else None,
                     stored.played.twenties[side],
                     points,
                     scores[side],

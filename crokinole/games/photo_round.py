@@ -129,7 +129,7 @@ def picture_of(store: Store, round_id: int) -> bytes | None:
     if not (evidence and game):
         return None
     stored = next((stored for stored in game.all_rounds if stored.id == round_id), None)
-    if not (stored and stored.edited):
+    if not (stored and stored.edited and stored.played.totals):
         return evidence.picture
     marked = cv2.imdecode(np.frombuffer(evidence.picture, np.uint8), cv2.IMREAD_COLOR)
     totals = dict(zip(game.setup.colors, stored.played.totals))

@@ -2,18 +2,20 @@
 
 import re
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from scoring.game import Round, Setup
+from scoring.card import AnyRound
+from scoring.game import Setup
 from scoring.names import checked_name, name_key
 from scoring.shooters import Start, starts
 from scoring.standing import Standing, round_points, standing
 from scoring.totals import SideTotal
 
 FIRST_TABLE = "1"
+BETWEEN_GAMES = timedelta(hours=1)  # so long after a game, its players may still be at their board
 _FIRST_MOMENT, _LAST_MOMENT = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
 
 
@@ -54,6 +56,8 @@ class Selection:
     table: str | None = None
     since: datetime | None = None
     before: datetime | None = None
+    night: int | None = None
+    outside_round_robins: bool = False  # leaves out the games that a night's standings count
 
     @cached_property
     def timestamps(self) -> tuple[str, str]:
@@ -86,7 +90,7 @@ class Evidence:
 class StoredRound(NamedTuple):  # quicker to make than a frozen dataclass, in a long history
     id: int
     played_at: str
-    played: Round
+    played: AnyRound
     held_for: str | None  # why it waits for a person; None once it counts
     has_picture: bool
     from_discs: bool  # the totals were added up from known discs, and not typed
@@ -135,6 +139,8 @@ class Game:
     taken_back: tuple[StoredRound, ...]  # the last of them is the next to redo
     first_side: int | None  # that a camera has seen shoot first in the round in play
     sunk_twenties: tuple[int, ...]  # by side: counted by people, in that round
+    night: int | None  # the id of the club night that it is part of
+    is_play_off: bool
 
     @cached_property
     def rounds(self) -> tuple[StoredRound, ...]:
@@ -181,6 +187,12 @@ class Game:
         return GameStatus.FINISHED if self.standing.finished else GameStatus.WAITING
 
     @property
+    def is_recent(self) -> bool:
+        """Whether its players may still be at their board."""
+        last_played_at = self.all_rounds[-1].played_at if self.all_rounds else self.started_at
+        return last_played_at > timestamp(datetime.now(UTC) - BETWEEN_GAMES)
+
+    @property
     def after_the_end(self) -> tuple[StoredRound, ...]:
         decided_after = self.standing.decided_after
         return () if decided_after is None else self.all_rounds[decided_after:]
@@ -212,7 +224,7 @@ class Game:
         return next(named, None)
 
     def points_of(self, stored: StoredRound) -> tuple[int, ...]:
-        return round_points(self.setup.rules, stored.played.totals)
+        return round_points(self.setup.rules, stored.played.ranking)
 
     def label_of(self, stored: StoredRound) -> str:
         totals = stored.played.label

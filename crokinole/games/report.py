@@ -5,6 +5,7 @@ from typing import Any
 
 from crokinole.games.records import Game, GameStatus, SpareRound, StoredRound
 from crokinole.paints import paint_of
+from scoring.card import takes_cards
 from scoring.rules import Rules
 
 
@@ -19,7 +20,7 @@ class SideReport:
 class RoundReport:
     id: int
     played_at: str
-    totals: tuple[int, ...]
+    totals: tuple[int, ...] | None  # None for a round from a card
     twenties: tuple[int, ...]
     has_picture: bool
     from_discs: bool  # the totals were added up from discs, and not typed
@@ -66,6 +67,8 @@ class GameReport:
     rules_label: str = ""  # the rules and the game's length, such as "Classic, to 100"
     redo_id: int | None = None  # of the round that `redo` names
     sunk_twenties: tuple[int, ...] = ()  # by side: counted by people, in the round in play
+    night: int | None = None  # the id of its club night
+    takes_cards: bool = False  # a round may be given by its winner alone
 
 
 @dataclass(frozen=True)
@@ -141,4 +144,6 @@ def report_of(game: Game) -> GameReport:
         rules_label=setup.rules_label,
         redo_id=game.taken_back[-1].id if game.taken_back else None,
         sunk_twenties=game.sunk_twenties,
+        night=game.night,
+        takes_cards=takes_cards(setup),
     )

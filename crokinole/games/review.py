@@ -34,7 +34,7 @@ class StoredShot:
 class RoundReview:
     id: int
     number: int | None  # None while it is held
-    totals: tuple[int, ...]
+    totals: tuple[int, ...] | None  # None for a round from a card
     shots: list[StoredShot]  # none for a photo's or a typed round
     unseen_stretches: int
     board: DrawnBoard | None

@@ -5,7 +5,7 @@ import sqlite3
 
 from crokinole.games.records import Evidence, Game, Place
 from crokinole.games.rows import read_game, revised
-from scoring.game import Round
+from scoring.card import TIE, AnyRound, CardRound
 
 AFTER_THE_END = "The game had ended before this round."
 ROUND_PHOTOS_KEPT = 200  # a club's evening, in about 100 MB
@@ -34,9 +34,10 @@ def update_round(db: sqlite3.Connection, round_id: int, **columns: object) -> No
     )
 
 
-def write_result(db: sqlite3.Connection, round_id: int, played: Round, **more: object) -> None:
+def write_result(db: sqlite3.Connection, round_id: int, played: AnyRound, **more: object) -> None:
     totals, twenties = json.dumps(played.totals), json.dumps(played.twenties)
-    update_round(db, round_id, totals=totals, twenties=twenties, **more)
+    winner = played.winner if isinstance(played, CardRound) and played.winner != TIE else None
+    update_round(db, round_id, totals=totals, twenties=twenties, winner=winner, **more)
 
 
 def write_evidence(db: sqlite3.Connection, round_id: int, evidence: Evidence) -> None:

@@ -9,16 +9,18 @@ from functools import lru_cache
 from crokinole.games.errors import NoGameError
 from crokinole.games.records import Game, Place, SpareRound, StoredRound
 from crokinole.games.tables import table_names
+from scoring.card import TIE, AnyRound, CardRound
 from scoring.game import Round, Setup
 from scoring.names import name_key
 from scoring.rules import Rules
 from scoring.totals import SideTotal
 
 MAX_ID = 2**63 - 1  # SQLite's largest integer
+NO_TOTALS = json.dumps(None)  # of a round from a card
 NO_GAMES = "There is no game yet. Start one: crokinole game new --players Ann,Bob"
 # In the order of the arguments of `_round_from`.
 _ROUND_COLUMNS = (
-    "id, played_at, totals, twenties, held_for, id IN (SELECT round FROM evidence),"
+    "id, played_at, totals, twenties, winner, held_for, id IN (SELECT round FROM evidence),"
     " from_discs, edited, request, id IN (SELECT round FROM shots),"
     " first_side, added_in, changed_in, id IN (SELECT round FROM photos)"
 )
@@ -128,7 +130,9 @@ def _parsed(column: str) -> tuple:
 
 
 @lru_cache(maxsize=4096)
-def _played(totals: str, twenties: str) -> Round:
+def _played(totals: str, twenties: str, winner: int | None) -> AnyRound:
+    if totals == NO_TOTALS:
+        return CardRound(TIE if winner is None else winner, _parsed(twenties))
     return Round(_parsed(totals), _parsed(twenties))
 
 
@@ -137,6 +141,7 @@ def _round_from(
     played_at: str,
     totals: str,
     twenties: str,
+    winner: int | None,
     held_for: str | None,
     has_picture: int,
     from_discs: int,
@@ -151,7 +156,7 @@ def _round_from(
     return StoredRound(
         round_id,
         played_at,
-        _played(totals, twenties),
+        _played(totals, twenties, winner),
         held_for,
         bool(has_picture),
         bool(from_discs),
@@ -189,4 +194,6 @@ def _game_from(row: sqlite3.Row, kept: list[StoredRound], taken_back: list[Store
         taken_back=tuple(taken_back),
         first_side=row["first_side"],
         sunk_twenties=tuple(sunk or (0,) * len(colors)),
+        night=row["night"],
+        is_play_off=bool(row["is_play_off"]),
     )

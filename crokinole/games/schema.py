@@ -151,4 +151,21 @@ MIGRATIONS: list[tuple[Step, ...]] = [
             jpeg BLOB NOT NULL
         )""",
     ),
+    (
+        """CREATE TABLE nights (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            started_at TEXT NOT NULL,
+            request TEXT UNIQUE,
+            name TEXT NOT NULL,
+            entrants TEXT NOT NULL,
+            tally_stamp TEXT,
+            tally TEXT,
+            plan TEXT NOT NULL
+        )""",
+        "ALTER TABLE games ADD COLUMN night INTEGER REFERENCES nights",
+        "ALTER TABLE games ADD COLUMN is_play_off INTEGER NOT NULL DEFAULT 0",
+        "CREATE INDEX games_by_night ON games (night, is_play_off, revision)",
+        "CREATE INDEX games_outside_round_robins ON games (id) WHERE night IS NULL OR is_play_off",
+        "ALTER TABLE rounds ADD COLUMN winner INTEGER",
+    ),
 ]

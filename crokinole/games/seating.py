@@ -7,7 +7,6 @@ import json
 import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
 from itertools import count
 
 from crokinole.games.errors import ConflictError, TableBusyError
@@ -21,8 +20,6 @@ from crokinole.games.tables import forget_empty_tables, note_table, table_names
 from scoring.errors import InputError
 from scoring.game import Setup
 from scoring.names import name_key
-
-BETWEEN_GAMES = timedelta(hours=1)  # so long after a game, its players may still be at their board
 
 
 @dataclass(frozen=True)
@@ -40,17 +37,22 @@ def start(store: Store, setup: Setup, seat: Seat = Seat(), *, request: str | Non
     with store.writing() as db:
         if sent_before := read_games(db, "WHERE request = ?", [request]):
             return _started_again(db, sent_before[0], setup)
-        game_id = _unused_id(db)
-        table = _table_for(db, seat, FIRST_TABLE, game_id, setup)
-        db.execute(
-            "INSERT INTO games"
-            " (id, started_at, request, players, colors, head_start, rules, target, discs, first)"
-            " VALUES (:id, :started_at, :request,"
-            " :players, :colors, :head_start, :rules, :target, :discs, :first)",
-            {"id": game_id, "started_at": timestamp(), "request": request} | _columns(setup),
-        )
-        _sit_down(db, game_id, table)
-        return read_game(db, Place(game_id))
+        table = _table_for(db, seat, FIRST_TABLE, None, setup)
+        return read_game(db, Place(seat_new(db, setup, table, request)))
+
+
+def seat_new(db: sqlite3.Connection, setup: Setup, table: str, request: str | None = None) -> int:
+    """Returns the game's id."""
+    game_id = _unused_id(db)
+    db.execute(
+        "INSERT INTO games"
+        " (id, started_at, request, players, colors, head_start, rules, target, discs, first)"
+        " VALUES (:id, :started_at, :request,"
+        " :players, :colors, :head_start, :rules, :target, :discs, :first)",
+        {"id": game_id, "started_at": timestamp(), "request": request} | _columns(setup),
+    )
+    _sit_down(db, game_id, table)
+    return game_id
 
 
 def rematch(store: Store, game: Game, seat: Seat = Seat(), *, request: str | None = None) -> Game:
@@ -154,7 +156,9 @@ def _write_setup(db: sqlite3.Connection, game_id: int, setup: Setup) -> None:
     )
 
 
-def _table_for(db: sqlite3.Connection, seat: Seat, usual: str, game_id: int, setup: Setup) -> str:
+def _table_for(
+    db: sqlite3.Connection, seat: Seat, usual: str, game_id: int | None, setup: Setup
+) -> str:
     if seat.new_table:
         taken = set(map(name_key, table_names(db)))
         return next(name for name in map(str, count(1)) if name not in taken)
@@ -165,8 +169,7 @@ def _table_for(db: sqlite3.Connection, seat: Seat, usual: str, game_id: int, set
     if there.status in (GameStatus.IN_PLAY, GameStatus.WAITING):
         raise TableBusyError(f"The game of {there.title} is not finished.", there)
     has_newcomers = set(map(name_key, setup.players)) - set(map(name_key, there.setup.players))
-    last_played_at = there.all_rounds[-1].played_at if there.all_rounds else there.started_at
-    if has_newcomers and last_played_at > timestamp(datetime.now(UTC) - BETWEEN_GAMES):
+    if has_newcomers and there.is_recent:
         raise TableBusyError(f"The game of {there.title} has only just ended.", there)
     return table
 

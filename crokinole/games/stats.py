@@ -1,13 +1,24 @@
 """Each player's record over many games, and the standings."""
 
-from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from enum import StrEnum
 
-from crokinole.games.records import Game, Selection
+from crokinole.games.night_tallies import night_tallies
+from crokinole.games.records import Selection
+from crokinole.games.store import Store
+from crokinole.games.tally import Record, Tally
 from scoring.figures import twenties_per_round
 from scoring.names import name_key
-from scoring.rules import match_points
+
+
+class Tiebreak(StrEnum):
+    """What parts a player from those who have the same match points."""
+
+    NOT_NEEDED = ""
+    HEAD_TO_HEAD = "head to head"
+    TWENTIES = "20s"
+    LEVEL = "level"  # nothing does
 
 
 @dataclass(frozen=True)
@@ -16,105 +27,90 @@ class PlayerReport:
     games: int
     wins: int
     rounds: int
-    points_per_round: float
+    points_per_round: float | None  # None if all the rounds were from cards
     twenties_per_round: float
     draws: int
     match_points: int
     twenties: int
     rank: int  # in the standings; players whom nothing separates share one
-
-
-@dataclass
-class _Record:
-    name: str
-    games: int = 0
-    wins: int = 0
-    draws: int = 0
-    rounds: int = 0
-    scored: int = 0  # the sum of the rounds' totals
-    twenties: int = 0
-    match_points: int = 0
-    lead_over: Counter[str] = field(default_factory=Counter)  # rounds won less lost, by opponent
-
-    def add(self, game: Game, side: int, chosen: Selection) -> None:
-        """A game in which this player was on that side. Its result dates from its last round."""
-        if game.standing.finished and chosen.includes(game.rounds[-1]):
-            self.games += 1
-            if game.standing.winner == side:
-                self.wins += 1
-            elif game.standing.winner is None:
-                self.draws += 1
-        rounds = [stored.played for stored in game.rounds if chosen.includes(stored)]
-        self.rounds += len(rounds)
-        self.scored += sum(played.totals[side] for played in rounds)
-        self.twenties += sum(played.twenties[side] for played in rounds)
-        self.match_points += sum(match_points(played.totals)[side] for played in rounds)
-        for other, team in enumerate(game.setup.teams):
-            if other == side:
-                continue
-            won = sum(played.totals[side] > played.totals[other] for played in rounds)
-            lost = sum(played.totals[side] < played.totals[other] for played in rounds)
-            for opponent in team:
-                self.lead_over[name_key(opponent)] += won - lost
-
-
-def _records(games: Iterable[Game], chosen: Selection) -> dict[str, _Record]:
-    """By each player's `name_key`."""
-    records: dict[str, _Record] = {}
-    for game in games:
-        if game.abandoned:
-            continue
-        for side, team in enumerate(game.setup.teams):
-            for name in team:
-                if name_key(name) not in records:
-                    records[name_key(name)] = _Record(name)
-                records[name_key(name)].add(game, side, chosen)
-    return records
-
-
-def _ranks(records: dict[str, _Record]) -> dict[str, int]:
-    """By match points, then by the rounds among those who are level on them, then by 20s."""
-
-    def sort_key(record: _Record) -> tuple[int, int, int]:
-        head_to_head = sum(
-            lead
-            for opponent, lead in record.lead_over.items()
-            if records[opponent].match_points == record.match_points
-        )
-        return record.match_points, head_to_head, record.twenties
-
-    sort_keys = {player: sort_key(record) for player, record in records.items()}
-    first_rank_with: dict[tuple[int, int, int], int] = {}
-    for rank, key in enumerate(sorted(sort_keys.values(), reverse=True), 1):
-        first_rank_with.setdefault(key, rank)
-    return {player: first_rank_with[key] for player, key in sort_keys.items()}
+    tiebreak: Tiebreak
 
 
 def player_stats(
-    games: Iterable[Game], chosen: Selection = Selection(), *, standings: bool = False
+    store: Store, chosen: Selection = Selection(), *, standings: bool = False
 ) -> list[PlayerReport]:
     """Most wins first, or by rank. Partners share their side's figures.
 
     Only finished games count as games, but every booked round of a game in play counts, if it
     is of the `chosen` dates.
     """
-    records = _records(games, chosen)
-    ranks = _ranks(records)
-    reports = [
-        PlayerReport(
-            name=record.name,
-            games=record.games,
-            wins=record.wins,
-            rounds=record.rounds,
-            points_per_round=round(record.scored / max(record.rounds, 1), 1),
-            twenties_per_round=twenties_per_round(record.twenties, record.rounds),
-            draws=record.draws,
-            match_points=record.match_points,
-            twenties=record.twenties,
-            rank=ranks[key],
-        )
-        for key, record in records.items()
-    ]
-    if standings:
-        return sorted(reports, key=lambda report: (report.rank, name_key(report.name)))
-    return sorted(reports, key=lambda report: (-report.wins, name_key(report.name)))
+    reports = ranked(_tally_of(store, chosen))
+    return (
+        reports if standings else sorted(reports, key=lambda one: (-one.wins, name_key(one.name)))
+    )
+
+
+def _tally_of(store: Store, chosen: Selection) -> Tally:
+    """A night that lies wholly within the dates is not read game by game."""
+    tally = Tally()
+    if chosen.table or chosen.night:
+        tally.add_games(store.games(chosen), chosen)
+        return tally
+    tally.add_games(store.games(replace(chosen, outside_round_robins=True)), chosen)
+    since, before = chosen.timestamps
+    for night in night_tallies(store):
+        if since <= night.first_at and night.last_at < before:
+            tally.add(night.records)
+        elif since <= night.last_at and night.first_at < before:
+            games = store.games(replace(chosen, night=night.id))
+            tally.add_games((game for game in games if not game.is_play_off), chosen)
+    return tally
+
+
+def ranked(tally: Tally) -> list[PlayerReport]:
+    """By match points, then by the rounds among those who are level on them, then by 20s."""
+    level_on: dict[int, list[Record]] = defaultdict(list)
+    for record in tally.records.values():
+        level_on[record.match_points].append(record)
+    reports: list[PlayerReport] = []
+    for points in sorted(level_on, reverse=True):
+        reports += _in_order(level_on[points], first_rank=len(reports) + 1)
+    return reports
+
+
+def _in_order(level: list[Record], first_rank: int) -> list[PlayerReport]:
+    def head_to_head(record: Record) -> int:
+        own = name_key(record.name)
+        return sum(record.against[name_key(one.name)] - one.against[own] for one in level)
+
+    keys = [(head_to_head(record), record.twenties) for record in level]
+    reports = []
+    for record, key in zip(level, keys):
+        if len(level) == 1:
+            tiebreak = Tiebreak.NOT_NEEDED
+        elif keys.count(key) > 1:
+            tiebreak = Tiebreak.LEVEL
+        elif sum(other[0] == key[0] for other in keys) > 1:
+            tiebreak = Tiebreak.TWENTIES
+        else:
+            tiebreak = Tiebreak.HEAD_TO_HEAD
+        reports.append(_report(record, first_rank + sum(other > key for other in keys), tiebreak))
+    return sorted(reports, key=lambda report: (report.rank, name_key(report.name)))
+
+
+def _report(record: Record, rank: int, tiebreak: Tiebreak) -> PlayerReport:
+    is_unknown = record.rounds and not record.rounds_with_totals
+    mean = round(record.scored / max(record.rounds_with_totals, 1), 1)
+    return PlayerReport(
+        name=record.name,
+        games=record.games,
+        wins=record.wins,
+        rounds=record.rounds,
+        points_per_round=None if is_unknown else mean,
+        twenties_per_round=twenties_per_round(record.twenties, record.rounds),
+        draws=record.draws,
+        match_points=record.match_points,
+        twenties=record.twenties,
+        rank=rank,
+        tiebreak=tiebreak,
+    )

@@ -91,6 +91,10 @@ class Store:
             conditions["id > ?" if oldest_first else "id < ?"] = [clamped_id(beyond)]
         if chosen.table is not None:
             conditions["table_key = ?"] = [name_key(chosen.table)]
+        if chosen.night is not None:
+            conditions["night = ?"] = [clamped_id(chosen.night)]
+        if chosen.outside_round_robins:
+            conditions["(night IS NULL OR is_play_off)"] = []
         if chosen.since or chosen.before:
             conditions[_WITHIN_DATES] = [*chosen.timestamps, *chosen.timestamps]
         if chosen.player is not None:

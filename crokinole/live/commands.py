@@ -9,6 +9,7 @@ from crokinole.live.rounds import LiveRounds
 from scoring.colors import side_meant
 from scoring.errors import CrokinoleError, InputError
 from scoring.events import ChangeTwenties, HumanEvent, Overrule
+from scoring.game import Round
 from scoring.live.announcements import Undone
 
 
@@ -97,12 +98,12 @@ def _change_stored_twenties(
     store: Store, game: Game, stored: StoredRound, color: str, by: int
 ) -> None:
     side, counts = game.setup.colors.index(color), list(stored.played.twenties)
-    counts[side] = max(counts[side] + by, 0)
+    counts[side], played = max(counts[side] + by, 0), stored.played
     booking.correct(
         store,
         game.id,
         stored.id,
-        totals=stored.played.with_twenties(counts).totals,
+        totals=played.with_twenties(counts).totals if isinstance(played, Round) else None,
         twenties={side: counts[side]},
         revision=game.revision,
     )

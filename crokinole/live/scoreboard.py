@@ -182,4 +182,5 @@ def _held(*games: GameReport | None) -> str:
         return ""
     if len(held) > 1:
         return f"{len(held)} rounds are held. Confirm them on a phone."
-    return f"A round of {totals_label(held[0].totals)} is held. Confirm it on a phone."
+    what = f"A round of {totals_label(held[0].totals)}" if held[0].totals else "A round"
+    return f"{what} is held. Confirm it on a phone."

@@ -65,20 +65,28 @@ def _unbooked_round(live: LiveState) -> Iterator[Line]:
 
 
 def _result(names: Sequence[str], totals: Sequence[int]) -> str:
-    leader, _ = lead(totals)
     figures = " to ".join(map(str, sorted(totals, reverse=True)))
-    outcome = "The round is tied" if leader is None else f"The round goes to {names[leader]}"
-    return f"{outcome}, {figures}."
+    return f"{_outcome(names, totals)}, {figures}."
+
+
+def _outcome(names: Sequence[str], ranking: Sequence[int]) -> str:
+    leader, _ = lead(ranking)
+    return "The round is tied" if leader is None else f"The round goes to {names[leader]}"
 
 
 def _rounds(game: Game) -> Iterator[Line]:
     """A held round's totals may be wrong, so they wait until it is confirmed."""
     for stored in game.all_rounds:
-        totals = stored.played.totals
+        played, names = stored.played, game.setup.side_names
         if stored.is_held:
             yield Line(f"held {stored.id}", NEEDS_A_LOOK)
         else:
-            yield Line(f"round {stored.id} {totals}", _result(game.setup.side_names, totals))
+            text = (
+                _result(names, played.totals)
+                if played.totals
+                else f"{_outcome(names, played.ranking)}."
+            )
+            yield Line(f"round {stored.id} {played.ranking}", text)
 
 
 def _standing(game: Game) -> Iterator[Line]:

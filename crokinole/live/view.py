@@ -115,7 +115,7 @@ class View:
         return [
             replace(side_score(seen.get(color, SideTotal(color))), total=total, twenties=twenties)
             for color, total, twenties in zip(
-                ended.game.setup.colors, played.totals, played.twenties
+                ended.game.setup.colors, played.ranking, played.twenties
             )
         ]
 

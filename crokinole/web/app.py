@@ -20,6 +20,7 @@ from crokinole.web.guard import PAGES, Guard
 from crokinole.web.history import history_routes
 from crokinole.web.line_calls import LineCalls, line_call_routes
 from crokinole.web.live import live_routes
+from crokinole.web.nights import night_routes
 from crokinole.web.photos import Photos, photo_routes
 from crokinole.web.players import player_routes
 from crokinole.web.refusals import explain_errors
@@ -60,6 +61,7 @@ def create_app(access: Access, cameras: Cameras) -> FastAPI:
         history_routes(store),
         player_routes(store),
         review_routes(store),
+        night_routes(store),
     ):
         app.include_router(router)
     app.mount("/static", StaticFiles(directory=STATIC))

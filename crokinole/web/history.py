@@ -43,16 +43,17 @@ def history_routes(store: Store) -> APIRouter:
         table: str | None = None,
         since: str | None = None,
         until: str | None = None,
+        night: int | None = None,
         before: int | None = None,
         standings: bool = False,
     ) -> History:
-        chosen = parse_selection(player, table, since, until)
+        chosen = parse_selection(player, table, since, until, night)
         games = store.page(chosen, before)
         has_more = len(games) == GAMES_A_PAGE and bool(store.page(chosen, games[-1].id))
-        everyone = store.games(replace(chosen, player=None)) if before is None else ()
+        everyone = replace(chosen, player=None)
         return History(
             games=list(map(report_of, games)),
-            players=player_stats(everyone, chosen, standings=standings),
+            players=player_stats(store, everyone, standings=standings) if before is None else [],
             older=games[-1].id if has_more else None,
         )
 
@@ -68,8 +69,9 @@ def history_routes(store: Store) -> APIRouter:
         table: str | None = None,
         since: str | None = None,
         until: str | None = None,
+        night: int | None = None,
     ) -> Response:
-        chosen = parse_selection(player, table, since, until)
+        chosen = parse_selection(player, table, since, until, night)
         if shots and format is Format.CSV:
             what, pieces = "shots", export_shots(store, store.games(chosen, oldest_first=True))
         else:

@@ -54,8 +54,9 @@ def review_routes(store: Store) -> APIRouter:
         table: str | None = None,
         since: str | None = None,
         until: str | None = None,
+        night: int | None = None,
     ) -> Players:
-        chosen = parse_selection(player, table, since, until)
+        chosen = parse_selection(player, table, since, until, night)
         games = store.games(chosen, oldest_first=True)
         return Players(players=player_figures(store, games, chosen))
 

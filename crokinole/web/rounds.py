@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, HTTPException, Path, Response
+from pydantic import Field
 
 from crokinole.games import booking
 from crokinole.games.photo_round import book_photo, correct_photo, picture_of
@@ -16,20 +17,26 @@ from crokinole.web.games import GameChange, Idempotent
 from crokinole.web.photos import Photos, Review
 from crokinole.web.refusals import TwentiesQuestion
 from crokinole.web.routing import api_router
+from scoring.card import AnyRound, CardRound, Winner
 from scoring.errors import InputError
 from scoring.game import Round, Setup, check_round, fewest_twenties, missing_twenties
 
 
 class RoundEntry(GameChange):
-    """Typed totals, or a photo as a person has reviewed it."""
+    """Typed totals, a card's winner, or a photo as a person has reviewed it."""
 
     totals: tuple[int, ...] = ()
     twenties: tuple[int, ...] = ()
+    winner: Winner | None = None
     review: Review | None = None
     again: bool = False  # though the last round came from this same photo
     ask: bool = False  # about a total that needs more 20s than were given
 
-    def typed(self, setup: Setup) -> Round:
+    def typed(self, setup: Setup) -> AnyRound:
+        if self.winner is not None:
+            if self.totals:
+                raise InputError("Give a round's totals or its winner, not both.")
+            return CardRound(self.winner, self.twenties or (0,) * len(setup.colors))
         played = Round(self.totals, self.twenties or (0,) * len(self.totals))
         check_round(setup, played)
         if self.ask and (question := missing_twenties(setup, played)):
@@ -39,6 +46,10 @@ class RoundEntry(GameChange):
             ]
             raise TwentiesQuestion(question, suggested)
         return played
+
+
+class Card(GameChange):
+    rounds: list[CardRound] = Field(min_length=1)
 
 
 class RoundChange(GameChange):
@@ -71,6 +82,12 @@ def round_routes(photos: Photos, store: Store) -> APIRouter:
             game = booking.book(store, game_id, played, revision=revision, request=request)
         return report_of(game)
 
+    @router.post("/games/{game_id}/card")
+    def book_card(game_id: int, card: Card) -> GameReport:
+        revision, request = card.revision, card.request
+        game = booking.book_card(store, game_id, card.rounds, revision=revision, request=request)
+        return report_of(game)
+
     @router.post("/games/{game_id}/sunk")
     def count_twenty(game_id: int, sunk: SunkTwenty) -> GameReport:
         game = count_sunk(store, game_id, sunk.round, sunk.side, sunk.by, request=sunk.request)
@@ -92,7 +109,7 @@ def round_routes(photos: Photos, store: Store) -> APIRouter:
                 correct_photo(store, game_id, round_id, result, revision=entry.revision)
             )
         totals, twenties = None, entry.twenties
-        if entry.totals or not twenties:
+        if entry.totals or not (twenties or entry.winner is not None):
             played = entry.typed(store.game(Place(game_id)).setup)
             totals, twenties = played.totals, played.twenties
         game = booking.correct(
@@ -100,6 +117,7 @@ def round_routes(photos: Photos, store: Store) -> APIRouter:
             game_id,
             round_id,
             totals=totals,
+            winner=entry.winner,
             twenties=dict(enumerate(twenties)),
             revision=entry.revision,
         )

@@ -25,7 +25,7 @@ def with_even_starts(draft: list[list[Meeting]], earlier: Sequence[Meeting]) -> 
 
 
 def _path_down(head: int, meetings: set[Meeting], surplus: Counter[int]) -> list[Meeting] | None:
-    """Meetings, each started by the last one's second, that end at someone with far fewer starts."""
+    """Meetings, each started by the last one's second, to someone with far fewer starts."""
     if surplus[head] - min(surplus.values()) <= 2:
         return None
     paths: dict[int, list[Meeting]] = {head: []}

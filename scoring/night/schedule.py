@@ -38,13 +38,12 @@ def plan(
 
 def _in_circle_order(entrants: Sequence[int]) -> Iterator[Meeting]:
     """The circle method: one stays, and the rest go round. Games that follow share no entrant."""
-    stays, *circle = [None, *entrants] if len(entrants) % 2 else [*entrants] or [None]
-    for _ in circle:
-        row = [stays, *circle]
+    row: list[int | None] = [None, *entrants] if len(entrants) % 2 else [*entrants]  # None is a bye
+    for _ in row[1:]:
         for one, other in zip(row[: len(row) // 2], reversed(row)):
             if one is not None and other is not None:
                 yield one, other
-        circle = [circle[-1], *circle[:-1]]
+        row = [row[0], row[-1], *row[1:-1]]
 
 
 def _best_draft(due: list[Meeting], tables: int, turns: int, games: Counter[int]) -> Draft:
@@ -78,7 +77,7 @@ def _draft(
     due: list[Meeting], tables: int, turns: int, games: Counter[int], rng: random.Random | None
 ) -> Draft:
     """In the order given; or with `rng`, those who have played least go first."""
-    due, games, draft = list(due), games.copy(), []
+    due, games, draft = list(due), games.copy(), Draft()
     while due and len(draft) < turns:
         if rng:
             rng.shuffle(due)

@@ -8,6 +8,8 @@ import { resumeFilming } from "./filming.js";
 import { historyScreen, pastGameScreen } from "./history.js";
 import { homeScreen } from "./home.js";
 import { liveScreen } from "./live.js";
+import { rosterScreen } from "./night/roster.js";
+import { nightScreen } from "./night/screen.js";
 import { overlayScreen } from "./overlay.js";
 import { photoScreen } from "./photo.js";
 import { keepInAddress } from "./place.js";
@@ -24,6 +26,8 @@ const SCREENS = new Map([
   ["photo", { build: photoScreen, section: "" }],
   ["camera", { build: cameraScreen, section: "" }],
   ["tables", { build: tablesScreen, section: "" }],
+  ["night", { build: nightScreen, section: "" }],
+  ["roster", { build: rosterScreen, section: "" }],
   ["live", { build: liveScreen, section: "live" }],
   ["history", { build: historyScreen, section: "history" }],
   ["games", { build: pastGameScreen, section: "history" }],

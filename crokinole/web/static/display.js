@@ -27,7 +27,7 @@ export function notices(scoreboard) {
 }
 
 // A screen that is built again whenever what it shows has changed, and then laid out.
-export function displayScreen(root, build, layOut = () => {}) {
+export function displayScreen(root, build, layOut = () => {}, alsoShown = () => null) {
   const update = () => {
     const shown = [state, ...state.boards].map(({ table, game, scoreboard }) => [
       table,
@@ -35,7 +35,13 @@ export function displayScreen(root, build, layOut = () => {}) {
       scoreboard,
     ]);
     root.classList.toggle("offline", isLost());
-    if (fillIfChanged(root, [shown, place, state.tables, state.line_call, serverTrouble()], build))
+    if (
+      fillIfChanged(
+        root,
+        [shown, alsoShown(), place, state.tables, state.line_call, serverTrouble()],
+        build,
+      )
+    )
       layOut(root);
   };
   addEventListener("resize", () => layOut(root));

@@ -7,8 +7,8 @@ const RETRY_MS = 1000;
 const plainFailure = ({ message }) => h("section.card", h("p", message));
 
 // It is fetched again when its address or this board's game changes, and every `everyMs` for other
-// boards' sake.
-export function fetched(pathOf, build, everyMs, buildFailure = plainFailure) {
+// boards' sake. It is built again only when what is `shown` of the answer has changed.
+export function fetched(pathOf, build, everyMs, buildFailure = plainFailure, shown = (all) => all) {
   const root = h("div.stack", spinner("Loading…"));
   let shownFor = null;
   let dueAtMs = 0;
@@ -30,7 +30,7 @@ export function fetched(pathOf, build, everyMs, buildFailure = plainFailure) {
     );
     if (thisRequest !== newestRequest) return; // it was overtaken
     dueAtMs = Date.now() + (error ? RETRY_MS : everyMs);
-    if (answer) fillIfChanged(root, [answer, wantedFor], () => build(answer));
+    if (answer) fillIfChanged(root, [shown(answer), wantedFor], () => build(answer));
     else fillIfChanged(root, error.message, () => buildFailure(error));
   }
   return { root, update };

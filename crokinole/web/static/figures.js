@@ -3,6 +3,7 @@
 import { TOURNAMENT_BOARD, boardDiagram, dot } from "./diagram.js";
 import { fill, h } from "./dom.js";
 import { fetched } from "./fetched.js";
+import { nightChooser } from "./night/filter.js";
 import { ALL_TIME, periodButtons } from "./periods.js";
 import { plot } from "./plot.js";
 import { counted } from "./words.js";
@@ -109,16 +110,18 @@ export function playerScreen(argument) {
   const name = new URLSearchParams(`name=${argument || ""}`).get("name");
   const chooser = h("div.even");
   let since = ALL_TIME;
+  let night = "";
 
   function path() {
     const query = new URLSearchParams({ player: name });
     if (since !== ALL_TIME) query.set("since", since);
+    if (night) query.set("night", night);
     return `/figures?${query}`;
   }
 
   function build({ players: [player] }) {
     if (player) return playerCards(player);
-    const when = since === ALL_TIME ? "" : " in that time";
+    const when = since === ALL_TIME && !night ? "" : " in that time";
     return h("section.card", h("p", `${name} has no booked round${when}.`));
   }
 
@@ -130,5 +133,9 @@ export function playerScreen(argument) {
 
   const results = fetched(path, build, FIGURES_MS);
   fill(chooser, periodButtons(since, choose));
-  return { root: h("div.stack.narrow", chooser, results.root), update: results.update };
+  const nights = nightChooser(night, (chosen) => {
+    night = chosen;
+    return results.update(true);
+  });
+  return { root: h("div.stack.narrow", chooser, nights, results.root), update: results.update };
 }

@@ -7,6 +7,8 @@ import { gameCard, pointsOf, progressOf, tableLabel, titleOf } from "./game.js";
 import { gameSheet, resumeButton } from "./manage.js";
 import { askAboutNames } from "./names/ask.js";
 import { knownPeople, nameField } from "./names/field.js";
+import { nightChooser, resultsCard } from "./night/filter.js";
+import { tiebreakText } from "./night/report.js";
 import { ALL_TIME, periodButtons } from "./periods.js";
 import { heldRounds, roundList } from "./rounds.js";
 import { closeSheet, confirmSheet, navigate, sheet } from "./sheet.js";
@@ -15,7 +17,7 @@ const HISTORY_MS = 30000;
 const GAME_MS = 2000;
 
 // The filters. They outlast the screen.
-const chosen = { since: ALL_TIME, until: "", player: "" };
+const chosen = { since: ALL_TIME, until: "", player: "", night: "" };
 
 function query(more) {
   const given = Object.entries(chosen).filter(([, value]) => value);
@@ -49,7 +51,7 @@ async function playerSheet(player) {
     player.name,
     h(
       "p",
-      `Rounds: ${player.rounds}. Points a round: ${player.points_per_round}. 20s a round: ${player.twenties_per_round}.`,
+      `Rounds: ${player.rounds}. Points a round: ${player.points_per_round === null ? "not known from cards" : player.points_per_round}. 20s a round: ${player.twenties_per_round}.`,
     ),
     button("Figures and plots", () => navigate(`#/players/${encodeURIComponent(player.name)}`)),
     h(
@@ -70,7 +72,10 @@ function recordOf({ games, wins, draws }) {
 }
 
 function standingsRow(player) {
-  const label = [player.name, h("small", recordOf(player))];
+  const label = [
+    player.name,
+    h("small", [recordOf(player), tiebreakText(player)].filter(Boolean).join(" · ")),
+  ];
   return h(
     "tr",
     h("td", player.rank),
@@ -176,7 +181,11 @@ function periodChooser() {
 
 function standingsAndGames(page) {
   if (page.games.length || chosen.player)
-    return [page.players.length > 0 && standings(page.players), gameList(page)];
+    return [
+      page.players.length > 0 && standings(page.players),
+      page.games.some((game) => game.night) && resultsCard(chosen),
+      gameList(page),
+    ];
   const title = chosen.since || chosen.until ? "No games in that time" : "No games yet";
   return h("section.hero", h("h1", title), h("p", "Games and the standings will be here."));
 }
@@ -190,7 +199,8 @@ export function historyScreen() {
   // Someone who is reading older games is not sent back to the newest.
   const update = (force) =>
     (force || !results.root.querySelector(".paged")) && results.update(force);
-  return { root: h("div.stack.narrow", periodChooser(), results.root), update };
+  const nights = nightChooser(chosen.night, (night) => choose({ night }));
+  return { root: h("div.stack.narrow", periodChooser(), nights, results.root), update };
 }
 
 function missingGame({ status, message }) {

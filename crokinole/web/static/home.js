@@ -12,6 +12,7 @@ import { newGameSheet } from "./newgame.js";
 import { screensSheet } from "./pairing.js";
 import { draftCard } from "./photo.js";
 import { heldRounds, nextRoundTitle, roundList, totalsSheet } from "./rounds.js";
+import { cardRoundSheet } from "./rounds/card.js";
 import { spareCards } from "./rounds/spare-rounds.js";
 import { speechButton } from "./speech.js";
 import { tableBar } from "./tables.js";
@@ -39,6 +40,10 @@ function waysToPlay(game, live) {
   const typeTotals = () => totalsSheet(game, null, nextRoundTitle(game));
   return [
     draftCard(),
+    gameInPlay() &&
+      game.takes_cards &&
+      !live &&
+      button("Who won the round?", () => cardRoundSheet(game)),
     h("a.button", { href: "#/camera" }, live ? "This board’s camera" : "Prop up a phone and play"),
     cameraButton("Photograph the board", isPhotoNext ? "primary.big" : ""),
     h(
@@ -53,7 +58,7 @@ function waysToPlay(game, live) {
       game && button("This game", () => gameSheet(game), "quiet"),
       button("Screens", screensSheet, "quiet"),
     ),
-    speechButton("quiet"),
+    h("div.even", h("a.button.quiet", { href: "#/night" }, "Club night"), speechButton("quiet")),
   ];
 }
 

@@ -22,6 +22,8 @@ export const resumeButton = (game) => button("Resume this game", () => resume(ga
 export function nextGameButton(game) {
   if (!game) return button("Start a game", newGameSheet, "primary");
   if (game.status === "abandoned") return resumeButton(game);
+  if (game.finished && game.night)
+    return h("a.button.primary", { href: `#/night/${game.night}` }, "The night’s next turn");
   // Phones that ask for the same rematch get one game.
   const sameRequest = { request: `rematch ${game.id} ${game.revision}` };
   return (

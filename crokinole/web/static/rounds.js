@@ -3,12 +3,13 @@
 import { change, newRequestId, requestPicture, state } from "./api.js";
 import { actionHandler, button, field, fill, h, numberInput, redraw } from "./dom.js";
 import { titleOf } from "./game.js";
+import { cardRoundSheet } from "./rounds/card.js";
 import { reopenButton } from "./rounds/reopen.js";
 import { hasLeft, whichGameCard } from "./rounds/which-game.js";
 import { savablePicture } from "./share.js";
 import { closeSheet, confirmSheet, navigate, sheet } from "./sheet.js";
 import { sidesOf, token } from "./tokens.js";
-import { scoreText } from "./words.js";
+import { roundText } from "./words.js";
 
 const picturePath = (game, round) => `/rounds/${round.id}/picture?revision=${game.revision}`;
 
@@ -166,7 +167,10 @@ const confirmButton = (game, round, label) =>
   button(
     label,
     () =>
-      changeGame(game, `rounds/${round.id}`, { totals: round.totals, twenties: round.twenties }),
+      changeGame(game, `rounds/${round.id}`, {
+        totals: round.totals || [],
+        twenties: round.twenties,
+      }),
     "primary",
     keyOf(round, "confirm"),
   );
@@ -185,7 +189,7 @@ function heldRound(game, round, next) {
   const movable = next && next.round_in_play;
   return h(
     "section.card.doubt",
-    h("h2", `${late || next ? "Held" : "Held for you to confirm"}: ${scoreText(round.totals)}`),
+    h("h2", `${late || next ? "Held" : "Held for you to confirm"}: ${roundText(round)}`),
     next && h("p.hint", `From the game before, ${titleOf(game)}.`),
     h("p", round.message, late && !movable && " Start the next game to book it there."),
     movable &&
@@ -196,20 +200,24 @@ function heldRound(game, round, next) {
         keyOf(round, "move"),
       ),
     !late && confirmButton(game, round, next ? "Confirm it in that game" : "Confirm"),
-    h("div.even", !late && lookButton(game, round, "Look and correct"), dropButton(game, round)),
+    h(
+      "div.even",
+      !late && round.totals && lookButton(game, round, "Look and correct"),
+      dropButton(game, round),
+    ),
   );
 }
 
 // The first held round in one line. One that needs more than a yes is settled on the first screen.
 export function heldStrip(game, earlier) {
   const [round] = [...game.held, ...(earlier ? earlier.held : [])];
-  const isPlain = game.held.includes(round) && !round.after_the_end;
+  const isPlain = game.held.includes(round) && !round.after_the_end && round.totals;
   return (
     round &&
     h(
       "section.held-strip",
       { "aria-label": "Held round" },
-      h("p", h("b", `Held: ${scoreText(round.totals)}. `), round.message),
+      h("p", h("b", `Held: ${roundText(round)}. `), round.message),
       isPlain
         ? [lookButton(game, round, "Look"), confirmButton(game, round, "Confirm")]
         : h("a.button", { href: "#/" }, "Settle it"),
@@ -230,8 +238,11 @@ function roundRow(game, round, number) {
     return h(
       "span",
       token(side),
-      h("b", round.totals[side.index]),
+      round.totals && h("b", round.totals[side.index]),
       points > 0 && h("small", ` +${points}`),
+      !round.totals &&
+        round.twenties[side.index] > 0 &&
+        h("small", ` (${round.twenties[side.index]} × 20)`),
     );
   };
   const thumbnail =
@@ -244,8 +255,10 @@ function roundRow(game, round, number) {
     thumbnail,
   );
   const title = `Round ${number}`;
-  return button(row, () => totalsSheet(game, round, title), "row", {
-    "aria-label": `${title}: ${round.totals.join(" to ")}`,
+  const correct = () =>
+    round.totals ? totalsSheet(game, round, title) : cardRoundSheet(game, round);
+  return button(row, correct, "row", {
+    "aria-label": `${title}: ${(round.totals || round.points).join(" to ")}`,
   });
 }
 
@@ -253,7 +266,7 @@ export function roundList(game) {
   const last = game.rounds[game.rounds.length - 1];
   const undo = () =>
     confirmChange(
-      `Undo round ${game.rounds.length}, ${scoreText(last.totals)}?`,
+      `Undo round ${game.rounds.length}, ${roundText(last)}?`,
       "Undo it",
       game,
       "undo",

@@ -7,7 +7,7 @@ import { fetched } from "./fetched.js";
 import { figureRows, stopMap } from "./figures.js";
 import { sheet, thenCloseSheet } from "./sheet.js";
 import { sidesOf, token } from "./tokens.js";
-import { capitalize, scoreText } from "./words.js";
+import { capitalize, roundText } from "./words.js";
 
 const SHOTS_MS = 5000;
 const UNKNOWN_SIDE = { paint: "#8b8d91", index: 0 }; // for a colour that the game no longer has
@@ -17,7 +17,7 @@ const stepsOf = (rounds) =>
     round.shots.map((shot) => ({ round, shot, key: `${round.id}-${shot.number}` })),
   );
 const roundLabel = (round) =>
-  `${round.number ? `Round ${round.number}` : "Held round"}: ${scoreText(round.totals)}`;
+  `${round.number ? `Round ${round.number}` : "Held round"}: ${roundText(round)}`;
 const callLabel = (call) => capitalize(call.replace("_", " "));
 const isAt = (one, other) => one.color === other.color && String(one.xy_mm) === String(other.xy_mm);
 

@@ -6,18 +6,17 @@ import { button, h, select, toast } from "./dom.js";
 import { progressOf, tableLabel } from "./game.js";
 import { lineCallOnTelevision } from "./photo/line-picture.js";
 import { keepInAddress, place } from "./place.js";
+import { layOutTiles, nightHeading, room } from "./room/room.js";
+import { clock, followTonight, tonight } from "./room/tonight.js";
 import { shrinkToFit } from "./shrink.js";
 import { speechButton } from "./speech.js";
 import { token } from "./tokens.js";
 import { keepAwake, sleepAdvice } from "./usermedia.js";
-import { scoreText } from "./words.js";
+import { roundText } from "./words.js";
 
 const ALL_TABLES = ""; // in the menu, as no table can be called
 const ROUNDS_SHOWN = 8;
 const AWAKE_CHECK_MS = 2000;
-// The size of type at which one column of tables, or one line, would fill the screen.
-const FULL_WIDTH_TYPE_VW = 5.5;
-const FULL_HEIGHT_TYPE_VH = 33;
 
 const fitted = (kind, ...content) => h(`div.fitted.${kind}`, h("div", content));
 
@@ -32,49 +31,16 @@ function tableChooser() {
   return select(choices, place.all ? ALL_TABLES : state.table, { "aria-label": "Table", onchange });
 }
 
-function strips(board) {
-  return sidesOn(board).map((side) =>
-    h(
-      "div.strip",
-      token(side),
-      h("span.name", side.name, h("small", side.tags.join(" · "))),
-      h("span.running", side.points !== null && board.scoreboard.watched && runningOf(side)),
-      h("strong", mainScoreOf(side)),
-    ),
-  );
-}
-
-function tableStatus({ game, scoreboard }) {
-  if (scoreboard.trouble) return h("span.notice", "Camera not following");
-  if (scoreboard.held) return h("span.held", "Round held");
-  return h("span", game ? progressOf(game) : "No game");
-}
-
-function tableSection(board) {
-  const label = tableLabel(board.table);
-  return h(
-    "section",
-    { "aria-label": label },
-    h("div.top", h("strong", label), tableStatus(board)),
-    strips(board),
-  );
-}
-
-// The type is as large as the grid leaves room for, across and down.
-function gridStyle(boards) {
-  const across = Math.ceil(Math.sqrt(boards.length));
-  const down = Math.ceil(boards.length / across);
-  const mostSides = Math.max(2, ...boards.map((board) => sidesOn(board).length));
-  const lines = down * (1 + mostSides);
-  const fontSize = `min(${FULL_WIDTH_TYPE_VW / across}vw, ${FULL_HEIGHT_TYPE_VH / lines}vh)`;
-  return `grid-template-columns: repeat(${across}, minmax(0, 1fr)); font-size: ${fontSize}`;
-}
-
 function allTables(boards) {
+  const { night } = tonight;
   return [
-    h("div.top", tableChooser()),
+    h(
+      "div.top",
+      tableChooser(),
+      night && [h("span", night.name), h("strong", nightHeading(night)), clock],
+    ),
     h("div.notices", notices(null)),
-    h("div.boards", { style: gridStyle(boards) }, boards.map(tableSection)),
+    room(boards, night),
   ];
 }
 
@@ -105,9 +71,7 @@ function column(side, { watched, round_over: over }) {
 // The newest is first in the list and last on the line, so it is the oldest that drop off.
 function lastRounds(game) {
   const rounds = game ? game.rounds : [];
-  const items = rounds.map((round, index) =>
-    h("li", h("small", index + 1), scoreText(round.totals)),
-  );
+  const items = rounds.map((round, index) => h("li", h("small", index + 1), roundText(round)));
   return h("ol", { reversed: true }, items.slice(-ROUNDS_SHOWN).reverse());
 }
 
@@ -130,7 +94,7 @@ function oneTable({ game, scoreboard }) {
     ];
   }
   return [
-    h("div.top", tableChooser(), heading(game)),
+    h("div.top", tableChooser(), heading(game), clock),
     h("div.notices", notices(scoreboard)),
     h(
       "div.columns",
@@ -149,8 +113,10 @@ function oneTable({ game, scoreboard }) {
 // nothing.
 function fitText(root) {
   const boxes = (selector) => [...root.querySelectorAll(selector)];
-  for (const selector of [".points", ".fitted.running", ".tags"]) shrinkToFit(boxes(selector));
-  for (const box of boxes(".names, .foul")) shrinkToFit([box]);
+  boxes(".boards").forEach(layOutTiles);
+  for (const selector of [".score", ".points", ".fitted.running", ".tags"])
+    shrinkToFit(boxes(selector));
+  for (const box of boxes(".names, .foul, .team, .next")) shrinkToFit([box]);
 }
 
 async function stayAwake(root) {
@@ -163,9 +129,11 @@ const lineCall = () => state.line_call && !state.offline && lineCallOnTelevision
 export function televisionScreen() {
   const root = h("div.tv");
   stayAwake(root);
+  followTonight(root, () => place.all || Boolean(state.game && state.game.night));
   return displayScreen(
     root,
     () => (place.all ? allTables(state.boards) : [oneTable(state), lineCall()]),
     fitText,
+    () => tonight.night,
   );
 }

@@ -30,6 +30,7 @@ def test_a_game_from_start_to_rematch(game):
         "match_points": 4,
         "twenties": 2,
         "rank": 1,
+        "tiebreak": "",
     }
     rematch = game("rematch", "--json").json
     assert (rematch["id"], rematch["next_starter"], rematch["rounds"]) == (2, "Ann", [])

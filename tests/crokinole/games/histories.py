@@ -53,7 +53,7 @@ def keep_watched(game, played, shots=None, doubt=""):
 
 
 def ranks():
-    return [(player.name, player.rank) for player in player_stats(Store().games(), standings=True)]
+    return [(player.name, player.rank) for player in player_stats(Store(), standings=True)]
 
 
 def watched_round():

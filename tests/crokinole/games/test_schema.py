@@ -114,3 +114,18 @@ def test_a_version_5_file_opens_with_its_photo_and_its_sunk_twenties(store):
     assert result.pixel_of((0, 0)) == pytest.approx(
         np.divide(truth("overhead")["centre_pixel"], 2), abs=2
     )
+
+
+def test_a_version_6_file_opens_with_its_nights_and_its_cards(cli, home):
+    home.mkdir()
+    Store().path.write_bytes(VERSION_1.with_name("games-v6.sqlite").read_bytes())
+    night = cli("night", "show", "--night", 1, "--json").json
+    assert [(one["name"], one["match_points"], one["twenties"]) for one in night["standings"]] == [
+        ("Ann", 7, 2),
+        ("Bob", 1, 0),
+        ("Cy", 0, 0),
+    ]
+    assert [one["present"] for one in night["entrants"]] == [True, True, False]
+    assert [turn["stage"] for turn in night["schedule"]] == ["round_robin", "final"]
+    assert "1,Ann,1,7,2" in cli("night", "export", "--season").out
+    assert cli("night", "next", "--json").json["turn"] == 1

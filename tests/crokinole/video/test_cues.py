@@ -14,9 +14,10 @@ from crokinole.games.store import Store
 from crokinole.live.session import Session
 from crokinole.live.sources.video import video_digest
 from crokinole.video.final import Final
+from scoring.card import CardRound
 from scoring.errors import InputError
 from scoring.game import Round
-from scoring.rules import Call
+from scoring.rules import Call, Rules
 from tests.crokinole.games.histories import B, N, keep_watched
 from tests.page import start_game
 from tests.scripted import ScriptedBoard
@@ -148,3 +149,13 @@ def test_what_cannot_be_drawn_is_refused_with_its_cause(file, tmp_path):
     assert "booked twice" in refusal()
     keep_watched(Store().game(), Round((5, 0), (0, 0)), doubt="Check it.")
     assert "Confirm or drop it" in refusal()
+
+
+@pytest.mark.parametrize(("winner", "caption"), [(1, "won by Bob"), ("tie", "a tie")])
+def test_a_round_from_a_card_among_the_videos_shows_its_winner_and_no_totals(file, winner, caption):
+    game = start_game(colors=[B, N], discs=2, rules=Rules.TOURNAMENT)
+    watch(file, 10)
+    booking.book(Store(), game.id, CardRound(winner, (0, 0)))
+    watch(file, 130)
+    (cue,) = (cue for cue in final_of(file).cues if cue.caption == f"Round 2: {caption}")
+    assert [side.running for side in cue.scoreboard.sides] == [None, None]

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from crokinole.games import seating
+from crokinole.games import records
 
 
 def start(api, players="AB", **choices):
@@ -57,5 +57,5 @@ def test_other_players_do_not_take_a_board_between_its_games_unasked(api, monkey
     assert (refusal["busy"], "just ended" in refusal["message"], followed(api)) == (True, True, 1)
     assert start(api, "ba", ask=True).status_code == 200
     api.post("/games/2/abandon", json={"revision": 0})
-    monkeypatch.setattr(seating, "BETWEEN_GAMES", timedelta(seconds=-1))
+    monkeypatch.setattr(records, "BETWEEN_GAMES", timedelta(seconds=-1))
     assert start(api, "CD", ask=True).json()["table"] == "1"

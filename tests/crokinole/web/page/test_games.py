@@ -63,7 +63,7 @@ def test_a_second_board_takes_neither_the_first_ones_screens_nor_its_rounds(serv
         page.reload()
         expect_sides(page, *names)
     tv.get_by_label("Table").select_option(label="All tables")
-    expect(tv.locator(".strip strong")).to_have_text(["35", "0", "0", "0"])
+    expect(tv.locator(".line .score")).to_have_text(["35", "0", "0", "0"])
     cy.get_by_role("link", name="Table 2").click()
     tap(cy, "Play here")
     expect_sides(cy, "Ann", "Bob")

@@ -1,0 +1,1 @@
+"""Stored club nights. `organiser` changes them, `report` shows one, and `export` publishes."""
