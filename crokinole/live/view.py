@@ -123,10 +123,10 @@ class View:
     def warning(self) -> str:
         """Why the round will not simply count for the table's game. Empty if it will."""
         state, game = self.round_state, self.game
-        if self.practice:
-            return PRACTISING if game and game.status is GameStatus.IN_PLAY else ""
         if self.place is None:
             return "Rounds are not being booked in any game."
+        if self.practice:
+            return PRACTISING if game and game.status is GameStatus.IN_PLAY else ""
         if game is None:
             return "There is no game here, so rounds are kept until you put them in one."
         if state.is_over:

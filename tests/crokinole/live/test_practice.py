@@ -102,3 +102,11 @@ def test_a_round_that_is_played_among_practice_discs_is_held(session):
     board.play(None, 10, 5, 5)
     board.lift()
     assert stored() == [((20, 15), True)]
+
+
+def test_practice_at_no_table_offers_to_book_and_ends_when_it_does(api, watch):
+    session = watch().session
+    session.practise(True)
+    start_game(colors=[B, N])
+    assert "not being booked" in session.state().warning
+    assert api.post("/live/book").json()["practice"] is None
