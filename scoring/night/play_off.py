@@ -41,8 +41,11 @@ def awaits_its_final(night: Night) -> bool:
 
 
 def with_final(night: Night, winners: Sequence[int]) -> Night:
-    """`winners` are the semi-finals', in their order."""
-    final = _turns_for([(winners[1], winners[0])], Stage.FINAL, night.terms.tables)
+    """`winners` are the semi-finals'."""
+    semis = (turn for turn in night.turns if turn.stage is Stage.SEMI_FINAL)
+    (fourth, first), (third, second) = (one.entrants for turn in semis for one in turn.pairings)
+    worse, better = (seed for seed in (fourth, third, second, first) if seed in winners)
+    final = _turns_for([(worse, better)], Stage.FINAL, night.terms.tables)
     return replace(night, turns=(*night.turns, *final))
 
 

@@ -59,9 +59,10 @@ def test_a_whole_night_with_its_play_off(cli, night):
 
     semis = night("playoff", "--top", 4)["schedule"][-1]["pairings"]
     assert [one["players"] for one in semis] == [["Di", "Ann"], ["Cy", "Bob"]]
-    ended = play_out(night, order="Cy,Ann,Bob,Di")
+    ended = play_out(night, order="Cy,Di,Bob,Ann")
     assert (ended["champion"], places(ended)) == ("Cy", standings)
-    assert ended["schedule"][-1]["pairings"][0]["points"] == [10, 0]
+    (final,) = ended["schedule"][-1]["pairings"]
+    assert (final["players"], final["points"]) == (["Di", "Cy"], [0, 10])
     assert "Cy won the final" in cli("night", "show").out
 
 
