@@ -63,9 +63,9 @@ def cpu_ratio(paths: list[Path]) -> float:
     threads = cv2.getNumThreads()
     cv2.setNumThreads(1)
     for path, work in product(paths, spent_s):
-        start_s = time.process_time()
+        start_s = time.thread_time()
         work(str(path))
-        spent_s[work] += time.process_time() - start_s
+        spent_s[work] += time.thread_time() - start_s
     cv2.setNumThreads(threads)
     return spent_s[crokinole.score] / spent_s[cv2.imread]
 
