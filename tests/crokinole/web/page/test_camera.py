@@ -10,7 +10,7 @@ from benchmarks.fake_camera import camera_flags, decoded, padded, write_y4m
 from crokinole import samples
 from crokinole.games.records import Place
 from crokinole.games.store import Store
-from crokinole.live import uploads
+from crokinole.live import upload
 from crokinole.live.cameras import Cameras
 from crokinole.live.sources import backlog, browser
 from crokinole.web.server import port_of
@@ -61,7 +61,7 @@ def patient(monkeypatch):
     """On a busy machine the scorer falls behind, and drops nothing."""
     monkeypatch.setattr(backlog, "BACKLOG_S", 600)
     monkeypatch.setattr(browser, "LIVE_FRAMES_WAITING", 10_000)
-    monkeypatch.setattr(uploads, "NICENESS", 0)
+    monkeypatch.setattr(upload, "NICENESS", 0)
 
 
 def film_until(y4m, rest, still_s=20):
@@ -110,14 +110,14 @@ def test_scan_the_code_prop_up_the_phone_and_play(serve, visit, y4m):
     expect(phone.locator(".advice")).to_contain_text("too few frames arrive to call", **PATIENT)
     expect(phone.locator(".points")).to_have_text(["0", "5"], **PATIENT)
     assert rounds() == [[totals], []]
-    television.wait_for_function("() => said.includes('Bob starts.')")
+    television.wait_for_function("() => said.includes('Ann starts.')")  # since Bob shot first
     television.wait_for_function("() => isAwake()")
     said = television.evaluate("said")
     assert "Twenty for Bob." in said
     assert said[-3:] == [
         "The round goes to Bob, 20 to 15.",
         "The score is Ann 0, Bob 5.",
-        "Bob starts.",
+        "Ann starts.",
     ]
 
 
@@ -243,7 +243,7 @@ def test_the_computer_previews_its_camera_and_starts_it(serve, visit, webcam):
 
 def test_a_video_is_sent_scored_and_reviewed(serve, visit, tmp_path):
     clip = video_of(tmp_path / "IMG_1.avi", picture("overhead"), frames=40)
-    assert clip.stat().st_size > uploads.PIECE_BYTES
+    assert clip.stat().st_size > upload.PIECE_BYTES
     start_game()
     phone = visit(f"{serve().url}/#/camera")
     lost = []
