@@ -27,6 +27,7 @@ MODULES = {
     "calibrate": "calibrate",
     "game": "game",
     "night": "night",
+    "shortcut": "shortcut",
     "doctor": "doctor",
 }
 FFMPEG_QUIET = "-8"  # its AV_LOG_QUIET
@@ -37,8 +38,9 @@ log = logging.getLogger(__name__)
 def _app_for(arguments: list[str]) -> typer.Typer:
     """With only the command that is asked for, so that a photo waits for no game or camera."""
     app = typer.Typer(
-        help="Score crokinole from a photo, a phone's camera or a webcam. Try: crokinole demo",
-        no_args_is_help=True,
+        help="Score crokinole from a photo, a phone's camera or a webcam. "
+        "With no command, it opens the page. Try: crokinole demo",
+        invoke_without_command=True,
         add_completion=False,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
@@ -64,6 +66,7 @@ def _print_version(wanted: bool) -> None:
 
 
 def _global_options(
+    context: typer.Context,
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
@@ -71,7 +74,10 @@ def _global_options(
         bool, typer.Option(VERBOSE, help="With any command: show the log, in more detail.")
     ] = False,
 ) -> None:
-    pass
+    if context.invoked_subcommand is None:
+        from crokinole.cli.serve import start
+
+        start()
 
 
 def _set_up_process() -> None:

@@ -1,4 +1,4 @@
-"""`crokinole serve`."""
+"""`crokinole serve`, and `crokinole` alone."""
 
 import logging
 import math
@@ -6,15 +6,17 @@ import sys
 import threading
 import time
 import webbrowser
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from crokinole.cli import options
 from crokinole.cli.main_thread import MainThreadQueue
-from crokinole.cli.stopping import stopping_in_good_order
+from crokinole.cli.running_pages import noted_as_running, one_start_at_a_time, running_ports
+from crokinole.cli.stopping import stop_from_another_thread, stopping_in_good_order
 from crokinole.cli.terminal import can_ask, err, warn
 from crokinole.games.records import Place
 from crokinole.games.store import Store
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
 CTRL_C_POLL_S = 0.5  # Windows hears Ctrl-C only between waits
 UNATTENDED_WAIT_S = 20  # for room to save a round in, with no terminal to give up at
 MAY_SLEEP = "This computer cannot be kept awake from here. If it sleeps when idle, turn that off."
+OWN_ADDRESS = "To connect a phone or choose a camera there, open this, and do not share it: {}"
 
 log = logging.getLogger(__name__)
 
@@ -96,6 +99,7 @@ def open_page(
     session: "Session | None" = None,
     reset_key: bool = False,
     address: str | None = None,
+    any_free: bool = False,
 ) -> Iterator[None]:
     """Run the web app while the block lasts, and say where it is."""
     from wakepy import current_mode
@@ -103,12 +107,13 @@ def open_page(
     from crokinole.web.access import Access, address_of, load_computer_key, load_key
     from crokinole.web.addresses import addresses_to_offer, parse_host
     from crokinole.web.app import create_app
+    from crokinole.web.computer import computer_routes
     from crokinole.web.server import Https, listen, port_of, running
 
     host = None if address is None else parse_host(address)
     lan = lan or host is not None
     # `watch` does not stop for want of a port that nobody asked for.
-    with listen(port, lan=lan, any_free=session is not None) as listener:
+    with listen(port, lan=lan, any_free=any_free or session is not None) as listener:
         port, addresses = port_of(listener), addresses_to_offer(host)
         if reset_key:
             load_key(reset=True)
@@ -119,13 +124,15 @@ def open_page(
         else:
             access = Access(computer_key=computer_key)
         place = _place_to_name(session)
-        with running(create_app(access, cameras), listener, access.https):
+        app = create_app(access, cameras)
+        with running(app, listener, access.https) as servers, noted_as_running(port):
+            app.include_router(computer_routes(access, cameras, servers, stop_from_another_thread))
             reach = ", ".join(offer.host for offer in addresses) if lan else "this computer alone"
             log.info("The page is on port %d, for %s", port, reach)
             origin, screen = f"http://127.0.0.1:{port}", "#/live" if session else ""
             own_url = origin + address_of("/", place, access.key, computer_key) + screen
             warn(f"The page is at {origin}{address_of('/', place, access.key)}{screen}")
-            warn(f"To choose a webcam or a stream there, open this, and do not share it: {own_url}")
+            warn(OWN_ADDRESS.format(own_url))
             _invite_other_devices(access, addresses, place)
             if (awake := current_mode()) and not awake.active:
                 warn(MAY_SLEEP)
@@ -183,14 +190,50 @@ def serve(
     ] = False,
 ) -> None:
     """Start the page, for photos, live scoring and a television."""
+    from crokinole.web.server import DEFAULT_PORT
+
+    # A scorer that is running could not honour the other options.
+    is_plain = not (lan or address or no_open or trust_camera or reset_key)
+    wanted_port = DEFAULT_PORT if port is None else port
+    _open_or_serve(
+        lambda running_port: is_plain and running_port == wanted_port,
+        partial(
+            open_page, port=port, lan=lan, browse=not no_open, reset_key=reset_key, address=address
+        ),
+    )
+
+
+def start() -> None:
+    """What the icon does. Its user cannot name a port, so any will do."""
+    _open_or_serve(
+        lambda _: True, partial(open_page, port=None, lan=False, browse=True, any_free=True)
+    )
+
+
+def _open_or_serve(
+    will_do: Callable[[int], bool], page: "Callable[[Cameras], AbstractContextManager[None]]"
+) -> None:
+    """Open a running scorer's page, if its port will do, or else serve one."""
     from crokinole.live.options import WatchOptions
 
     main_thread = MainThreadQueue()
-    with (
-        running_cameras(WatchOptions(), main_thread) as cameras,
-        suppress(KeyboardInterrupt),
-        open_page(cameras, port, lan=lan, browse=not no_open, reset_key=reset_key, address=address),
-    ):
-        advice = "" if lan or address else "Add --lan to use a phone. "
-        warn(f"{advice}Press Ctrl-C to stop.")
+    with ExitStack() as stack:
+        with one_start_at_a_time():
+            running_port = next(filter(will_do, running_ports()), None)
+            if running_port is None:
+                cameras = stack.enter_context(running_cameras(WatchOptions(), main_thread))
+                stack.enter_context(suppress(KeyboardInterrupt))
+                stack.enter_context(page(cameras))
+        if running_port is not None:
+            return _open_running_page(running_port)
+        warn("Press Ctrl-C to stop.")
         serve_until_stopped(main_thread)
+
+
+def _open_running_page(port: int) -> None:
+    from crokinole.web.access import address_of, load_computer_key
+
+    own_url = f"http://127.0.0.1:{port}{address_of('/', None, computer_key=load_computer_key())}"
+    warn(f"The scorer is running already, at http://127.0.0.1:{port}/")
+    warn(OWN_ADDRESS.format(own_url))
+    webbrowser.open(own_url)

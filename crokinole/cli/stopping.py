@@ -1,4 +1,4 @@
-"""A closed terminal ends a command as Ctrl-C does, so that unfinished rounds are held."""
+"""A closed terminal, or the page, ends a command as Ctrl-C does: unfinished rounds are held."""
 
 import _thread
 import ctypes
@@ -29,6 +29,11 @@ def stopping_in_good_order(hold_rounds: Callable[[], None]) -> Iterator[None]:
         if set_console_handler:
             stack.enter_context(_handling_the_console(set_console_handler, hold_rounds))
         yield
+
+
+def stop_from_another_thread() -> None:
+    """Within `stopping_in_good_order`. Not by SIGINT, which a job in the background ignores."""
+    _thread.interrupt_main(signal.SIGTERM)
 
 
 @contextmanager

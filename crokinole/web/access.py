@@ -1,7 +1,8 @@
 """Who may do what.
 
 The key lets a device on the network use the page, and the pairing code hands it out. The computer's
-key lets a browser open the computer's cameras and streams. No route hands that one out.
+key also lets a browser open the computer's cameras and streams, let the network in, and quit. No
+route hands that one out.
 """
 
 import json

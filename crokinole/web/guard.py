@@ -28,6 +28,11 @@ _LIMITS = {
     "/api/videos/piece": (PIECE_BYTES, "Send the video in smaller pieces."),
 }
 PAGES = ("/", "/tv", "/overlay")
+# A phone fetches these for its home screen without its cookies.
+PUBLIC_PATHS = tuple(
+    f"/static/home-screen/{name}" for name in ("manifest.json", "icon-192.png", "icon-512.png")
+)
+LOOPBACK_HOSTS = {"localhost", "127.0.0.1", "[::1]"}
 COOKIE = "crokinole_key"
 COMPUTER_COOKIE = "crokinole_computer"
 COOKIE_LIFE_S = 400 * 24 * 3600  # the longest that browsers allow
@@ -74,10 +79,8 @@ class Guard:
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self.app, self.access = app, access
         self._note_once = lru_cache(DEVICES_NOTED)(_note_device)
-        self.own_hosts = {"localhost", "127.0.0.1", "[::1]"}
-        if access.key:
-            own = socket.gethostname().lower()
-            self.own_hosts |= {own, f"{own.split('.')[0]}.local", access.host or own}
+        own = socket.gethostname().lower()
+        self.network_hosts = {own, f"{own.split('.')[0]}.local", access.host or own}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "websocket":  # none is served: Safari refuses them our certificate
@@ -122,7 +125,7 @@ class Guard:
             answer, remember_key = await self._pair(request)
         elif self.access.key and self.access.admits(request.query_params.get("key")):
             remember_key = True
-        elif not self._has_key(request):
+        elif not (self._has_key(request) or scope["path"] in PUBLIC_PATHS):
             answer = self._ask_for_key(request)
         await answer(scope, receive_within_limit, send_with_headers)
 
@@ -131,11 +134,13 @@ class Guard:
         reached_at = (request.scope.get("server") or [""])[0]
         own_origin = f"{request.scope['scheme']}://{request.headers.get('host', '')}".lower()
         origin = request.headers.get("origin", own_origin).lower()
-        return host_of(request) in {*self.own_hosts, reached_at} and origin == own_origin
+        own_hosts = {*LOOPBACK_HOSTS, reached_at, *(self.network_hosts if self.access.key else ())}
+        return host_of(request) in own_hosts and origin == own_origin
 
     def _has_key(self, request: Request) -> bool:
         bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
-        return self.access.admits(request.cookies.get(COOKIE)) or self.access.admits(bearer)
+        offers = request.cookies.get(COOKIE), bearer
+        return any(map(self.access.admits, offers)) or is_the_computer(request, self.access)
 
     def _ask_for_key(self, request: Request, trouble: str = "", status: int = 401) -> Response:
         if request.scope["path"] in PAGES:

@@ -17,6 +17,7 @@ from crokinole.paints import PAINTS
 from crokinole.parsing import parse_place
 from crokinole.web.access import Access, address_of
 from crokinole.web.addresses import Address, addresses_to_offer
+from crokinole.web.guard import is_the_computer
 from crokinole.web.line_calls import LineCall, LineCalls
 from crokinole.web.live import session_at, unsaved_at
 from crokinole.web.routing import api_router
@@ -47,6 +48,7 @@ class State(Board):
     paints: dict[str, str] = PAINTS
     disc_values: tuple[int, ...] = (TWENTY, *RING_VALUES)
     lan: bool
+    is_the_computer: bool  # that asked
     line_call: LineCall | None  # that a phone at this table is looking at
 
 
@@ -82,7 +84,12 @@ def screen_routes(
         return Board(table=table, game=game, earlier=earlier, live=live, scoreboard=shown)
 
     @router.get("/state")
-    def state(game: int | None = None, table: str | None = None, hide: bool | None = None) -> State:
+    def state(
+        request: Request,
+        game: int | None = None,
+        table: str | None = None,
+        hide: bool | None = None,
+    ) -> State:
         place, trouble = parse_place(game, table), None
         try:
             stored = store.table_state(place)
@@ -96,6 +103,7 @@ def screen_routes(
             spare=list(map(spare_report, stored.spare)),
             trouble=unsaved.unsaved if unsaved else trouble,
             lan=access.key is not None,
+            is_the_computer=is_the_computer(request, access),
             line_call=line_calls.at(here.table),
         )
 

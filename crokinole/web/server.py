@@ -7,7 +7,7 @@ import socket
 import ssl
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 import uvicorn
@@ -65,42 +65,82 @@ class Https:
         return cls(listener, certificate, plain_port)
 
 
-def _server(app: ASGIApp, tls: ssl.SSLContext | None = None) -> uvicorn.Server:
-    config = uvicorn.Config(
-        app,
-        log_config=None,  # its errors go to our log
-        log_level="error",
-        access_log=False,  # an address may hold the key
-        proxy_headers=False,
-        timeout_graceful_shutdown=GRACE_S,
-        lifespan="off" if tls else "on",
-    )
-    config.load()
-    config.ssl = tls  # our own, so that its certificate can be renewed while it runs
-    return uvicorn.Server(config)
+class Servers:
+    """One for each socket, all in one loop, which the routes' limiters belong to."""
+
+    def __init__(self, app: ASGIApp, listener: socket.socket, https: Https | None) -> None:
+        self._app, self._port = app, port_of(listener)
+        self._tasks = asyncio.TaskGroup()
+        self._all: dict[uvicorn.Server, socket.socket] = {}
+        self._is_stopping = False
+        self._plain = self._add(listener)
+        if https:
+            self._add(https.listener, https.certificate.context)
+
+    async def serve(self) -> None:
+        async with self._tasks:
+            for server in self._all:
+                self._start(server)
+
+    def stop(self) -> None:
+        self._is_stopping = True
+        for server in list(self._all):
+            server.should_exit = True
+
+    def open_to_network(self, host: str) -> Https:
+        """In the loop. Connections that are open stay so, and a failure leaves all as it was."""
+        for accepting in self._plain.servers:
+            accepting.close()  # Linux lets no second socket listen on the port
+        try:
+            with ExitStack() as undo:
+                listener = undo.enter_context(listen(self._port, lan=True))
+                https = Https.beside(listener, host)
+                undo.pop_all()
+        except Exception:
+            self._plain = self._start(self._add(listen(self._port, lan=False)))
+            raise
+        self._plain = self._start(self._add(listener))
+        self._start(self._add(https.listener, https.certificate.context))
+        return https
+
+    def _add(self, listener: socket.socket, tls: ssl.SSLContext | None = None) -> uvicorn.Server:
+        config = uvicorn.Config(
+            self._app,
+            log_config=None,  # its errors go to our log
+            log_level="error",
+            access_log=False,  # an address may hold the key
+            proxy_headers=False,
+            timeout_graceful_shutdown=GRACE_S,
+            lifespan="off" if self._all else "on",
+        )
+        config.load()
+        config.ssl = tls  # our own, so that its certificate can be renewed while it runs
+        server = uvicorn.Server(config)
+        self._all[server] = listener
+        return server
+
+    def _start(self, server: uvicorn.Server) -> uvicorn.Server:
+        if self._is_stopping:
+            server.should_exit = True
+        self._tasks.create_task(server.serve([self._all[server]]))
+        return server
 
 
 @contextmanager
-def running(app: ASGIApp, listener: socket.socket, https: Https | None = None) -> Iterator[None]:
-    servers = {_server(app): listener}
-    if https:
-        servers[_server(app, https.certificate.context)] = https.listener
-
-    async def serve() -> None:  # in one loop, which the routes' limiters belong to
-        await asyncio.gather(*(server.serve([sock]) for server, sock in servers.items()))
+def running(app: ASGIApp, listener: socket.socket, https: Https | None = None) -> Iterator[Servers]:
+    servers = Servers(app, listener, https)
 
     def run() -> None:
         # Windows' own loop closes the listening port when one connection fails as it is accepted.
         with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-            runner.run(serve())
+            runner.run(servers.serve())
 
     thread = threading.Thread(target=run, daemon=True)
     thread.start()
     try:
-        yield
+        yield servers
     finally:
         # A request that is still open is cancelled, which uvicorn reports with a traceback.
         logging.getLogger("uvicorn.error").setLevel(logging.CRITICAL)
-        for server in servers:
-            server.should_exit = True
+        servers.stop()
         thread.join(STOP_TIMEOUT_S)

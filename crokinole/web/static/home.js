@@ -5,6 +5,7 @@ import { cameraButton, fileButton, gameInPlay, sampleButton } from "./capture.js
 import { button, fillIfChanged, h } from "./dom.js";
 import { draft, forgetIfBooked } from "./draft.js";
 import { gameCard } from "./game.js";
+import { computerControls } from "./home/computer.js";
 import { sunkTwenties } from "./home/sunk-twenties.js";
 import { bookingCard, turnAndBooking } from "./live.js";
 import { gameSheet, nextGameButton } from "./manage.js";
@@ -40,6 +41,7 @@ function waysToPlay(game, live) {
   const typeTotals = () => totalsSheet(game, null, nextRoundTitle(game));
   return [
     draftCard(),
+    state.is_the_computer && computerControls(),
     gameInPlay() &&
       game.takes_cards &&
       !live &&
@@ -79,7 +81,11 @@ export function homeScreen() {
       game && [heldRounds(game, earlier), nextGameButton(game)],
       spareCards(spare, game),
     ]);
-    if (fillIfChanged(below, [game, waiting, !live], () => waysToPlay(game, live)))
+    if (
+      fillIfChanged(below, [game, waiting, !live, state.is_the_computer], () =>
+        waysToPlay(game, live),
+      )
+    )
       forgetIfBooked();
   };
   return { root, update };

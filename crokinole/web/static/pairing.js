@@ -1,16 +1,21 @@
 // Bringing in a television, a stream or another phone.
 
-import { hasTables, request, state } from "./api.js";
+import { change, hasTables, request, state } from "./api.js";
 import { button, field, fill, h, select } from "./dom.js";
 import { tableLabel } from "./game.js";
 import { placeQuery } from "./place.js";
 import { sheet } from "./sheet.js";
 
-const onlyHere = () =>
-  h(
-    "p.hint",
-    "Only this computer can open the scorer now. To let other devices in, start it as the manual says under “On a network”.",
-  );
+// `showAgain` opens the sheet anew, once there is an address to show.
+function onlyHere(showAgain) {
+  const letIn = () => change("/network").then(showAgain);
+  return [
+    h("p.hint", "Only this computer can open the scorer now."),
+    state.is_the_computer
+      ? button("Let other devices in", letIn, "primary")
+      : h("p.hint", "To let others in, start the scorer again: it opens a page that can."),
+  ];
+}
 
 function qrCode(host, table) {
   return h("img.qr", {
@@ -33,7 +38,7 @@ async function atAnAddress(build) {
   return [
     shown,
     addresses.length > 1 && field("No answer? Try another of this computer’s addresses", menu),
-    h("p.hint", "They must be on the computer’s Wi-Fi, and its firewall must let Python through."),
+    h("p.hint", "It must be on the computer’s Wi-Fi, and its firewall must let Python through."),
   ];
 }
 
@@ -44,8 +49,18 @@ export async function qrSheet(table) {
   );
   sheet(
     tableLabel(table),
-    state.lan ? await atAnAddress((host) => [qrCode(host, table), advice]) : onlyHere(),
+    state.lan
+      ? await atAnAddress((host) => [qrCode(host, table), advice])
+      : onlyHere(() => qrSheet(table)),
   );
+}
+
+const phoneCode = (host) => qrCode(host, hasTables() ? state.table : null);
+
+export async function connectPhone() {
+  await change("/network");
+  const advice = h("p", "Point the phone’s camera at this code, and open the link that it shows.");
+  sheet("Connect a phone", await atAnAddress((host) => [phoneCode(host), advice]));
 }
 
 export async function screensSheet() {
@@ -63,11 +78,11 @@ export async function screensSheet() {
     ),
     code,
     h("h3", "Another phone"),
-    qrCode(host, hasTables() ? state.table : null),
+    phoneCode(host),
   ];
   sheet(
     "Other screens",
-    state.lan ? await atAnAddress(ways) : onlyHere(),
+    state.lan ? await atAnAddress(ways) : onlyHere(screensSheet),
     h("h3", "On this device"),
     h(
       "div.even",

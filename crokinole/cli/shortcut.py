@@ -1,0 +1,49 @@
+"""`crokinole shortcut`."""
+
+import io
+import re
+import shlex
+import sys
+from contextlib import redirect_stdout
+
+from crokinole.cli.terminal import say
+from crokinole.files import home
+from crokinole.installation import ROOT
+
+SHORTCUT_NAME = "Crokinole"
+ICON = ROOT / "crokinole/web/static/home-screen/icon-512.png"
+
+
+def quoted_for(platform: str, program: str) -> str:
+    """pyshortcuts quotes a program's path on Windows alone."""
+    if platform == "win32":
+        return program
+    if platform == "darwin":
+        return shlex.quote(program)
+    # A desktop entry's Exec: an argument's escapes, then those of any value, then field codes.
+    argument = re.sub(r'["`$\\]', r"\\\g<0>", program)
+    return '"' + argument.replace("\\", "\\\\").replace("%", "%%") + '"'
+
+
+def shortcut() -> None:
+    """Put an icon that starts the scorer on the desktop, and in the applications menu."""
+    from PIL import Image
+
+    with redirect_stdout(io.StringIO()):  # on Windows it speaks of conda as it is imported
+        import pyshortcuts
+
+    icon = home() / f"icon.{pyshortcuts.ico_ext[-1]}"
+    icon.parent.mkdir(parents=True, exist_ok=True)
+    with Image.open(ICON) as picture:
+        picture.save(icon)
+    made = pyshortcuts.make_shortcut(
+        "-P -m crokinole",  # -P: nothing is imported from the folder that it starts in
+        executable=quoted_for(sys.platform, sys.executable),
+        name=SHORTCUT_NAME,
+        description="Keep the score of a game of crokinole",
+        icon=str(icon),
+        terminal=True,  # whose leave to use the camera it needs on macOS
+    )
+    for folder in filter(None, (made.desktop_dir, made.startmenu_dir)):
+        say(f"Made {folder}/{made.target}")
+    say(f"To start the scorer, open the {SHORTCUT_NAME} icon on your desktop.")
