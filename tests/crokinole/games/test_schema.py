@@ -61,7 +61,8 @@ def test_a_version_3_file_opens_whole(store):
     assert shots.facts[-1].totals == dict(zip(game.setup.colors, game.rounds[0].played.totals))
 
 
-def test_a_version_4_file_opens_whole(home):
+def test_a_version_4_file_opens_whole(home, monkeypatch):
+    monkeypatch.setattr("crokinole.live.rounds.LONGEST_BREAK_S", float("inf"))  # however old it is
     home.mkdir()
     store = Store()
     store.path.write_bytes(VERSION_1.with_name("games-v4.sqlite").read_bytes())
