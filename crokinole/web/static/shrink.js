@@ -1,9 +1,13 @@
 // Text that is made as small as it takes to fit its box.
 
+import { h } from "./dom.js";
+
 // All are shares of the size that the styles give.
 const STEP = 0.92;
 const SMALLEST = 0.1;
 const BREAK_WORDS_BELOW = 0.27;
+
+export const fitted = (kind, ...content) => h(`div.fitted.${kind}`, h("div", content));
 
 const overflows = (box) =>
   box.firstChild.offsetHeight > box.clientHeight + 1 ||

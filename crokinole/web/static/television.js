@@ -8,7 +8,7 @@ import { lineCallOnTelevision } from "./photo/line-picture.js";
 import { keepInAddress, place } from "./place.js";
 import { layOutTiles, nightHeading, room } from "./room/room.js";
 import { clock, followTonight, tonight } from "./room/tonight.js";
-import { shrinkToFit } from "./shrink.js";
+import { fitted, shrinkToFit } from "./shrink.js";
 import { speechButton } from "./speech.js";
 import { token } from "./tokens.js";
 import { keepAwake, sleepAdvice } from "./usermedia.js";
@@ -17,8 +17,6 @@ import { roundText } from "./words.js";
 const ALL_TABLES = ""; // in the menu, as no table can be called
 const ROUNDS_SHOWN = 8;
 const AWAKE_CHECK_MS = 2000;
-
-const fitted = (kind, ...content) => h(`div.fitted.${kind}`, h("div", content));
 
 function tableChooser() {
   if (!place.all && !hasTables()) return null;

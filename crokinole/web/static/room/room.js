@@ -4,6 +4,7 @@ import { mainScoreOf, runningOf, sidesOn } from "../display.js";
 import { h } from "../dom.js";
 import { progressOf, tableLabel } from "../game.js";
 import { seatIn, tiebreakText, turnTitle } from "../night/report.js";
+import { fitted } from "../shrink.js";
 import { token } from "../tokens.js";
 
 /**
@@ -13,12 +14,6 @@ import { token } from "../tokens.js";
 
 const TILE_SHAPE = 2.2; // the width of a table's tile over its height, at which its type is largest
 const ROWS_A_COLUMN = 16; // of the standings, before they take a second
-
-/**
- * @param {string} kind
- * @param {...unknown} content
- */
-const fitted = (kind, ...content) => h(`div.fitted.${kind}`, h("div", content));
 
 /** @param {Board} board */
 function status({ game, scoreboard }) {
