@@ -61,11 +61,15 @@ def _say_none(chosen: Selection) -> None:
     say(NO_GAMES if chosen == Selection() else "No game fits. Try another name or date.")
 
 
+def local_time(stored_at: str) -> str:
+    return f"{datetime.fromisoformat(stored_at).astimezone():%Y-%m-%d %H:%M}"
+
+
 def _cells(game: Game) -> dict[str, object]:
     """By heading."""
     return {
         "game": game.id,
-        "started": f"{datetime.fromisoformat(game.started_at).astimezone():%Y-%m-%d %H:%M}",
+        "started": local_time(game.started_at),
         "sides": game.title,
         "rules": game.setup.rules.value,
         "winner": _NO_RESULT.get(game.status, game.winner or "draw"),

@@ -2,13 +2,13 @@
 
 import sys
 from dataclasses import astuple, replace
-from datetime import date, datetime
+from datetime import date
 from typing import Annotated
 
 import typer
 
 from crokinole.cli import options
-from crokinole.cli.game_history import Since, Until
+from crokinole.cli.game_history import Since, Until, local_time
 from crokinole.cli.like_names import note_like_names
 from crokinole.cli.terminal import can_ask, emit, out, print_columns, say, table, warn
 from crokinole.games.players import known_people
@@ -199,11 +199,7 @@ def list_nights(as_json: options.AsJson = False) -> None:
         for night in nights:
             emit(night)
     elif nights:
-        started = (
-            f"{datetime.fromisoformat(one.started_at).astimezone():%Y-%m-%d %H:%M}"
-            for one in nights
-        )
-        rows = ([one.id, at, one.name] for one, at in zip(nights, started))
+        rows = ([one.id, local_time(one.started_at), one.name] for one in nights)
         print_columns(["night", "started", "name"], rows)
     else:
         say(NO_NIGHTS)

@@ -14,8 +14,7 @@ TOURNAMENT_TARGET = 9  # the fewest match points that take five rounds
 
 def with_play_off(night: Night, seeds: Sequence[int], target: int | None = None) -> Night:
     """In place of the turns that have not started. `seeds` are entrants, the best first."""
-    if any(turn.stage is not Stage.ROUND_ROBIN for turn in night.started):
-        raise InputError("The play-off has begun already.")
+    _check_not_begun(night)
     if len(seeds) not in SIZES or len(set(seeds)) < len(seeds):
         raise InputError("A play-off is for two or four, each named once.")
     if target is None:
@@ -31,8 +30,7 @@ def with_play_off(night: Night, seeds: Sequence[int], target: int | None = None)
 
 def without_play_off(night: Night) -> Night:
     """Until it has begun, it can be called off."""
-    if any(turn.stage is not Stage.ROUND_ROBIN for turn in night.started):
-        raise InputError("The play-off has begun already.")
+    _check_not_begun(night)
     return replace(night, turns=night.started, play_off_target=None)
 
 
@@ -47,6 +45,11 @@ def with_final(night: Night, winners: Sequence[int]) -> Night:
     worse, better = (seed for seed in (fourth, third, second, first) if seed in winners)
     final = _turns_for([(worse, better)], Stage.FINAL, night.terms.tables)
     return replace(night, turns=(*night.turns, *final))
+
+
+def _check_not_begun(night: Night) -> None:
+    if any(turn.stage is not Stage.ROUND_ROBIN for turn in night.started):
+        raise InputError("The play-off has begun already.")
 
 
 def _turns_for(meetings: Sequence[Meeting], stage: Stage, tables: int) -> list[Turn]:

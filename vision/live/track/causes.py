@@ -98,9 +98,9 @@ class Causes:
         shots = []
         if shooter:
             discs = tuple(disc for disc in rest.position.discs if disc.id not in marks)
+            before = replace(rest.position, discs=discs, colors=board.position.colors)
             evidence = replace(
-                flick.evidence(board),
-                before=replace(rest.position, discs=discs, colors=board.position.colors),
+                flick.evidence(before, board),
                 is_broken=bool(rest.outage) or not seen.has_color,
                 may_have_lost_a_disc=has_lost_a_disc or self.cover_of_a_lost_disc is not None,
             )

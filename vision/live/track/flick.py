@@ -23,7 +23,7 @@ class Flick:
     """The run that came in from the shooting line, as far as it was seen."""
 
     def __init__(self, motion: Motion, before: Position, left: Sequence[Track]) -> None:
-        self._motion, self._before, self._left = motion, before, left
+        self._motion, self._left = motion, left
         self._struck_s = min((one.left_s for one in left if not one.left_by_a_hand), default=np.inf)
         self._tempo = motion.tempo
         self._frames = self._tempo.thinned(motion.frames)
@@ -91,7 +91,7 @@ class Flick:
         is_just_before = 0 <= self.time_s - track.left_s < parameters.REBOUND_S
         return bool(track.left_by_a_hand and is_in_play and is_just_before)
 
-    def evidence(self, board: BoardState) -> ShotEvidence:
+    def evidence(self, before: Position, board: BoardState) -> ShotEvidence:
         """`board` is as the shot left it."""
         assert board.survey
         real_s = self._tempo.real_s
@@ -106,7 +106,7 @@ class Flick:
             ],
             frame_s=self._frame_s,
             flick=[points[one] for one in self._run],
-            before=self._before,
+            before=before,
             after=board.position,
             pegs_mm=board.survey.pegs_mm,
             departures={
